@@ -14,4 +14,5 @@ public abstract class DatabaseContract
         PartitionContract,
         RepairContract,
         PurgeContract,
+        RightsContract,
         FollowContract {}

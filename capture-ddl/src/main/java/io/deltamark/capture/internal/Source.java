@@ -49,6 +49,7 @@ public final class Source {
     Set<TableName> chosen =
         TableMatcher.of(
                 session.dialect(), session.dictionary().searchPath(), names, "captured table")
+            .knowingViews(session.dictionary())
             .select(tables);
     return captures.stream()
         .filter(capture -> chosen.contains(capture.table()))

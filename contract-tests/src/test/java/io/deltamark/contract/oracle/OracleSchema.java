@@ -35,14 +35,14 @@ public final class OracleSchema extends TestDatabase {
     String tablespace =
         ask("SELECT default_tablespace FROM dba_users WHERE username = '" + name + "'").get(0);
     administer(
-        "GRANT CREATE TABLE, CREATE TRIGGER TO " + name,
+        "GRANT CREATE TABLE, CREATE TRIGGER, CREATE VIEW TO " + name,
         "ALTER USER %s QUOTA UNLIMITED ON %s".formatted(name, tablespace));
   }
 
   /** A schema whose owner may also create views and routines. */
   public static TestDatabase withViewsAndRoutines() {
     OracleSchema schema = new OracleSchema(OracleServer.orSkip());
-    schema.administer("GRANT CREATE VIEW, CREATE PROCEDURE TO " + schema.name);
+    schema.administer("GRANT CREATE PROCEDURE TO " + schema.name);
     return schema;
   }
 

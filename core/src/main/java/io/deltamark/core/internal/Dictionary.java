@@ -19,6 +19,12 @@ public interface Dictionary {
   /** Every table outside the system schemas that the user can see. */
   List<Entry> tables();
 
+  /** The views and the like, each with the word for what it is. For messages. */
+  Map<TableName, String> otherRelations();
+
+  /** The session's user, as {@code --grant-to} takes it. */
+  String user();
+
   /** The tables that exist among these, with all their columns, Deltamark's too. */
   Map<TableName, Table> describe(Collection<TableName> tables);
 

@@ -8,8 +8,10 @@ import io.deltamark.core.TableSelector;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +21,19 @@ public final class TableMatcher {
   private final List<String> searchPath;
   private final List<Dictionary.Entry> offered;
   private final String noun;
+  private final Supplier<Map<TableName, String>> otherRelations;
 
   private TableMatcher(
-      Dialect dialect, List<String> searchPath, List<Dictionary.Entry> offered, String noun) {
+      Dialect dialect,
+      List<String> searchPath,
+      List<Dictionary.Entry> offered,
+      String noun,
+      Supplier<Map<TableName, String>> otherRelations) {
     this.dialect = dialect;
     this.searchPath = searchPath;
     this.offered = offered;
     this.noun = noun;
+    this.otherRelations = otherRelations;
   }
 
   /** Chooses among the database's tables, less Deltamark's own. */
@@ -33,7 +41,8 @@ public final class TableMatcher {
     Dictionary dictionary = session.dictionary();
     List<Dictionary.Entry> tables =
         dictionary.tables().stream().filter(t -> !OwnNames.isOwnTable(t.name())).toList();
-    return new TableMatcher(session.dialect(), dictionary.searchPath(), tables, "table");
+    return new TableMatcher(
+        session.dialect(), dictionary.searchPath(), tables, "table", dictionary::otherRelations);
   }
 
   /** Chooses among some tables, which errors call by the noun, such as "captured table". */
@@ -43,7 +52,13 @@ public final class TableMatcher {
         dialect,
         searchPath,
         tables.stream().distinct().map(t -> new Dictionary.Entry(t, false)).toList(),
-        noun);
+        noun,
+        Map::of);
+  }
+
+  /** This matcher, whose errors call a view of this database a view. */
+  public TableMatcher knowingViews(Dictionary dictionary) {
+    return new TableMatcher(dialect, searchPath, offered, noun, dictionary::otherRelations);
   }
 
   /** The schema that a selector names first, if it names one. */
@@ -60,10 +75,7 @@ public final class TableMatcher {
   public SortedSet<TableName> select(TableSelector selector) {
     for (TablePattern pattern : selector.included()) {
       if (selector.bound().isEmpty() && matches(pattern).isEmpty()) {
-        throw new RefusedException(
-            pattern,
-            pattern.isGlob() ? "no " + noun + " matches" : "there is no such " + noun,
-            advice(pattern));
+        throw noMatch(pattern);
       }
     }
     return selectExisting(selector);
@@ -100,6 +112,22 @@ public final class TableMatcher {
         .min(Comparator.comparingInt(t -> searchPath.indexOf(t.schema())))
         .stream()
         .toList();
+  }
+
+  private RefusedException noMatch(TablePattern pattern) {
+    for (Map.Entry<TableName, String> other : otherRelations.get().entrySet()) {
+      if (pattern.matches(other.getKey(), dialect, searchPath)) {
+        String kind = " is a " + other.getValue() + ", not an ordinary table";
+        return new RefusedException(
+            pattern,
+            pattern.isGlob() ? "no " + noun + " matches; " + other.getKey() + kind : "it" + kind,
+            "Name the tables that hold the rows");
+      }
+    }
+    return new RefusedException(
+        pattern,
+        pattern.isGlob() ? "no " + noun + " matches" : "there is no such " + noun,
+        advice(pattern));
   }
 
   private String advice(TablePattern pattern) {

@@ -46,6 +46,11 @@ public record TablePattern(@Nullable Part schema, Part name) {
         : spell(table, dialect);
   }
 
+  /** The shortest spelling of a schema or role that {@link #parseIdentifier} reads back. */
+  public static String spellIdentifier(String name, Dialect dialect) {
+    return shortest(name, dialect).toString();
+  }
+
   private static Part shortest(String name, Dialect dialect) {
     return new Part(name, !name.matches("\\w+") || !dialect.fold(name).equals(name));
   }

@@ -96,6 +96,22 @@ public final class MysqlDictionary implements Dictionary {
   }
 
   @Override
+  public Map<TableName, String> otherRelations() {
+    Map<TableName, String> kinds = new TreeMap<>();
+    session.forEach(
+        template("other-relations").render(),
+        row -> kinds.put(new TableName(row.getString(1), row.getString(2)), row.getString("kind")));
+    return kinds;
+  }
+
+  @Override
+  public String user() {
+    return session
+        .one(Sql.of("SELECT CURRENT_USER()"), row -> row.getString(1))
+        .replaceFirst("@%$", "");
+  }
+
+  @Override
   public List<Entry> tables() {
     return session.list(
         template("tables").render(),

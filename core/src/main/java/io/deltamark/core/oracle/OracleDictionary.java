@@ -12,6 +12,7 @@ import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Slices;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
+import io.deltamark.core.internal.TablePattern;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -85,6 +86,21 @@ public final class OracleDictionary implements Dictionary {
     return session.list(
         Sql.of("SELECT SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') FROM dual"),
         row -> row.getString(1));
+  }
+
+  @Override
+  public Map<TableName, String> otherRelations() {
+    Map<TableName, String> kinds = new TreeMap<>();
+    session.forEach(
+        template("other-relations").render(),
+        row -> kinds.put(tableOf(row), row.getString("kind")));
+    return kinds;
+  }
+
+  @Override
+  public String user() {
+    return TablePattern.spellIdentifier(
+        session.one(Sql.of("SELECT USER FROM dual"), row -> row.getString(1)), session.dialect());
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.deltamark.core.internal.Dictionary;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
+import io.deltamark.core.internal.TablePattern;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -113,6 +114,21 @@ public final class PostgresqlDictionary implements Dictionary {
     return session.one(
         Sql.of("SELECT pg_catalog.current_schemas(false)::text[] AS path"),
         row -> texts(row, "path"));
+  }
+
+  @Override
+  public Map<TableName, String> otherRelations() {
+    Map<TableName, String> kinds = new TreeMap<>();
+    session.forEach(
+        template("other-relations").render(),
+        row -> kinds.put(tableOf(row), row.getString("kind")));
+    return kinds;
+  }
+
+  @Override
+  public String user() {
+    return TablePattern.spellIdentifier(
+        session.one(Sql.of("SELECT current_user"), row -> row.getString(1)), session.dialect());
   }
 
   @Override

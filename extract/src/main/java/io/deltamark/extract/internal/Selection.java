@@ -48,6 +48,7 @@ record Selection(
     }
     Set<TableName> tables =
         TableMatcher.of(session.dialect(), searchPath, known, "captured table")
+            .knowingViews(session.dictionary())
             .select(request.tables());
     if (tables.isEmpty()) {
       throw new RefusedException(

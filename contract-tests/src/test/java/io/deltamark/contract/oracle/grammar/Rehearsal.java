@@ -154,6 +154,7 @@ final class Rehearsal {
 
   private void install() throws Exception {
     installer.recommend(TableSelector.all());
+    assertThatThrownBy(() -> installer.install("absent")).hasMessageContaining("no such table");
     for (var entry : tables.entrySet()) {
       CaptureRules rules = rules(entry.getKey(), entry.getValue());
       keepFixes(installer.check(rules));
