@@ -1,5 +1,6 @@
 package io.deltamark.extract;
 
+import io.deltamark.core.Finding;
 import java.util.List;
 
 /**
@@ -12,6 +13,11 @@ import java.util.List;
 public interface Pull extends AutoCloseable {
   /** The tables that it covers, in the order in which their changes come. */
   List<PulledTable> tables();
+
+  /** What it leaves out or cannot see, though it goes on. Each names its table. */
+  default List<Finding> warnings() {
+    return List.of();
+  }
 
   /** Moves to the next change; false at the end. */
   boolean next();

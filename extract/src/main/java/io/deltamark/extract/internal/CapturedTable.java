@@ -3,6 +3,7 @@ package io.deltamark.extract.internal;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
+import io.deltamark.core.Finding;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
@@ -17,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parent in {@code parent} mode, the table whose changes stand for this one's
  */
-record CapturedTable(Capture capture, Table table, Shape shape, @Nullable CapturedTable parent) {
+record CapturedTable(
+    Capture capture,
+    Table table,
+    Shape shape,
+    @Nullable CapturedTable parent,
+    List<Finding> warnings) {
   TableName name() {
     return table.name();
   }

@@ -1,26 +1,17 @@
 package io.deltamark.extract.internal;
 
-import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.FailureException;
-import io.deltamark.core.Finding;
-import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Backoff;
-import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import io.deltamark.extract.PullRequest;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Opens a snapshot, checks that the watermark applies in it, and plans a pull's queries. */
 public final class PullStart {
@@ -98,41 +89,12 @@ public final class PullStart {
         reader,
         consumers,
         new MarkCheck(reader, snapshot, consumers),
-        describe(selection, snapshot));
-  }
-
-  private List<CapturedTable> describe(Selection selection, Snapshot snapshot) {
-    List<Capture> involved = selection.involved();
-    Map<TableName, Table> tables = requireHealthy(involved);
-    Map<TableName, Shape> shapes = snapshot.shapes(involved);
-    BiFunction<Capture, @Nullable CapturedTable, CapturedTable> described =
-        (capture, parent) ->
-            new CapturedTable(
-                capture,
-                requireNonNull(tables.get(capture.table())),
-                requireNonNull(shapes.get(capture.table())),
-                parent);
-    List<CapturedTable> chosen = new ArrayList<>();
-    for (Capture capture : selection.chosen()) {
-      Capture parent = selection.parents().get(capture.table());
-      chosen.add(described.apply(capture, parent == null ? null : described.apply(parent, null)));
-    }
-    return chosen;
-  }
-
-  private Map<TableName, Table> requireHealthy(List<Capture> captures) {
-    Map<TableName, Table> tables =
-        session.dictionary().describe(captures.stream().map(Capture::table).toList());
-    Map<TableName, Finding> problems = Health.problems(session, captures, tables);
-    if (!problems.isEmpty()) {
-      throw Health.stale(problems.values());
-    }
-    return tables;
+        CapturedTables.read(session, selection, snapshot, request));
   }
 
   private FailureException diagnose(Registry registry, FailureException missingObject) {
     session.rollback();
-    requireHealthy(Selection.of(session, registry, request).involved());
+    CapturedTables.requireHealthy(session, Selection.of(session, registry, request).involved());
     // All is there now, so an install or a migration was under way.
     return FailureException.passing(
         missingObject.object(), missingObject.problem(), "Try again", missingObject.getCause());

@@ -1,11 +1,13 @@
 package io.deltamark.extract.internal;
 
 import io.deltamark.core.FailureException;
+import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.RowBuffer;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.TableFailure;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.Pull;
 import io.deltamark.extract.PulledTable;
@@ -26,6 +28,7 @@ public final class SnapshotPull implements Pull {
   private final Function<String, Watermark> watermarkAt;
   private final List<CapturedTable> captured;
   private final Set<TableName> beyondLog = new HashSet<>();
+  private @Nullable TableName reading;
   private @Nullable RowCursor cursor;
   private @Nullable ChangeView change;
   private @Nullable Watermark watermark;
@@ -53,6 +56,11 @@ public final class SnapshotPull implements Pull {
   }
 
   @Override
+  public List<Finding> warnings() {
+    return captured.stream().flatMap(table -> table.warnings().stream()).toList();
+  }
+
+  @Override
   public boolean next() {
     if (closed && !complete) {
       throw new IllegalStateException("the pull is closed, or has failed");
@@ -61,18 +69,26 @@ public final class SnapshotPull implements Pull {
       return (cursor != null && cursor.next()) || nextRead();
     } catch (RuntimeException e) {
       // Going on after a failure would skip rows and still end in a watermark.
-      boolean conflict =
-          e instanceof FailureException failure
-              && session.trouble(failure) == Dialect.Trouble.CONTENTION;
+      RuntimeException failure = explain(e);
       close();
-      throw conflict ? new GaveWayException(e) : e;
+      throw failure;
     }
+  }
+
+  private RuntimeException explain(RuntimeException error) {
+    if (!(error instanceof FailureException failure) || reading == null) {
+      return error;
+    }
+    return session.trouble(failure) == Dialect.Trouble.CONTENTION
+        ? new GaveWayException(failure)
+        : TableFailure.reading(reading, failure);
   }
 
   private boolean nextRead() {
     closeCursor();
     while (reads.hasNext()) {
       Read read = reads.next();
+      reading = read.table().name();
       if (read.beyondLog()) {
         beyondLog.add(read.table().name());
       }
