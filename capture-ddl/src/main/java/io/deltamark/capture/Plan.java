@@ -7,6 +7,7 @@ import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Database;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
+import io.deltamark.core.internal.Lease;
 import io.deltamark.core.internal.Session;
 import java.util.List;
 import java.util.function.Function;
@@ -70,7 +71,7 @@ public final class Plan {
 
   /** Plans again, with other installers locked out, and applies that. Returns what was done. */
   public List<Step> apply() {
-    try (Session guard = Session.open(database)) {
+    try (Session guard = Session.leased(database)) {
       InstallLock lock = new Source(guard, tables).ddl().lockOutInstallers();
       try (lock;
           Session session = guard.another()) {
@@ -83,7 +84,9 @@ public final class Plan {
 
   private Work work() {
     if (previewed == null) {
-      try (Session session = Session.open(database)) {
+      try (Session session = Session.leased(database)) {
+        // Liquibase begins the transactions, which lock the application's tables.
+        session.lease().ifPresent(Lease::coverSession);
         previewed = planner.apply(new Source(session, tables));
       }
     }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -25,14 +26,29 @@ public final class Cli {
   /** Runs a command to its end, and reports any error as one line on standard error. */
   public static ExitCode run(Host host, String... arguments) {
     RootCommand root = new RootCommand();
-    ErrorReport errors = new ErrorReport(host, List.of(arguments));
     try {
-      return run(host, parser(root, arguments).parseArgs(arguments));
+      return run(host, parser(root, arguments).parseArgs(arguments), root, List.of(arguments));
     } catch (ParameterException e) {
-      return errors.usage(e);
+      Function<ErrorReport, ExitCode> refusal = errors -> errors.usage(e);
+      return e.getCommandLine().getCommandSpec().userObject() instanceof Subcommand command
+          ? within(command, host, root, List.of(arguments), refusal)
+          : refusal.apply(new ErrorReport(host, List.of(arguments)));
     } catch (RuntimeException | Error e) {
-      return errors.failure(e, root.debug);
+      return new ErrorReport(host, List.of(arguments)).failure(e, root.debug);
     }
+  }
+
+  /** Runs work with its errors reported, and the command concluded, in the command's own way. */
+  private static ExitCode within(
+      Subcommand command,
+      Host host,
+      RootCommand root,
+      List<String> arguments,
+      Function<ErrorReport, ExitCode> work) {
+    ErrorReport errors = new ErrorReport(command.attach(host), arguments);
+    ExitCode code = errors.reporting(() -> work.apply(errors), root.debug);
+    ExitCode concluded = errors.reporting(() -> command.conclude(code), root.debug);
+    return code == ExitCode.DONE || concluded == ExitCode.STOPPED ? concluded : code;
   }
 
   /**
@@ -66,7 +82,8 @@ public final class Cli {
     command.getSubcommands().values().forEach(Cli::shortenHelp);
   }
 
-  private static ExitCode run(Host host, ParseResult parsed) {
+  private static ExitCode run(
+      Host host, ParseResult parsed, RootCommand root, List<String> arguments) {
     List<CommandLine> commands = parsed.asCommandLineList();
     CommandLine last = commands.get(commands.size() - 1);
     if (commands.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
@@ -78,7 +95,7 @@ public final class Cli {
       return ExitCode.DONE;
     }
     if (last.getCommandSpec().userObject() instanceof Subcommand command) {
-      return command.runOn(host);
+      return within(command, host, root, arguments, errors -> command.execute());
     }
     last.getUsageMessage(Help.Ansi.OFF).lines().forEach(host::say);
     return ExitCode.REFUSED;

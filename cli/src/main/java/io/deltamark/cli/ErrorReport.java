@@ -10,6 +10,7 @@ import io.deltamark.sandbox.SandboxException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.ParameterException;
@@ -27,6 +28,14 @@ final class ErrorReport {
   ErrorReport(Host host, List<String> arguments) {
     this.host = host;
     this.arguments = arguments;
+  }
+
+  ExitCode reporting(Supplier<ExitCode> work, boolean debug) {
+    try {
+      return work.get();
+    } catch (RuntimeException | Error e) {
+      return failure(e, debug);
+    }
   }
 
   ExitCode usage(ParameterException error) {

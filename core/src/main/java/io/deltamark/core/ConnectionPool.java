@@ -1,11 +1,15 @@
 package io.deltamark.core;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
+import io.deltamark.core.internal.OwnDataSource;
 import io.deltamark.core.internal.Session;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
+import java.util.Optional;
+import javax.sql.DataSource;
 
 /**
  * Keeps a database's connections open from one pull to the next. Needs HikariCP on the class path.
@@ -17,9 +21,7 @@ public final class ConnectionPool implements AutoCloseable {
   private final Database database;
 
   private ConnectionPool(Database direct, int size) {
-    source =
-        new Pooled(
-            direct.dataSource() instanceof DriverDataSource own ? own.toString() : "database");
+    source = new Pooled(direct.dataSource());
     source.setPoolName("deltamark");
     source.setDataSource(direct.dataSource());
     source.setMaximumPoolSize(size);
@@ -27,14 +29,17 @@ public final class ConnectionPool implements AutoCloseable {
     source.setConnectionTimeout(LONGEST_WAIT.toMillis());
     source.setValidationTimeout(LONGEST_WAIT.toMillis());
     source.setInitializationFailTimeout(-1);
-    Database pooled = Database.of(source);
-    pooled = direct.homeSchema().map(pooled::withHomeSchema).orElse(pooled);
-    database = direct.dialect().map(pooled::withDialect).orElse(pooled);
+    database = direct.through(source);
   }
 
   /** Pools at most this many connections. Fails at once if the database takes none now. */
   public static ConnectionPool open(Database database, int size) {
     Session.open(database).close();
+    return new ConnectionPool(database, size);
+  }
+
+  /** Pools at most this many connections, and makes none until one is asked for. */
+  public static ConnectionPool lazy(Database database, int size) {
     return new ConnectionPool(database, size);
   }
 
@@ -49,11 +54,21 @@ public final class ConnectionPool implements AutoCloseable {
   }
 
   /** Fails with the driver's own error, and is named like the data source behind it. */
-  private static final class Pooled extends HikariDataSource {
-    private final String name;
+  private static final class Pooled extends HikariDataSource implements OwnDataSource {
+    private final DataSource direct;
 
-    Pooled(String name) {
-      this.name = name;
+    Pooled(DataSource direct) {
+      this.direct = direct;
+    }
+
+    @Override
+    public DataSource unpooled() {
+      return direct;
+    }
+
+    @Override
+    public void reconnect() {
+      Optional.ofNullable(getHikariPoolMXBean()).ifPresent(HikariPoolMXBean::softEvictConnections);
     }
 
     @Override
@@ -70,7 +85,7 @@ public final class ConnectionPool implements AutoCloseable {
 
     @Override
     public String toString() {
-      return name;
+      return direct instanceof OwnDataSource ? direct.toString() : "database";
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.deltamark.core;
 
+import io.deltamark.core.internal.OwnDataSource;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -12,7 +13,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Connects through one driver. {@code DriverManager} would load every driver on the class path. */
-final class DriverDataSource implements DataSource {
+final class DriverDataSource implements OwnDataSource {
   private final String driverClass;
   private final String url;
   private final Map<String, String> properties;
@@ -31,6 +32,11 @@ final class DriverDataSource implements DataSource {
   @Override
   public Connection getConnection(String user, String password) throws SQLException {
     return connect(Map.of("user", user, "password", password));
+  }
+
+  @Override
+  public DataSource unpooled() {
+    return this;
   }
 
   private Connection connect(Map<String, String> login) throws SQLException {

@@ -7,13 +7,11 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
-import io.deltamark.extract.internal.ChunkedLoad;
 import io.deltamark.extract.internal.PullStart;
-import io.deltamark.extract.internal.SnapshotPull;
-import io.deltamark.extract.internal.StartNow;
 import io.deltamark.extract.internal.Upkeep;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.function.Function;
@@ -48,16 +46,14 @@ public final class Extractor {
    * @throws StaleWatermarkException if changes since the watermark may have been missed
    */
   public Pull pull(PullRequest request) {
-    return start(request);
-  }
-
-  SnapshotPull start(PullRequest request) {
-    return new PullStart(Session.open(database), request).start();
+    return new PullStart(Session.leased(database), request).start();
   }
 
   /** Runs a whole pull into a sink, starting again whenever it has to give way to DDL. */
   public PullSummary deliver(PullRequest request, ChangeSink sink) {
-    return new Delivery(this, sink, null).run(request);
+    return Pipeline.of(database, request)
+        .retryingOnlyAfterDdl()
+        .run(adapted(request, sink, Optional.empty()));
   }
 
   /**
@@ -68,12 +64,18 @@ public final class Extractor {
    *     missed
    */
   public PullSummary load(PullRequest request, LoadOptions options, LoadSink sink) {
-    return new Delivery(this, sink, chunked(request, options, sink, () -> {})).run(request);
+    return Pipeline.of(database, request)
+        .loading(options)
+        .run(adapted(request, sink, Optional.of(sink)));
   }
 
-  ChunkedLoad chunked(
-      PullRequest request, LoadOptions options, LoadSink sink, Runnable checkpoint) {
-    return new ChunkedLoad(database, options, sink, request.consumer(), checkpoint);
+  private static PipelineSink adapted(
+      PullRequest request, ChangeSink sink, Optional<LoadSink> chunks) {
+    return new AdaptedSink(sink, chunks, request.since(), PipelineSink.Finality.PROVISIONAL);
+  }
+
+  Database database() {
+    return database;
   }
 
   /**
@@ -81,10 +83,7 @@ public final class Extractor {
    * position yet. Copy those by other means afterwards. Other tables keep their position.
    */
   public PullSummary startNow(PullRequest request, ChangeSink sink) {
-    PullSummary summary = StartNow.take(Session.open(database), request);
-    sink.begin(summary.tables());
-    sink.commit(summary.watermark());
-    return summary;
+    return Pipeline.of(database, request).startNow(adapted(request, sink, Optional.empty()));
   }
 
   /** Records that a consumer has safely finished with all up to this watermark. */
@@ -128,7 +127,7 @@ public final class Extractor {
   }
 
   private <T> T upkeep(TableSelector tables, Function<Upkeep, T> work) {
-    try (Session session = Session.open(database)) {
+    try (Session session = Session.leased(database)) {
       return work.apply(new Upkeep(session, Registry.locate(session, tables)));
     }
   }

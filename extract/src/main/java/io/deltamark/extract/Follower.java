@@ -1,35 +1,28 @@
 package io.deltamark.extract;
 
+import io.deltamark.core.Database;
 import io.deltamark.core.DeltamarkException;
-import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
-import io.deltamark.extract.internal.ChunkedLoad;
+import io.deltamark.extract.internal.pipeline.RepeatedPulls;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Pulls again and again into a sink, through restarts and cut connections, until it is stopped. */
+/**
+ * Pulls again and again into a sink, through restarts and cut connections, until it is stopped. It
+ * is a {@link Pipeline} for a sink that need not keep its position.
+ */
 public final class Follower {
-  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
-  private static final Duration SHORTEST_BACKOFF = Duration.ofMillis(100);
-
-  /** An idle follower writes its consumer's rows, and a watermark, no more often than this. */
-  private static final Duration HEARTBEAT = Duration.ofMinutes(1);
-
-  private static final Duration ACK_INTERVAL = Duration.ofSeconds(1);
-
-  private final Extractor extractor;
+  private final Database database;
   private final PullRequest request;
   private final Duration interval;
-  private final CountDownLatch stopped = new CountDownLatch(1);
   private Listener listener = new Listener() {};
   private @Nullable Duration purgeOlderThan;
   private @Nullable TableSelector watched;
+  private volatile @Nullable Pipeline running;
+  private volatile boolean stopped;
 
   /** Hears what a follower does, on its thread. */
   public interface Listener {
@@ -46,10 +39,8 @@ public final class Follower {
   }
 
   public Follower(Extractor extractor, PullRequest request, Duration interval) {
-    if (interval.isNegative() || interval.isZero()) {
-      throw new RefusedException("interval", "it must be more than zero", "Give one such as 1s");
-    }
-    this.extractor = extractor;
+    RepeatedPulls.requireInterval(interval);
+    this.database = extractor.database();
     this.request = request;
     this.interval = interval;
   }
@@ -73,7 +64,8 @@ public final class Follower {
 
   /** Makes {@link #run} return, giving up a pull that is under way. Any thread may call it. */
   public void stop() {
-    stopped.countDown();
+    stopped = true;
+    Optional.ofNullable(running).ifPresent(Pipeline::stop);
   }
 
   /**
@@ -81,65 +73,46 @@ public final class Follower {
    * change reaches the sink only once a minute. Throws what a retry cannot help.
    */
   public Watermark run(ChangeSink sink) {
-    return follow(quiet(sink, () -> false), null);
+    return follow(sink, Optional.empty(), LoadOptions.defaults());
   }
 
   /** As {@link #run}, but copies big resets in chunks, as {@link Extractor#load} does. */
   public Watermark load(LoadOptions options, LoadSink sink) {
-    QuietSink quiet = quiet(sink, () -> sink.progress().isPresent());
-    return follow(quiet, extractor.chunked(request, options, sink, quiet::requireRunning));
+    return follow(sink, Optional.of(sink), options);
   }
 
-  private QuietSink quiet(ChangeSink sink, BooleanSupplier holdsChunks) {
-    return new QuietSink(
-        sink, request.since(), HEARTBEAT, () -> stopped.getCount() == 0, holdsChunks);
-  }
-
-  private Watermark follow(QuietSink quiet, @Nullable ChunkedLoad load) {
-    Delivery delivery = new Delivery(extractor, quiet, load);
-    Chores chores = new Chores(extractor, request, listener, purgeOlderThan, watched);
-    Watermark position = request.since();
-    Watermark acknowledged = null;
-    Schedule acks = new Schedule(ACK_INTERVAL);
-    Duration backoff = SHORTEST_BACKOFF;
-    Duration pause = Duration.ZERO;
-    while (!awaitStop(pause)) {
-      long started = System.nanoTime();
-      try {
-        // Only what the sink has committed may be acknowledged.
-        Watermark committed = quiet.committed();
-        boolean ack =
-            request.consumer().isPresent() && !committed.equals(acknowledged) && acks.isDue();
-        PullSummary summary =
-            delivery.attempt(
-                ack ? request.withSince(committed) : request.withSince(position).withConsumer(null),
-                started);
-        acknowledged = ack ? committed : acknowledged;
-        position = summary.watermark();
-        listener.pulled(summary);
-        chores.runDue(position.tables());
-        backoff = SHORTEST_BACKOFF;
-        pause = interval.minusNanos(System.nanoTime() - started);
-      } catch (QuietSink.Stopped stop) {
-        break;
-      } catch (DeltamarkException e) {
-        if (!e.isRetryable()) {
-          throw e;
-        }
-        listener.retrying(e, backoff);
-        pause = backoff;
-        backoff = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
-      }
+  private Watermark follow(ChangeSink sink, Optional<LoadSink> chunks, LoadOptions options) {
+    Pipeline pipeline =
+        Pipeline.of(database, request).loading(options).listening(new Events(listener));
+    Optional.ofNullable(purgeOlderThan).ifPresent(pipeline::purging);
+    Optional.ofNullable(watched).ifPresent(pipeline::watching);
+    running = pipeline;
+    if (stopped) {
+      pipeline.stop();
     }
-    return quiet.committed();
+    return pipeline.follow(
+        new AdaptedSink(sink, chunks, request.since(), PipelineSink.Finality.REPEATABLE), interval);
   }
 
-  private boolean awaitStop(Duration pause) {
-    try {
-      return stopped.await(pause.toNanos(), TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return true;
+  private record Events(Listener to) implements PipelineListener {
+    @Override
+    public void pulled(CompletedPull pull) {
+      to.pulled(pull.summary());
+    }
+
+    @Override
+    public void retrying(DeltamarkException failure, Duration pause) {
+      to.retrying(failure, pause);
+    }
+
+    @Override
+    public void purged(List<Purged> tables) {
+      to.purged(tables);
+    }
+
+    @Override
+    public void uncaptured(TableName table) {
+      to.uncaptured(table);
     }
   }
 }

@@ -26,14 +26,26 @@ public record Status(List<TableStatus> tables, List<ConsumerStatus> consumers) {
   /**
    * One named consumer.
    *
-   * @param lag the age of its oldest recorded watermark
+   * @param lag the age of the oldest change that it has not committed; zero if it has them all
    * @param neededAuditRows the audit rows that it has not finished with
    * @param holdsPurgeOf the tables where it is furthest behind and still needs audit rows
+   * @param lagIsUpperBound whether that age is unknown, and {@code lag} is the most that it can be
    */
   public record ConsumerStatus(
       String name,
       List<TableName> tables,
       Duration lag,
       long neededAuditRows,
-      List<TableName> holdsPurgeOf) {}
+      List<TableName> holdsPurgeOf,
+      boolean lagIsUpperBound) {
+    /** A consumer whose lag is exact. */
+    public ConsumerStatus(
+        String name,
+        List<TableName> tables,
+        Duration lag,
+        long neededAuditRows,
+        List<TableName> holdsPurgeOf) {
+      this(name, tables, lag, neededAuditRows, holdsPurgeOf, false);
+    }
+  }
 }

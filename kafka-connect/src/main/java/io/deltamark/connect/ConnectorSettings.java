@@ -46,6 +46,7 @@ final class ConnectorSettings extends AbstractConfig {
   private static final String HEARTBEAT_INTERVAL = "heartbeat.interval.ms";
   private static final String TABLE_INTERVAL = "table.poll.interval.ms";
   private static final String OVERLAP = "overlap.ms";
+  private static final String IDLE_TIMEOUT = "idle.timeout.ms";
   private static final String CHUNK_ROWS = "chunk.rows";
   private static final String BOOTSTRAP = "bootstrap.servers";
 
@@ -97,6 +98,13 @@ final class ConnectorSettings extends AbstractConfig {
               null,
               ConfigDef.Importance.LOW,
               "The schema of Deltamark's own objects, if the install chose one.")
+          .define(
+              IDLE_TIMEOUT,
+              ConfigDef.Type.LONG,
+              Database.DEFAULT_IDLE_TIMEOUT.toMillis(),
+              ConfigDef.Range.between(1_000, 86_400_000),
+              ConfigDef.Importance.LOW,
+              "How long the server waits for a worker that is suspended, and a task for a connection that has gone silent.")
           .define(
               CONSUMER,
               ConfigDef.Type.STRING,
@@ -195,7 +203,8 @@ final class ConnectorSettings extends AbstractConfig {
             .map(Password::value)
             .map(url::withPassword)
             .orElse(url);
-    Database database = Database.of(url.dataSource());
+    Database database =
+        Database.of(url.dataSource()).withIdleTimeout(Duration.ofMillis(getLong(IDLE_TIMEOUT)));
     return text(HOME_SCHEMA).map(database::withHomeSchema).orElse(database);
   }
 
@@ -229,8 +238,13 @@ final class ConnectorSettings extends AbstractConfig {
         name.matches("[\\w.:@/-]{1,64}") ? name : "connect-" + Hashes.hex(16, List.of(name)));
   }
 
-  PullRequest request(Collection<TableName> tables, Watermark since) {
-    return PullRequest.since(since)
+  /** Whether the consumer's name is the default one, which no other connector has. */
+  boolean hasOwnConsumer() {
+    return getString(CONSUMER) == null;
+  }
+
+  PullRequest request(Collection<TableName> tables) {
+    return PullRequest.since(Watermark.NONE)
         .withTables(TableSelector.of(tables))
         .withResync(getBoolean(RESYNC))
         .withOverlap(Duration.ofMillis(getLong(OVERLAP)));

@@ -57,6 +57,9 @@ public final class DeltamarkSourceTask extends SourceTask {
   @Override
   public void stop() {
     outbox.stop();
+    if (puller != null) {
+      puller.stop();
+    }
     try {
       if (thread != null) {
         thread.join(STOP_PATIENCE.toMillis());

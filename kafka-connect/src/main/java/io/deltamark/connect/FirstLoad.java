@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.deltamark.core.TableName;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.LoadSink;
+import io.deltamark.extract.PipelineSink;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Sends one table's first load, and keeps its progress in the table's offset. Each chunk is one
  * transaction.
  */
-final class FirstLoad implements LoadSink {
+final class FirstLoad implements LoadSink, PipelineSink {
   private final ConnectorSettings settings;
   private final Positions positions;
   private final Outbox outbox;
@@ -43,6 +44,12 @@ final class FirstLoad implements LoadSink {
     this.table = table;
     this.start = positions.of(table).watermark();
     this.clean = untouched;
+  }
+
+  /** The table has none until its load ends; its start only heals what an unfinished one sent. */
+  @Override
+  public Watermark position() {
+    return Watermark.NONE;
   }
 
   @Override

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.deltamark.core.TableName;
 import io.deltamark.extract.Change;
-import io.deltamark.extract.ChangeSink;
+import io.deltamark.extract.PipelineSink;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
 import java.util.HashMap;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Sends the pulls of the tables that have had their first load. Each pull is one transaction. */
-final class PullRecords implements ChangeSink {
+final class PullRecords implements PipelineSink {
   private final ConnectorSettings settings;
   private final Positions positions;
   private final Outbox outbox;
@@ -30,6 +30,11 @@ final class PullRecords implements ChangeSink {
     this.positions = positions;
     this.outbox = outbox;
     this.resets = new ResetRule(settings);
+  }
+
+  @Override
+  public Watermark position() {
+    return Positions.merged(positions.where(false).stream().map(positions::of));
   }
 
   @Override

@@ -2,14 +2,19 @@ package io.deltamark.connect;
 
 import io.deltamark.core.ConnectionPool;
 import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.extract.Change;
-import io.deltamark.extract.ChangeSink;
-import io.deltamark.extract.Extractor;
+import io.deltamark.extract.Pipeline;
+import io.deltamark.extract.PipelineListener;
+import io.deltamark.extract.PipelineSink;
 import io.deltamark.extract.PullSummary;
 import io.deltamark.extract.StaleWatermarkException;
 import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.pipeline.Delivery;
+import io.deltamark.extract.internal.pipeline.Feed;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
@@ -20,7 +25,6 @@ import java.util.SortedMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.RetriableException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,11 +36,10 @@ import org.slf4j.LoggerFactory;
  * position from before it: a row that an unfinished load sent, and that was then deleted, still
  * gets its delete.
  */
-final class Puller implements Runnable {
+final class Puller implements Runnable, Feed, PipelineListener {
   private static final Logger LOG = LoggerFactory.getLogger(Puller.class);
   private static final int CONNECTIONS = 3;
-  private static final Duration FIRST_BACKOFF = Duration.ofMillis(200);
-  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
+
   private static final Duration NAP = Duration.ofMillis(100);
 
   private final ConnectorSettings settings;
@@ -49,7 +52,9 @@ final class Puller implements Runnable {
   /** The tables of which no row has been sent. */
   private final Set<TableName> untouched = new HashSet<>();
 
-  private @Nullable ConnectionPool pool;
+  private final ConnectionPool pool;
+  private final Pipeline pipeline;
+  private boolean releasedOthers;
   private Watermark acknowledged = Watermark.NONE;
   private long nextPull = System.nanoTime();
 
@@ -58,6 +63,15 @@ final class Puller implements Runnable {
     this.positions = positions;
     this.outbox = outbox;
     this.pulls = new PullRecords(settings, positions, outbox);
+    this.pool = ConnectionPool.lazy(settings.database(), CONNECTIONS);
+    this.pipeline =
+        Pipeline.of(pool.database(), settings.request(settings.assigned()))
+            .loading(settings.load());
+  }
+
+  /** Also cancels the query that is running. Any thread may call it. */
+  void stop() {
+    pipeline.stop();
   }
 
   void offsetsWereCommitted() {
@@ -66,22 +80,9 @@ final class Puller implements Runnable {
 
   @Override
   public void run() {
-    try {
+    try (pool) {
       positions.committed().forEach(positions::note);
-      for (Duration backoff = FIRST_BACKOFF; ; ) {
-        try {
-          step();
-          backoff = FIRST_BACKOFF;
-        } catch (DeltamarkException e) {
-          outbox.end(Outbox.Ending.ABORT);
-          if (!e.isRetryable()) {
-            throw e;
-          }
-          outbox.report(new RetriableException(e.getMessage(), e));
-          outbox.pause(backoff);
-          backoff = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
-        }
-      }
+      pipeline.listening(this).follow(this);
     } catch (Outbox.Stopped stop) {
       LOG.debug("Stopped");
     } catch (StaleWatermarkException e) {
@@ -97,50 +98,67 @@ final class Puller implements Runnable {
               e));
     } catch (RuntimeException | Error e) {
       outbox.report(new ConnectException(e.getMessage(), e));
-    } finally {
-      if (pool != null) {
-        pool.close();
-      }
     }
   }
 
-  private void step() {
-    if (pool == null) {
-      pool = ConnectionPool.open(settings.database(), CONNECTIONS);
-    }
-    Extractor extractor = Extractor.of(pool.database());
-    takePositions(extractor);
-    acknowledge(extractor);
+  @Override
+  public Optional<Duration> next(Delivery delivery) {
+    takePositions(delivery);
+    acknowledge(delivery);
     List<TableName> following = positions.where(false);
     if (!following.isEmpty() && System.nanoTime() - nextPull >= 0) {
       nextPull = System.nanoTime() + settings.pollInterval().toNanos();
-      extractor.deliver(
-          settings.request(following, Positions.merged(following.stream().map(positions::of))),
-          pulls);
+      delivery.pull(settings.request(following), pulls, Optional.empty());
     }
     Optional<TableName> next =
         positions.where(true).stream().filter(committed::contains).findFirst();
     if (next.isPresent()) {
       LOG.info("Loading {}", next.get());
-      extractor.load(
-          settings.request(List.of(next.get()), Watermark.NONE),
-          settings.load(),
-          new FirstLoad(settings, positions, outbox, next.get(), untouched.remove(next.get())));
-    } else {
-      outbox.pause(
-          following.isEmpty()
-              ? NAP
-              : Collections.min(List.of(NAP, Duration.ofNanos(nextPull - System.nanoTime()))));
+      delivery.pull(
+          settings.request(List.of(next.get())),
+          new FirstLoad(settings, positions, outbox, next.get(), untouched.remove(next.get())),
+          Optional.empty());
+      return Optional.of(Duration.ZERO);
     }
+    return Optional.of(
+        following.isEmpty()
+            ? NAP
+            : Collections.min(List.of(NAP, Duration.ofNanos(nextPull - System.nanoTime()))));
   }
 
-  private void takePositions(Extractor extractor) {
+  @Override
+  public void abandon() {
+    outbox.end(Outbox.Ending.ABORT);
+    nextPull = System.nanoTime();
+  }
+
+  @Override
+  public void cancel() {
+    outbox.stop();
+  }
+
+  @Override
+  public void retrying(DeltamarkException failure, Duration pause) {
+    outbox.report(new RetriableException(failure.getMessage(), failure));
+  }
+
+  @Override
+  public void warning(Finding warning) {
+    LOG.warn("{}", warning);
+  }
+
+  private void takePositions(Delivery delivery) {
     List<TableName> unknown = positions.unknown();
     if (!unknown.isEmpty()) {
       PullSummary start =
-          extractor.startNow(
-              settings.request(unknown, Watermark.NONE),
-              new ChangeSink() {
+          delivery.startNow(
+              settings.request(unknown),
+              new PipelineSink() {
+                @Override
+                public Watermark position() {
+                  return Watermark.NONE;
+                }
+
                 @Override
                 public void accept(Change change) {
                   throw new IllegalStateException("taking a position sends no change");
@@ -163,7 +181,8 @@ final class Puller implements Runnable {
   }
 
   /** Tells the source only what Kafka says it has committed. */
-  private void acknowledge(Extractor extractor) {
+  private void acknowledge(Delivery delivery) {
+    releaseOtherTables(delivery);
     if (!newCommit.getAndSet(false)) {
       return;
     }
@@ -172,13 +191,29 @@ final class Puller implements Runnable {
     Watermark safe = Positions.merged(offsets.values().stream());
     if (settings.consumer().isPresent() && !safe.equals(acknowledged)) {
       try {
-        extractor.ack(settings.consumer().get(), safe);
+        delivery.extractor().ack(settings.consumer().get(), safe);
         acknowledged = safe;
       } catch (StaleWatermarkException | RefusedException e) {
         // The next pull stops with the cause, or resets the table; a table with no audit rows needs
         // no consumer.
         LOG.debug("Not acknowledged: {}", e.getMessage());
+      } catch (FailureException e) {
+        newCommit.set(true);
+        throw e;
       }
     }
+  }
+
+  /**
+   * A name that the user chose may be shared with another connector, whose tables are not known.
+   */
+  private void releaseOtherTables(Delivery delivery) {
+    if (!releasedOthers && settings.hasOwnConsumer()) {
+      Set<TableName> ofAllTasks = delivery.extractor().captured(settings.tables()).keySet();
+      delivery
+          .consumer(settings.request(ofAllTasks).withConsumer(settings.consumer().orElseThrow()))
+          .releaseAllBut(ofAllTasks);
+    }
+    releasedOthers = true;
   }
 }

@@ -3,8 +3,8 @@ package io.deltamark.replicate;
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.Session;
-import io.deltamark.extract.Extractor;
 import io.deltamark.extract.LoadOptions;
+import io.deltamark.extract.Pipeline;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.Watermark;
 
@@ -36,16 +36,22 @@ public final class Sync {
 
   /** Syncs once, from the target's own watermark and not the request's. */
   public SyncReport run(PullRequest request, LoadOptions load) {
-    if (request.keysOnly()) {
-      throw new RefusedException("keys-only", "a target needs whole rows", "Leave it out");
-    }
+    Pipeline pipeline = pipeline(request).loading(load);
     try (Target open = open()) {
-      Extractor.of(source).load(request.withSince(open.watermark()), load, open);
+      pipeline.run(open);
       return open.report();
     }
   }
 
-  /** Takes the target's lock, for use with a {@link io.deltamark.extract.Follower}. */
+  /** A pipeline from the source, to set up and then run or follow into {@link #open}'s target. */
+  public Pipeline pipeline(PullRequest request) {
+    if (request.keysOnly()) {
+      throw new RefusedException("keys-only", "a target needs whole rows", "Leave it out");
+    }
+    return Pipeline.of(source, request);
+  }
+
+  /** Takes the target's lock, for use with a {@link #pipeline}. */
   public Target open() {
     try (Session session = Session.open(source)) {
       return new Target(target, source, session.dialect().id(), options);

@@ -3,15 +3,21 @@ package io.deltamark.replicate;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Database;
+import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Cancellation;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.SqlErrors;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.LoadSink;
+import io.deltamark.extract.PipelineSink;
 import io.deltamark.extract.Pull;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
 import io.deltamark.extract.internal.SnapshotPull;
+import io.deltamark.extract.internal.SourceIdentity;
 import io.deltamark.replicate.internal.sync.Hold;
 import io.deltamark.replicate.internal.sync.PendingPull;
 import java.util.List;
@@ -24,14 +30,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sink of a sync. It commits each pull and its watermark in one transaction, and holds a lock
- * that keeps other syncs out. Start a load or a follower from {@link #watermark}.
+ * that keeps other syncs out. Give it to a {@link Pipeline}, or start a load or a follower from
+ * {@link #watermark}.
  */
-public final class Target implements LoadSink, AutoCloseable {
+public final class Target implements LoadSink, PipelineSink, AutoCloseable {
   private final Database database;
   private final Database source;
   private final String sourceDialect;
   private final SyncOptions options;
   private final Map<String, Long> replaced = new TreeMap<>();
+  private volatile Cancellation sessions = new Cancellation();
   private Hold hold;
   private @Nullable PendingPull pending;
   private Counts loaded = Counts.NONE;
@@ -42,7 +50,7 @@ public final class Target implements LoadSink, AutoCloseable {
     this.source = source;
     this.sourceDialect = sourceDialect;
     this.options = options;
-    this.hold = new Hold(database, source, sourceDialect, options);
+    this.hold = new Hold(database, source, sourceDialect, options, sessions);
   }
 
   /** How far the target has been brought. */
@@ -58,25 +66,69 @@ public final class Target implements LoadSink, AutoCloseable {
   // Each attempt starts here, before its snapshot: the one place where another sync's work cannot
   // be newer than that.
   @Override
-  public synchronized Optional<String> progress() {
-    if (hold.isLost()) {
-      pending = null;
-      hold.close();
-      try {
-        hold = new Hold(database, source, sourceDialect, options);
-      } catch (RefusedException locked) {
-        throw FailureException.passing(
-            locked.object(), locked.problem(), locked.nextStep(), locked);
-      }
+  public synchronized Watermark position() {
+    if (!hold.isLost()) {
+      hold.run(this::dropPending);
     }
+    if (hold.isLost() || !hold.isCurrent()) {
+      reconnect();
+    }
+    return watermark();
+  }
+
+  private void reconnect() {
+    pending = null;
+    hold.close();
+
+    sessions = new Cancellation();
+    try {
+      hold = new Hold(database, source, sourceDialect, options, sessions);
+    } catch (DeltamarkException e) {
+      // Another sync may hold the lock for now, and a restore may be creating the database anew.
+      boolean passes =
+          e instanceof RefusedException || SqlErrors.trouble(e) == Dialect.Trouble.MISSING_OBJECT;
+      throw passes ? FailureException.passing(e.object(), e.problem(), e.nextStep(), e) : e;
+    }
+  }
+
+  @Override
+  public synchronized void admit(SourceIdentity identity) {
+    hold.origins().admit(identity);
+  }
+
+  @Override
+  public synchronized Optional<String> progress() {
     return hold.state().progress();
+  }
+
+  @Override
+  public synchronized void abandon() {
+    try {
+      if (hold.isLost()) {
+        pending = null;
+        hold.close();
+      } else {
+        hold.run(
+            () -> {
+              dropPending();
+              hold.landings().close();
+            });
+      }
+    } catch (FailureException alreadyBroken) {
+      // The server has dropped it all.
+    }
+  }
+
+  @Override
+  public void cancel() {
+    sessions.cancel();
   }
 
   @Override
   public synchronized void save(String progress, Set<TableName> discarded) {
     hold.run(
         () -> {
-          abandon();
+          dropPending();
           hold.landings().save(progress, discarded);
         });
   }
@@ -85,7 +137,7 @@ public final class Target implements LoadSink, AutoCloseable {
   public synchronized Chunk chunk(PulledTable table) {
     return hold.call(
         () -> {
-          abandon();
+          dropPending();
           return hold.landings().chunk(table, this::countChunk);
         });
   }
@@ -101,7 +153,7 @@ public final class Target implements LoadSink, AutoCloseable {
   public synchronized void begin(List<PulledTable> tables) {
     hold.run(
         () -> {
-          abandon();
+          dropPending();
           pending = new PendingPull(hold, options, tables);
         });
   }
@@ -145,11 +197,11 @@ public final class Target implements LoadSink, AutoCloseable {
             loaded = Counts.NONE;
             replaced.clear();
           }
-          abandon();
+          dropPending();
         });
   }
 
-  private void abandon() {
+  private void dropPending() {
     if (pending != null) {
       PendingPull pull = pending;
       pending = null;
@@ -161,7 +213,7 @@ public final class Target implements LoadSink, AutoCloseable {
   @Override
   public synchronized void close() {
     try {
-      abandon();
+      dropPending();
     } catch (FailureException alreadyBroken) {
       // The server has dropped it all.
     } finally {

@@ -29,7 +29,9 @@ abstract class ComparingCommand extends DatabaseCommand {
           "Leave out one of --target and same-database");
     }
     Database other =
-        choice.staysInOneDatabase() ? source : target.database(settings(), host()).orElse(source);
+        choice.staysInOneDatabase()
+            ? source
+            : target.database(settings(), host()).map(this::withIdleTimeout).orElse(source);
     return List.of(Side.of(source, choice.left()), Side.of(other, choice.right()));
   }
 

@@ -40,11 +40,26 @@ public abstract class DatabaseCommand extends ConfiguredCommand {
           "The schema of Deltamark's own objects. Default: deltamark on PostgreSQL, else beside the tables.")
   @Nullable String homeSchema;
 
+  @Option(
+      names = "--idle-timeout",
+      paramLabel = "TIME",
+      order = 902,
+      description =
+          "How long the server waits for this process if it is suspended, and this process for a connection that has gone silent. Default: 30s.")
+  @Nullable String idleTimeout;
+
   private @Nullable DatabaseUrl login;
 
   protected final Database database() {
-    Database database = Database.of(url().dataSource());
+    Database database = withIdleTimeout(Database.of(url().dataSource()));
     return homeSchema().map(database::withHomeSchema).orElse(database);
+  }
+
+  protected final Database withIdleTimeout(Database database) {
+    return settings()
+        .get(Setting.IDLE_TIMEOUT, idleTimeout)
+        .map(database::withIdleTimeout)
+        .orElse(database);
   }
 
   protected final Optional<String> homeSchema() {

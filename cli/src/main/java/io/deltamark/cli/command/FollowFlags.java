@@ -30,13 +30,6 @@ final class FollowFlags {
   @Nullable String interval;
 
   @Option(
-      names = "--purge-older-than",
-      paramLabel = "TIME",
-      order = 12,
-      description = "With --follow, also purge audit rows of this age, such as 7d.")
-  @Nullable String purgeOlderThan;
-
-  @Option(
       names = "--metrics-port",
       paramLabel = "PORT",
       order = 13,
@@ -55,7 +48,7 @@ final class FollowFlags {
   Optional<Following> read(Settings settings, TableChoice tables) {
     if (!follow) {
       requireAbsent(Setting.INTERVAL, interval);
-      requireAbsent(Setting.PURGE_OLDER_THAN, purgeOlderThan);
+
       requireAbsent(Setting.METRICS_PORT, metricsPort);
       requireAbsent(Setting.METRICS_HOST, metricsHost);
       return Optional.empty();
@@ -64,7 +57,6 @@ final class FollowFlags {
     return Optional.of(
         new Following(
             settings.get(Setting.INTERVAL, interval).orElse(DEFAULT_INTERVAL),
-            settings.get(Setting.PURGE_OLDER_THAN, purgeOlderThan),
             tables.isGiven() ? Optional.of(tables.selector()) : Optional.empty(),
             settings
                 .get(Setting.METRICS_PORT, metricsPort)

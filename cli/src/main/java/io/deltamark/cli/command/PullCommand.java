@@ -1,21 +1,21 @@
 package io.deltamark.cli.command;
 
 import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.Settings;
 import io.deltamark.cli.config.TableChoice;
 import io.deltamark.cli.config.Value;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.pull.Destination;
 import io.deltamark.cli.pull.Following;
 import io.deltamark.cli.pull.Output;
-import io.deltamark.cli.pull.Progress;
-import io.deltamark.cli.report.Amounts;
+import io.deltamark.cli.pull.Run;
 import io.deltamark.core.RefusedException;
-import io.deltamark.extract.Extractor;
 import io.deltamark.extract.PullRequest;
-import io.deltamark.extract.PullSummary;
 import io.deltamark.extract.StateFile;
 import io.deltamark.extract.Watermark;
+import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,10 +27,7 @@ import picocli.CommandLine.Option;
       "Write what changed since a watermark, as JSON Lines or as files.",
       "With no watermark it writes every row. The last line holds the next watermark. With no table named anywhere, it pulls all that are captured."
     })
-public final class PullCommand extends DatabaseCommand {
-  @Mixin TableListFlags tables;
-  @Mixin RequestFlags reading;
-  @Mixin FollowFlags following;
+public final class PullCommand extends PipelineCommand {
   @Mixin OutputFlags writing;
 
   @Option(
@@ -58,11 +55,21 @@ public final class PullCommand extends DatabaseCommand {
   @Option(names = "--keys-only", order = 4, description = "Write keys without their rows.")
   @Nullable Boolean keysOnly;
 
+  public PullCommand() {
+    super("pull");
+  }
+
+  @Override
+  Stream<Path> ownFiles(Settings settings) {
+    return Stream.concat(super.ownFiles(settings), settings.get(Setting.STATE, state).stream());
+  }
+
   @Override
   protected ExitCode run() {
     TableChoice choice = tables.choice(settings());
     PullRequest request = request(choice);
-    Optional<Following> follower = following.read(settings(), choice);
+    Run run = prepare(choice);
+    Optional<Following> follower = run.following();
     Output output = writing.read(settings(), follower.isPresent());
     if (startNow && follower.isPresent()) {
       throw new RefusedException(
@@ -71,21 +78,11 @@ public final class PullCommand extends DatabaseCommand {
           "Run it alone, copy them, and then add --follow");
     }
     try (StateFile file = stateFile();
-        Destination destination = new Destination(host(), output, file);
-        Progress progress =
-            new Progress(host(), destination, destination.chunks(), output.load())) {
-      request = file == null ? request : request.withSince(file.read());
-      if (follower.isPresent()) {
-        follower.get().run(host(), database(), request, progress);
-      } else if (startNow) {
-        PullSummary summary = Extractor.of(database()).startNow(request, progress);
-        host()
-            .say(
-                "Gave "
-                    + Amounts.count(summary.tables().size(), "table")
-                    + " a position. A copy that begins now is healed by the next pull.");
+        Destination destination = new Destination(host(), output, file, request.since())) {
+      if (startNow) {
+        run.startNow(destination, database(), request);
       } else {
-        progress.pull(database(), request);
+        run.into(destination, database(), request, output.load());
       }
     }
     return ExitCode.DONE;

@@ -19,9 +19,26 @@ public abstract class Subcommand {
   /** Does the work. A {@link DeltamarkException} becomes one line and its exit code. */
   protected abstract ExitCode run();
 
-  public final ExitCode runOn(Host process) {
+  /**
+   * Comes first, even if the command line was refused. Returns where all messages go from now on.
+   */
+  public final Host attach(Host process) {
     host = process;
+    host = reportingTo(process);
+    return host;
+  }
+
+  protected Host reportingTo(Host process) {
+    return process;
+  }
+
+  public final ExitCode execute() {
     return run();
+  }
+
+  /** Comes last, however the command ended. Returns the code to exit with. */
+  public ExitCode conclude(ExitCode code) {
+    return code;
   }
 
   protected final Host host() {

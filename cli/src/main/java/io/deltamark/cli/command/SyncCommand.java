@@ -6,8 +6,7 @@ import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.config.TableChoice;
 import io.deltamark.cli.config.Value;
 import io.deltamark.cli.console.ExitCode;
-import io.deltamark.cli.pull.Following;
-import io.deltamark.cli.pull.Progress;
+import io.deltamark.cli.pull.Run;
 import io.deltamark.cli.report.Amounts;
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
@@ -22,7 +21,6 @@ import io.deltamark.replicate.SyncReport;
 import io.deltamark.replicate.Target;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,11 +32,8 @@ import picocli.CommandLine.Option;
       "Keep a mirror, or a history, of the captured tables in another database.",
       "Missing tables are created. Each pull commits together with its watermark, which the target keeps, and only rows that differ are written."
     })
-public final class SyncCommand extends DatabaseCommand {
-  @Mixin TableListFlags tables;
+public final class SyncCommand extends PipelineCommand {
   @Mixin TargetFlags target;
-  @Mixin RequestFlags reading;
-  @Mixin FollowFlags following;
 
   @Option(
       names = "--target-schema",
@@ -101,12 +96,16 @@ public final class SyncCommand extends DatabaseCommand {
       description = "The rows of a chunk. Default: as many as take some seconds.")
   @Nullable String chunkRows;
 
+  public SyncCommand() {
+    super("sync");
+  }
+
   @Override
   protected ExitCode run() {
     TableChoice choice = tables.choice(settings());
     PullRequest request = reading.request(settings(), choice, Setting.SYNC_CONSUMER);
-    Optional<Following> follower = following.read(settings(), choice);
-    if (follower.isPresent() && (verify || repair)) {
+    Run run = prepare(choice);
+    if (run.following().isPresent() && (verify || repair)) {
       throw new RefusedException(
           "--verify",
           "it reads every row, and --follow would do that for each change",
@@ -117,20 +116,15 @@ public final class SyncCommand extends DatabaseCommand {
     Database other =
         target
             .database(settings(), host())
+            .map(this::withIdleTimeout)
             .orElseThrow(
                 () ->
                     new RefusedException(
                         "--target",
                         "no target is named",
                         "Give --target, set DELTAMARK_TARGET, or write `target` in deltamark.yaml"));
-    try (Target open = Sync.of(database(), other, options).open();
-        Progress progress = new Progress(host(), open, Optional.of(open), load)) {
-      request = request.withSince(open.watermark());
-      if (follower.isPresent()) {
-        follower.get().run(host(), database(), request, progress);
-      } else {
-        progress.pull(database(), request);
-      }
+    try (Target open = Sync.of(database(), other, options).open()) {
+      run.into(open, database(), request, load);
       return report(open.report(), options.isHistory());
     }
   }

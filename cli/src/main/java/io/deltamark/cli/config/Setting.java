@@ -2,6 +2,7 @@ package io.deltamark.cli.config;
 
 import static java.util.stream.Collectors.joining;
 
+import io.deltamark.cli.pull.LogFormat;
 import io.deltamark.core.DatabaseUrl;
 import io.deltamark.core.TableSelector;
 import io.deltamark.extract.files.Compression;
@@ -39,6 +40,7 @@ public record Setting<T>(String section, String name, BiFunction<Value, Path, T>
   public static final Setting<Path> TARGET_PASSWORD_FILE =
       new Setting<>("", "target-password-file", Setting::path);
   public static final Setting<String> HOME_SCHEMA = of("", "home-schema", Value::text);
+  public static final Setting<Duration> IDLE_TIMEOUT = duration("", "idle-timeout");
   public static final Setting<String> DIALECT = of("", "dialect", Value::text);
   public static final Setting<List<String>> GRANT_TO = of("", "grant-to", Value::names);
   public static final Setting<String> EXCLUDE_TABLES = of("", "exclude-tables", Setting::tableList);
@@ -64,6 +66,10 @@ public record Setting<T>(String section, String name, BiFunction<Value, Path, T>
   public static final Setting<Duration> PURGE_OLDER_THAN = duration("pull", "purge-older-than");
   public static final Setting<Integer> METRICS_PORT = of("pull", "metrics-port", Setting::port);
   public static final Setting<String> METRICS_HOST = of("pull", "metrics-host", Value::text);
+  public static final Setting<Path> SUMMARY = new Setting<>("pull", "summary", Setting::path);
+  public static final Setting<LogFormat> LOG_FORMAT =
+      of("pull", "log-format", value -> value.parsed(LogFormat::parse));
+  public static final Setting<Duration> MAX_LAG = duration("status", "max-lag");
   public static final Setting<Duration> OLDER_THAN = duration("purge", "older-than");
 
   public static final Setting<String> TARGET_SCHEMA = of("sync", "target-schema", Value::text);
@@ -93,6 +99,7 @@ public record Setting<T>(String section, String name, BiFunction<Value, Path, T>
           PASSWORD,
           PASSWORD_FILE,
           HOME_SCHEMA,
+          IDLE_TIMEOUT,
           DIALECT,
           GRANT_TO,
           EXCLUDE_TABLES,
@@ -114,6 +121,9 @@ public record Setting<T>(String section, String name, BiFunction<Value, Path, T>
           PURGE_OLDER_THAN,
           METRICS_PORT,
           METRICS_HOST,
+          SUMMARY,
+          LOG_FORMAT,
+          MAX_LAG,
           OLDER_THAN,
           TARGET,
           TARGET_USER,

@@ -6,7 +6,8 @@ public enum ExitCode {
   FINDINGS(1, "Differences were found, or a check found a problem."),
   REFUSED(2, "Bad usage, configuration or refused input. Nothing was changed."),
   STALE(3, "The watermark no longer applies, or capture is broken."),
-  FAILED(4, "A database or I/O failure.");
+  FAILED(4, "A database or I/O failure."),
+  STOPPED(143, "SIGTERM ended the command before it was done. After Ctrl-C it is 130.");
 
   private final int number;
   private final String meaning;

@@ -6,6 +6,7 @@ import io.deltamark.core.FailureException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
@@ -42,6 +43,9 @@ public interface Host {
 
   /** On SIGTERM or Ctrl-C, runs this and lets the command finish instead of ending at once. */
   default void onStop(Runnable stop) {}
+
+  /** Gives the command this long to finish after {@link #onStop}, and then runs this instead. */
+  default void onStuck(Duration patience, Runnable report) {}
 
   /** Writes text to standard output, as UTF-8. */
   default void print(String text) {

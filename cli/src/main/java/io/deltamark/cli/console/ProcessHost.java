@@ -2,7 +2,9 @@ package io.deltamark.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.deltamark.core.internal.Cancellation;
 import io.deltamark.core.internal.Printable;
+import io.deltamark.core.internal.Threads;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -15,20 +17,26 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** This process's own streams, terminal and signals. */
 public final class ProcessHost implements Host {
-  private static final Duration STOP_PATIENCE = Duration.ofSeconds(8);
+
   private static final String CLEAR_LINE = "\r\033[K";
 
   private final FileOutputStream out = new FileOutputStream(FileDescriptor.out);
   private final PrintStream err =
       new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
   private final CompletableFuture<ExitCode> ended = new CompletableFuture<>();
+  private volatile @Nullable Runnable stop;
+  private volatile Duration patience = Duration.ofSeconds(8);
+  private volatile Runnable stuck =
+      () -> say("deltamark: stopped while waiting for the database or the output");
   private boolean statusShown;
+
+  public ProcessHost() {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "deltamark-stop"));
+  }
 
   @Override
   public Map<String, String> environment() {
@@ -90,23 +98,32 @@ public final class ProcessHost implements Host {
   }
 
   @Override
-  public void onStop(Runnable stop) {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stopAndWait(stop), "deltamark-stop"));
+  public void onStop(Runnable request) {
+    stop = request;
   }
 
-  private void stopAndWait(Runnable stop) {
+  @Override
+  public void onStuck(Duration wait, Runnable report) {
+    patience = wait;
+    stuck = report;
+  }
+
+  private void onSignal() {
     if (ended.isDone()) {
       return;
     }
-    stop.run();
-    try {
-      // Only halt can replace the signal's exit code with the command's.
-      Runtime.getRuntime()
-          .halt(ended.get(STOP_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).number());
-    } catch (InterruptedException | ExecutionException | TimeoutException e) {
-      say(
-          "deltamark: stopped while waiting for the database or the output. The watermark has not moved");
+    Runnable request = stop;
+    if (request != null) {
+      request.run();
+      if (!Threads.await(ended, patience)) {
+        Threads.await(Threads.start(stuck), Duration.ofSeconds(1));
+      } else if (ended.join() != ExitCode.STOPPED) {
+        // Only halt can replace the signal's exit code with the command's.
+        Runtime.getRuntime().halt(ended.join().number());
+      }
     }
+    // A server would go on with its query after this process has gone.
+    Cancellation.PROCESS.cancel();
   }
 
   /** Ends the process. */

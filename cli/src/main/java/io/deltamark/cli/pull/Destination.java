@@ -2,6 +2,7 @@ package io.deltamark.cli.pull;
 
 import io.deltamark.cli.console.Host;
 import io.deltamark.cli.report.Amounts;
+import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.OutputFailure;
 import io.deltamark.core.internal.Printable;
@@ -9,6 +10,7 @@ import io.deltamark.extract.Change;
 import io.deltamark.extract.ChangeSink;
 import io.deltamark.extract.JsonLinesSink;
 import io.deltamark.extract.LoadSink;
+import io.deltamark.extract.PipelineSink;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.StateFile;
 import io.deltamark.extract.StreamSink;
@@ -26,13 +28,18 @@ import org.jspecify.annotations.Nullable;
  * Writes pulls to a folder or to standard output and, only once they are safely there, moves the
  * state file on.
  */
-public final class Destination implements ChangeSink, AutoCloseable {
+public final class Destination implements PipelineSink, AutoCloseable {
   private final Host host;
   private final ChangeSink sink;
   private final @Nullable StateFile state;
+  private final @Nullable StateFile stored;
+  private Watermark position;
   private boolean unfinished;
 
-  public Destination(Host host, Output output, @Nullable StateFile state) {
+  /** With no state file, it starts from {@code since} and keeps its position in memory. */
+  public Destination(Host host, Output output, @Nullable StateFile state, Watermark since) {
+    this.stored = state;
+    this.position = state == null ? since : state.read();
     if (state == null && !output.advances()) {
       throw new RefusedException(
           "--no-advance", "there is no state file to hold back", "Give --state, or leave it out");
@@ -55,6 +62,19 @@ public final class Destination implements ChangeSink, AutoCloseable {
   }
 
   @Override
+  public Watermark position() {
+    if (stored != null) {
+      position = stored.read();
+    }
+    return position;
+  }
+
+  @Override
+  public Finality finality() {
+    return state == null ? Finality.PROVISIONAL : Finality.REPEATABLE;
+  }
+
+  @Override
   public void begin(List<PulledTable> tables) {
     unfinished = true;
     sink.begin(tables);
@@ -67,7 +87,15 @@ public final class Destination implements ChangeSink, AutoCloseable {
 
   @Override
   public void commit(Watermark watermark) {
+    if (stored != null && !stored.read().equals(position)) {
+      throw FailureException.passing(
+          "state file",
+          "it was replaced during the pull",
+          "Pull again to go on from what it holds",
+          null);
+    }
     sink.commit(watermark);
+    position = watermark;
     unfinished = false;
     if (sink instanceof FolderSink folder) {
       folder.finished().ifPresent(this::announce);
@@ -82,6 +110,7 @@ public final class Destination implements ChangeSink, AutoCloseable {
   }
 
   /** Where a load keeps its chunks; empty for standard output, which can take nothing back. */
+  @Override
   public Optional<LoadSink> chunks() {
     return sink instanceof LoadSink folder ? Optional.of(folder) : Optional.empty();
   }

@@ -3,18 +3,24 @@ package io.deltamark.cli.pull;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.cli.report.Amounts;
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.TableName;
 import io.deltamark.extract.Change;
+import io.deltamark.extract.CompletedPull;
+import io.deltamark.extract.PipelineListener;
 import io.deltamark.extract.PullSummary;
+import io.deltamark.extract.Purged;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /** What a follower has done so far, and whether it is well. Any thread may read it. */
-final class FollowTally {
+final class FollowTally implements PipelineListener {
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(5);
 
   final AtomicLong pulls = new AtomicLong();
@@ -46,7 +52,24 @@ final class FollowTally {
     return requireNonNull(changes.get(operation));
   }
 
-  synchronized void pulled(PullSummary pull) {
+  @Override
+  public void purged(List<Purged> tables) {
+    purgedRows.addAndGet(tables.stream().mapToLong(Purged::rows).sum());
+  }
+
+  @Override
+  public void uncaptured(TableName table) {
+    uncapturedTables.incrementAndGet();
+  }
+
+  @Override
+  public void retrying(DeltamarkException failure, Duration pause) {
+    failed();
+  }
+
+  @Override
+  public synchronized void pulled(CompletedPull completed) {
+    PullSummary pull = completed.summary();
     pulls.incrementAndGet();
     pullNanos.addAndGet(pull.elapsed().toNanos());
     changes(Change.Operation.UPSERT).addAndGet(pull.upserts());

@@ -5,7 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.deltamark.core.FailureException;
+import io.deltamark.core.TableName;
 import io.deltamark.extract.Change;
+import io.deltamark.extract.CompletedPull;
+import io.deltamark.extract.Lag;
+import io.deltamark.extract.PipelineListener;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
@@ -15,7 +20,10 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -24,7 +32,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * Serves a follower's tally to Prometheus at {@code /metrics}, and its health at {@code /health}.
  */
-final class MetricsServer implements AutoCloseable {
+final class MetricsServer implements PipelineListener, AutoCloseable {
   private static final String PLAIN_TEXT = "text/plain; charset=utf-8";
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -34,6 +42,8 @@ final class MetricsServer implements AutoCloseable {
   private final FollowTally tally;
   private final String host;
   private final HttpServer server;
+  private final Set<TableName> registered = new HashSet<>();
+  private volatile Lag lag = new Lag(Duration.ZERO, true);
 
   MetricsServer(InetSocketAddress address, FollowTally tally) {
     this.tally = tally;
@@ -59,7 +69,36 @@ final class MetricsServer implements AutoCloseable {
         + server.getAddress().getPort();
   }
 
+  @Override
+  public void lagging(Lag measured) {
+    lag = measured;
+  }
+
+  @Override
+  public void pulled(CompletedPull pull) {
+    for (CompletedPull.TableChanges changes : pull.tables()) {
+      TableName table = changes.table().name();
+      boolean isNew = registered.add(table);
+      for (Change.Operation operation : Change.Operation.values()) {
+        if (isNew || changes.count(operation) > 0) {
+          Counter.builder("deltamark.table.changes")
+              .description("Changes in complete pulls, by table")
+              .tags("schema", table.schema(), "table", table.name(), "op", operation.toString())
+              .register(registry)
+              .increment((double) changes.count(operation));
+        }
+      }
+    }
+  }
+
   private void register() {
+    Gauge.builder("deltamark.lag", () -> lag.age().toMillis() / 1000.0)
+        .baseUnit("seconds")
+        .description("The age of the oldest change that this follower has not committed")
+        .register(registry);
+    Gauge.builder("deltamark.lag.is.upper.bound", () -> lag.isUpperBound() ? 1 : 0)
+        .description("1 while that age is unknown, and the lag is the most that it can be")
+        .register(registry);
     for (Change.Operation operation : Change.Operation.values()) {
       counter("changes", tally.changes(operation), "Changes in complete pulls")
           .tag("op", operation.toString())

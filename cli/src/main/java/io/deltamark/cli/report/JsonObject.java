@@ -8,29 +8,29 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A JSON object whose members keep their order. */
-final class JsonObject {
+public final class JsonObject {
   private final Map<String, Object> members = new LinkedHashMap<>();
 
   /** The top of a report, which starts with the version of its layout. */
-  static JsonObject report() {
+  public static JsonObject report() {
     return new JsonObject().with("version", 1);
   }
 
-  static JsonObject of(TableName table) {
+  public static JsonObject of(TableName table) {
     return new JsonObject().with("schema", table.schema()).with("table", table.name());
   }
 
-  /** Adds a text, a number or a boolean. */
-  JsonObject with(String name, Object value) {
+  /** Adds a text, a number, a boolean or a list of them. */
+  public JsonObject with(String name, Object value) {
     members.put(name, value);
     return this;
   }
 
-  <T> JsonObject withEach(String name, List<T> items, Function<T, JsonObject> toJson) {
+  public <T> JsonObject withEach(String name, List<T> items, Function<T, JsonObject> toJson) {
     return with(name, items.stream().map(item -> toJson.apply(item).members).toList());
   }
 
-  String line() {
+  public String line() {
     return Json.write(members) + "\n";
   }
 }

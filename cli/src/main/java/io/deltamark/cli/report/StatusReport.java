@@ -36,11 +36,15 @@ public final class StatusReport {
       consumers.row(
           consumer.name(),
           Amounts.number(consumer.tables().size()),
-          Amounts.time(consumer.lag()),
+          lag(consumer),
           Amounts.number(consumer.neededAuditRows()),
           consumer.holdsPurgeOf().isEmpty() ? "-" : Amounts.some(consumer.holdsPurgeOf()));
     }
     return consumers.toString();
+  }
+
+  public static String lag(Status.ConsumerStatus consumer) {
+    return (consumer.lagIsUpperBound() ? "at most " : "") + Amounts.time(consumer.lag());
   }
 
   public static String json(Status status) {
@@ -73,6 +77,7 @@ public final class StatusReport {
     return new JsonObject()
         .with("name", consumer.name())
         .with("lag_seconds", BigDecimal.valueOf(consumer.lag().toMillis(), 3))
+        .with("lag_is_upper_bound", consumer.lagIsUpperBound())
         .with("needed_audit_rows", consumer.neededAuditRows())
         .withEach("tables", consumer.tables(), JsonObject::of)
         .withEach("holds_purge_of", consumer.holdsPurgeOf(), JsonObject::of);

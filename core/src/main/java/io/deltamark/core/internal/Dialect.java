@@ -41,6 +41,11 @@ public interface Dialect {
 
   Dictionary dictionary(Session session);
 
+  /** The server's end of a new session; empty where an ordinary user can neither see nor end it. */
+  default Optional<ServerSession> serverSession(Session session) {
+    return Optional.empty();
+  }
+
   /** A type as a person wrote it, in the spelling that the dictionary reader gives it. */
   default String declaredType(String written) {
     return written;
@@ -64,8 +69,15 @@ public interface Dialect {
   enum Trouble {
     /** A lock wait ran out, a deadlock, or a snapshot that DDL or age made unusable. */
     CONTENTION,
-    /** The server is unreachable, restarting or full. */
+    /** The server is unreachable or restarting. */
     CONNECTION,
+    /** The server or the account is at its limit of connections. */
+    FULL,
+    /**
+     * The server answers but cannot do the work now: it is read-only or out of room, or cancelled
+     * it.
+     */
+    UNAVAILABLE,
     /** The user or password is wrong. */
     LOGIN,
     /** A privilege is missing. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +22,31 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
   private static final String TAG = "/* deltamark */ ";
 
+  /** For queries that a server answers at once, unless it cannot be reached. */
+  private static final int QUICK_ANSWER_MILLIS = 10_000;
+
   private final Database database;
   private final Connection connection;
   private final Dialect dialect;
   private final boolean autoCommitBefore;
   private final SideSession side = new SideSession(this);
+  private final Calls calls = new Calls();
+  private final Ending ending = new Ending(this);
+  private volatile @Nullable ServerSession server;
+  private @Nullable SilenceWatch silence;
+  private @Nullable Lease lease;
   private @Nullable Dictionary dictionary;
+  private volatile boolean broken;
+
+  /** A use of the connection that gives a result. */
+  public interface Call<T extends @Nullable Object> {
+    T run() throws SQLException;
+  }
+
+  /** A use of the connection. */
+  public interface Action {
+    void run() throws SQLException;
+  }
 
   /** Reads the current row of a result. */
   public interface Mapper<T> {
@@ -48,9 +68,21 @@ public final class Session implements AutoCloseable {
   }
 
   public static Session open(Database database) {
+    Session session = connect(database, database.dataSource());
+    try {
+      database.cancellations().forEach(group -> group.add(session));
+      session.watch();
+      return session;
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  private static Session connect(Database database, DataSource source) {
     Connection connection = null;
     try {
-      connection = database.dataSource().getConnection();
+      connection = source.getConnection();
       Session session = new Session(database, connection);
       connection = null;
       return session;
@@ -63,9 +95,63 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** A second session on the same database. */
+  private void watch() {
+    ServerSession own = quickly(() -> dialect.serverSession(this)).orElse(null);
+    server = own;
+    if (own != null) {
+      silence = new SilenceWatch(this, calls, own, database.idleTimeout());
+    }
+  }
+
+  private <T> T quickly(Supplier<T> work) {
+    return call(
+        () -> {
+          int before = connection.getNetworkTimeout();
+          connection.setNetworkTimeout(Runnable::run, QUICK_ANSWER_MILLIS);
+          try {
+            return work.get();
+          } finally {
+            if (!connection.isClosed()) {
+              connection.setNetworkTimeout(Runnable::run, before);
+            }
+          }
+        });
+  }
+
+  /** Asks about this session over a new connection, which nothing watches or cancels. */
+  <T> T probe(Function<Session, T> question) {
+    DataSource source =
+        database.dataSource() instanceof OwnDataSource own ? own.unpooled() : database.dataSource();
+    try (Session other = connect(database.withDialect(dialect), source)) {
+      return other.quickly(() -> question.apply(other));
+    }
+  }
+
+  /** A session for work that holds locks or a snapshot; see {@link Lease}. */
+  public static Session leased(Database database) {
+    Session session = open(database);
+    try {
+      session.lease =
+          session.server().map(own -> new Lease(session, session.calls, own)).orElse(null);
+      return session;
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  /** A second session of the same kind on the same database. */
   public Session another() {
-    return open(database.withDialect(dialect));
+    Database same = database.withDialect(dialect);
+    return lease == null ? open(same) : leased(same);
+  }
+
+  public Optional<Lease> lease() {
+    return Optional.ofNullable(lease);
+  }
+
+  public Optional<ServerSession> server() {
+    return Optional.ofNullable(server);
   }
 
   /**
@@ -79,6 +165,7 @@ public final class Session implements AutoCloseable {
     return database;
   }
 
+  /** For use within {@link #call} or {@link #run}, where silence is noticed. */
   public Connection connection() {
     return connection;
   }
@@ -103,15 +190,36 @@ public final class Session implements AutoCloseable {
     return dictionary;
   }
 
-  public void forEach(Sql query, Visitor visitor) {
-    try (PreparedStatement statement = prepare(query);
-        ResultSet rows = statement.executeQuery()) {
-      while (rows.next()) {
-        visitor.visit(rows);
-      }
+  public <T extends @Nullable Object> T call(Call<T> call) {
+    String ended = ending.reason();
+    if (ended != null) {
+      throw SqlErrors.ended(database, ended);
+    }
+    try {
+      return calls.run(call);
     } catch (SQLException e) {
       throw failure(e);
     }
+  }
+
+  public void run(Action action) {
+    call(
+        () -> {
+          action.run();
+          return true;
+        });
+  }
+
+  public void forEach(Sql query, Visitor visitor) {
+    run(
+        () -> {
+          try (PreparedStatement statement = prepare(query);
+              ResultSet rows = statement.executeQuery()) {
+            while (call(rows::next)) {
+              visitor.visit(rows);
+            }
+          }
+        });
   }
 
   public <T> List<T> list(Sql query, Mapper<T> mapper) {
@@ -145,21 +253,23 @@ public final class Session implements AutoCloseable {
 
   /** Runs DML and returns its row count. */
   public int update(Sql dml) {
-    try (PreparedStatement statement = prepare(dml)) {
-      return statement.executeUpdate();
-    } catch (SQLException e) {
-      throw failure(e);
-    }
+    return call(
+        () -> {
+          try (PreparedStatement statement = prepare(dml)) {
+            return statement.executeUpdate();
+          }
+        });
   }
 
   /** Runs a statement with no bound values as it stands: a prepared one takes :NEW for a bind. */
   public void execute(Sql statement) {
-    try (Statement plain = connection.createStatement()) {
-      plain.setEscapeProcessing(false);
-      plain.execute(statement.text());
-    } catch (SQLException e) {
-      throw failure(e);
-    }
+    run(
+        () -> {
+          try (Statement plain = connection.createStatement()) {
+            plain.setEscapeProcessing(false);
+            plain.execute(statement.text());
+          }
+        });
   }
 
   /** A statement with its values bound, for the caller to close. */
@@ -178,30 +288,28 @@ public final class Session implements AutoCloseable {
 
   /** Leaves autocommit until {@link #commit} or {@link #rollback}. */
   public void begin() {
-    try {
-      connection.setAutoCommit(false);
-    } catch (SQLException e) {
-      throw failure(e);
-    }
+    run(() -> connection.setAutoCommit(false));
   }
 
   public void commit() {
-    try {
-      connection.commit();
-      connection.setAutoCommit(true);
-    } catch (SQLException e) {
-      throw failure(e);
-    }
+    run(
+        () -> {
+          connection.commit();
+          connection.setAutoCommit(true);
+        });
   }
 
   /** Ends the transaction, if any. Never fails: a connection that cannot roll back is dropped. */
   public void rollback() {
     try {
-      if (!connection.getAutoCommit()) {
-        connection.rollback();
-        connection.setAutoCommit(true);
-      }
-    } catch (SQLException broken) {
+      run(
+          () -> {
+            if (!connection.getAutoCommit()) {
+              connection.rollback();
+              connection.setAutoCommit(true);
+            }
+          });
+    } catch (FailureException lost) {
       abort();
     }
   }
@@ -210,6 +318,7 @@ public final class Session implements AutoCloseable {
   public <T> T transaction(Supplier<T> work) {
     begin();
     try {
+      lease().map(Lease::onTransaction).filter(limit -> !limit.isEmpty()).ifPresent(this::execute);
       T result = work.get();
       commit();
       return result;
@@ -218,7 +327,19 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Cuts the connection, from any thread, so that the server lets go of all that it holds. */
+  /**
+   * Ends the session and the query that it runs, from any thread. Its calls then fail as on a lost
+   * connection, with this reason.
+   */
+  public void end(String reason) {
+    ending.start(reason);
+  }
+
+  void awaitEnd() {
+    ending.await();
+  }
+
+  /** Drops a connection that is not in use, so that no pool hands it out again. */
   public void abort() {
     try {
       connection.abort(Runnable::run);
@@ -228,6 +349,13 @@ public final class Session implements AutoCloseable {
   }
 
   public FailureException failure(SQLException error) {
+    String ended = ending.reason();
+    if (ended != null) {
+      return SqlErrors.ended(database, ended);
+    }
+    if (dialect.classify(error) == Dialect.Trouble.CONNECTION) {
+      broken = true;
+    }
     return SqlErrors.running(database, dialect, error);
   }
 
@@ -240,11 +368,22 @@ public final class Session implements AutoCloseable {
   public void close() {
     side.close();
     rollback();
+    lease().ifPresent(Lease::release);
+    lease = null;
     try {
-      connection.setAutoCommit(autoCommitBefore);
-    } catch (SQLException broken) {
+      run(() -> connection.setAutoCommit(autoCommitBefore));
+    } catch (FailureException lost) {
       abort();
     }
+    if (broken) {
+      // The server may not have noticed, and would keep the session's locks.
+      end("its connection was lost");
+    }
+    ending.forbid();
+    if (silence != null) {
+      silence.close();
+    }
+    database.cancellations().forEach(group -> group.remove(this));
     discard(connection);
   }
 

@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.deltamark.core.Database;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.internal.Dialect.Trouble;
+import java.io.IOException;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** Classifies a driver's error, and words it as one line with a next step. */
@@ -57,6 +61,24 @@ public final class SqlErrors {
     return failure.sqlCause().map(SQLException::getErrorCode).orElse(0);
   }
 
+  /** Whether a failure came from the network, and not from a server that answered. */
+  static boolean isUnreachable(FailureException failure) {
+    return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(
+            cause ->
+                cause instanceof IOException
+                    // This is how PostgreSQL's driver reports a login that got no answer.
+                    || (cause instanceof SQLException sql && "08001".equals(sql.getSQLState())));
+  }
+
+  /**
+   * The failure of a session that Deltamark ended itself. Every dialect takes it for a lost one.
+   */
+  static FailureException ended(Database database, String reason) {
+    return FailureException.passing(
+        name(database), reason, "Try again", new SQLRecoverableException(reason, "08006"));
+  }
+
   static FailureException connecting(Database database, SQLException error) {
     Trouble trouble = trouble(error);
     String reason =
@@ -66,7 +88,11 @@ public final class SqlErrors {
       return FailureException.lasting(
           name(database), problem, "Check the user and the password", error);
     }
-    return trouble == Trouble.CONNECTION
+    if (trouble == Trouble.FULL) {
+      return FailureException.passing(
+          name(database), problem, "Try again, or allow it more connections", error);
+    }
+    return trouble == Trouble.CONNECTION || trouble == Trouble.UNAVAILABLE
         ? FailureException.passing(
             name(database), problem, "Check the URL, and that the server is up", error)
         : FailureException.lasting(
@@ -85,6 +111,9 @@ public final class SqlErrors {
       case CONTENTION -> FailureException.passing(name, problem, "Try again", error);
       case CONNECTION ->
           FailureException.passing(name, "the connection was lost: " + problem, "Try again", error);
+      case UNAVAILABLE, FULL ->
+          FailureException.passing(
+              name, problem, "Try again once the server takes such work", error);
       case PERMISSION, LOGIN ->
           FailureException.lasting(
               name, problem, "Run `deltamark check` for the grants that are needed", error);
@@ -95,9 +124,7 @@ public final class SqlErrors {
   // Only our own data source is known to print no secret.
   private static String name(Database database) {
     DataSource source = database.dataSource();
-    return source.getClass().getPackage().equals(Database.class.getPackage())
-        ? source.toString()
-        : "database";
+    return source instanceof OwnDataSource ? source.toString() : "database";
   }
 
   // Later lines quote row values.

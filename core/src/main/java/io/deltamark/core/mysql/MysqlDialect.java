@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.Dialect.Trouble;
 import io.deltamark.core.internal.Dictionary;
 import io.deltamark.core.internal.Printable;
+import io.deltamark.core.internal.ServerSession;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlErrors;
@@ -120,8 +122,11 @@ public abstract sealed class MysqlDialect implements Dialect {
       // A row or table is newer than the snapshot, or a lock wait ran out or deadlocked.
       case 1020, 1205, 1213, 1412, 3024 -> Trouble.CONTENTION;
       case 1045, 1698, 1862, 3118, 4151 -> Trouble.LOGIN;
-      // The server or the account is at a limit; shutting down, killed, idle for too long.
-      case 1040, 1053, 1203, 1226, 1927, 4031 -> Trouble.CONNECTION;
+      // Shutting down, killed, idle for too long.
+      case 1053, 1927, 4031 -> Trouble.CONNECTION;
+      case 1040, 1203, 1226 -> Trouble.FULL;
+      // Read-only, as in a failover; out of disk; a cluster node that is not ready; cancelled.
+      case 1290, 1792, 1836, 1021, 1047, 1317, 1969 -> Trouble.UNAVAILABLE;
       case 1044, 1142, 1143, 1227, 1370, 1410, 1419 -> Trouble.PERMISSION;
       case 1049, 1146, 1305 -> Trouble.MISSING_OBJECT;
       default -> SqlErrors.isConnectionState(error) ? Trouble.CONNECTION : Trouble.OTHER;
@@ -139,5 +144,10 @@ public abstract sealed class MysqlDialect implements Dialect {
   @Override
   public Dictionary dictionary(Session session) {
     return new MysqlDictionary(session);
+  }
+
+  @Override
+  public Optional<ServerSession> serverSession(Session session) {
+    return Optional.of(ServerThread.of(session));
   }
 }

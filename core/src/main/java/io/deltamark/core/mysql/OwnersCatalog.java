@@ -11,7 +11,6 @@ import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -108,21 +107,22 @@ public final class OwnersCatalog {
             program,
             row -> schema.cascades().add(Cascade.read(name, row)),
             schema.innodbTables()::add);
-    try (PreparedStatement call =
-        session.prepare(
-            Sql.of("CALL %s(%s)", session.dialect().own(home, PROCEDURE), Sql.bind(name)))) {
-      boolean more = call.execute();
-      for (int i = 0; more && i < results.size(); i++) {
-        try (ResultSet rows = call.getResultSet()) {
-          while (rows.next()) {
-            results.get(i).visit(rows);
+    return session.call(
+        () -> {
+          try (PreparedStatement call =
+              session.prepare(
+                  Sql.of("CALL %s(%s)", session.dialect().own(home, PROCEDURE), Sql.bind(name)))) {
+            boolean more = call.execute();
+            for (int i = 0; more && i < results.size(); i++) {
+              try (ResultSet rows = call.getResultSet()) {
+                while (rows.next()) {
+                  results.get(i).visit(rows);
+                }
+              }
+              more = call.getMoreResults();
+            }
+            return schema;
           }
-        }
-        more = call.getMoreResults();
-      }
-      return schema;
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
+        });
   }
 }

@@ -2,6 +2,7 @@ package io.deltamark.core.oracle;
 
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.Dialect.Trouble;
 import io.deltamark.core.internal.Dictionary;
 import io.deltamark.core.internal.Printable;
 import io.deltamark.core.internal.Session;
@@ -35,9 +36,19 @@ public final class OracleDialect implements Dialect {
         "oracle.jdbc.OracleDriver",
         false,
         Map.of(
-            "v$session.program", "deltamark",
-            "oracle.net.keepAlive", "true",
-            "defaultRowPrefetch", "200"),
+            "v$session.program",
+            "deltamark",
+            "oracle.net.keepAlive",
+            "true",
+            // The operating system would wait two hours before it noticed a dead peer.
+            "oracle.net.TCP_KEEPIDLE",
+            "15",
+            "oracle.net.TCP_KEEPINTERVAL",
+            "5",
+            "oracle.net.TCP_KEEPCOUNT",
+            "3",
+            "defaultRowPrefetch",
+            "200"),
         mode -> {
           throw new RefusedException(
               "URL", "Oracle's driver has no TLS mode", "Use a tcps:// address");
@@ -112,11 +123,14 @@ public final class OracleDialect implements Dialect {
       // DDL or age made the snapshot unusable.
       case 1466, 1555, 8176, 8103, 1410 -> Trouble.CONTENTION;
       case 1005, 1017, 1045, 28000, 28001, 28009 -> Trouble.LOGIN;
-      // The session was killed, or the server is stopping, starting or full.
-      case 18, 20, 28, 1012, 1033, 1034, 1089, 1090, 1092, 1109, 2391, 2396, 3113, 3114, 3135 ->
+      // The session was killed, or the server is stopping or starting.
+      case 28, 1012, 1033, 1034, 1089, 1090, 1092, 1109, 2396, 3113, 3114, 3135 ->
           Trouble.CONNECTION;
       case 12170, 12514, 12516, 12518, 12519, 12520, 12526, 12527, 12528, 12537, 12541 ->
           Trouble.CONNECTION;
+      // Read-only, as in a switchover; the archiver is stuck; cancelled.
+      case 16000, 372, 257, 1013 -> Trouble.UNAVAILABLE;
+      case 18, 20, 2391 -> Trouble.FULL;
       case 1031, 1950, 41900 -> Trouble.PERMISSION;
       case 942, 1435, 1918 -> Trouble.MISSING_OBJECT;
       default -> error instanceof SQLRecoverableException ? Trouble.CONNECTION : Trouble.OTHER;

@@ -1,5 +1,6 @@
 package io.deltamark.core.postgresql;
 
+import io.deltamark.core.internal.Lease;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
@@ -19,12 +20,21 @@ public final class LocalSettings {
         .render();
   }
 
-  /** Lifts the limits that a role or database sets for an application's short transactions. */
+  /**
+   * Lifts the limits that a role or database sets for an application's short transactions. A leased
+   * session keeps a limit on idleness, which its heartbeats satisfy.
+   */
   public static Sql noTimeouts(Session session) {
-    List<String> limits = new ArrayList<>(List.of("statement", "idle_in_transaction_session"));
+    List<Sql> settings = new ArrayList<>(List.of(lifted("statement")));
+    settings.add(
+        session.lease().map(Lease::onTransaction).orElse(lifted("idle_in_transaction_session")));
     if (session.majorVersion() >= FIRST_WITH_TRANSACTION_TIMEOUT) {
-      limits.add("transaction");
+      settings.add(lifted("transaction"));
     }
-    return Sql.join(";\n", limits, limit -> Sql.of("SET LOCAL " + limit + "_timeout = 0"));
+    return Sql.join(";\n", settings);
+  }
+
+  private static Sql lifted(String limit) {
+    return Sql.of("SET LOCAL " + limit + "_timeout = 0");
   }
 }

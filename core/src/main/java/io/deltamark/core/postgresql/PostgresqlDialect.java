@@ -3,8 +3,10 @@ package io.deltamark.core.postgresql;
 import static java.util.Objects.requireNonNullElse;
 
 import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.Dialect.Trouble;
 import io.deltamark.core.internal.Dictionary;
 import io.deltamark.core.internal.Printable;
+import io.deltamark.core.internal.ServerSession;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlErrors;
@@ -14,6 +16,7 @@ import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** PostgreSQL 14 and later. */
 public final class PostgresqlDialect implements Dialect {
@@ -36,7 +39,15 @@ public final class PostgresqlDialect implements Dialect {
         "org.postgresql.Driver",
         true,
         // A statement prepared on the server would not survive a pooler in transaction mode.
-        Map.of("ApplicationName", "deltamark", "tcpKeepAlive", "true", "prepareThreshold", "0"),
+        Map.of(
+            "ApplicationName",
+            "deltamark",
+            "tcpKeepAlive",
+            "true",
+            "prepareThreshold",
+            "0",
+            "loginTimeout",
+            "30"),
         mode -> "sslmode=" + mode);
   }
 
@@ -107,10 +118,13 @@ public final class PostgresqlDialect implements Dialect {
       case "55P03", "40P01", "40001" -> Trouble.CONTENTION;
       // The driver reports a missing password as a rejected connection.
       case "28000", "28P01", "08004" -> Trouble.LOGIN;
-      // Stopped, starting or full; or the session outlasted one of the server's timeouts.
-      case "57P01", "57P02", "57P03", "53300", "57P05", "25P03", "25P04" -> Trouble.CONNECTION;
+      // Stopped or starting; or the session outlasted one of the server's timeouts.
+      case "57P01", "57P02", "57P03", "57P05", "25P03", "25P04" -> Trouble.CONNECTION;
+      // Read-only, as in a failover; out of disk; cancelled.
+      case "25006", "53100", "57014" -> Trouble.UNAVAILABLE;
+      case "53300" -> Trouble.FULL;
       case "42501" -> Trouble.PERMISSION;
-      case "42P01", "3F000" -> Trouble.MISSING_OBJECT;
+      case "42P01", "3F000", "3D000" -> Trouble.MISSING_OBJECT;
       default -> SqlErrors.isConnectionState(error) ? Trouble.CONNECTION : Trouble.OTHER;
     };
   }
@@ -118,5 +132,10 @@ public final class PostgresqlDialect implements Dialect {
   @Override
   public Dictionary dictionary(Session session) {
     return new PostgresqlDictionary(session);
+  }
+
+  @Override
+  public Optional<ServerSession> serverSession(Session session) {
+    return Optional.of(Backend.of(session));
   }
 }

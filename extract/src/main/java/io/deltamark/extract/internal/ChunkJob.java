@@ -15,11 +15,11 @@ import io.deltamark.extract.Watermark;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Copies chunk after chunk, each on a snapshot of its own. */
 final class ChunkJob implements Runnable {
   private static final int ROWS_PER_REPORT = 4_096;
-  private static final int MOST_FAILURES_IN_A_ROW = 12;
 
   private final Database database;
   private final PullRequest request;
@@ -57,7 +57,7 @@ final class ChunkJob implements Runnable {
   }
 
   private void copyAll() throws InterruptedException {
-    int failures = 0;
+
     while (true) {
       checkpoint.run();
       Optional<ChunkQueue.Claim> claim = queue.claim();
@@ -66,25 +66,12 @@ final class ChunkJob implements Runnable {
       }
       try (ChunkQueue.Claim mine = claim.get()) {
         copy(mine);
-        failures = 0;
       } catch (StaleWatermarkException forThePlanner) {
         queue.halt();
       } catch (DeltamarkException e) {
-        if (!e.isRetryable() || ++failures == MOST_FAILURES_IN_A_ROW || queue.isAborted()) {
-          throw e;
-        }
         claim.get().size().failed();
-        queue.retrying(e);
-        pause(failures);
+        throw e;
       }
-    }
-  }
-
-  // From 50 ms to 10 s, and some 50 s in all: enough for a restart of the server.
-  private void pause(int failures) throws InterruptedException {
-    for (int left = Math.min(200, 1 << (failures - 1)); left > 0 && !queue.isAborted(); left--) {
-      checkpoint.run();
-      Thread.sleep(50);
     }
   }
 
@@ -97,7 +84,7 @@ final class ChunkJob implements Runnable {
             .withSince(Watermark.of(Map.of(claim.table(), claim.load().mark())))
             .withResync(false);
     Optional<SnapshotPull> opened =
-        new PullStart(Session.open(database), own).start(opening -> open(opening, claim, size));
+        new PullStart(Session.leased(database), own).start(opening -> open(opening, claim, size));
     if (opened.isEmpty()) {
       queue.halt();
       return;
@@ -135,6 +122,7 @@ final class ChunkJob implements Runnable {
     }
     check.recordConsumer();
     opening.snapshot().beforeReads(true);
+    opening.snapshot().beforeQuery(Set.of(table.name()));
     claim.opened(check.mark(), order.cut(claim.range(), size));
 
     PulledTable pulled =

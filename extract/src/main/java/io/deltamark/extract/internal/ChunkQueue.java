@@ -2,7 +2,6 @@ package io.deltamark.extract.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.TableName;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.LoadSink;
@@ -133,14 +132,15 @@ final class ChunkQueue {
     }
   }
 
-  ChunkQueue(SortedMap<TableName, TableLoad> loads, LoadOptions options) {
+  ChunkQueue(
+      SortedMap<TableName, TableLoad> loads,
+      Map<TableName, ChunkSize> sizes,
+      LoadOptions.Listener listener) {
     this.loads = new TreeMap<>(loads);
-    this.listener = options.listener();
+    this.listener = listener;
     this.rows = loads.values().stream().mapToLong(TableLoad::rows).sum();
     this.estimatedRows = loads.values().stream().mapToLong(TableLoad::estimatedRows).sum();
-    loads.forEach(
-        (table, load) ->
-            lanes.put(table, new Lane(new ChunkSize(options, load.estimatedRows() - load.rows()))));
+    loads.keySet().forEach(table -> lanes.put(table, new Lane(requireNonNull(sizes.get(table)))));
   }
 
   /** The next range; empty once there is none for this job. */
@@ -183,7 +183,7 @@ final class ChunkQueue {
     return commits;
   }
 
-  synchronized void retrying(DeltamarkException failure) {
-    listener.retrying(failure);
+  synchronized SortedMap<TableName, TableLoad> loads() {
+    return new TreeMap<>(loads);
   }
 }

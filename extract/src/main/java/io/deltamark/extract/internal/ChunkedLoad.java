@@ -1,24 +1,30 @@
 package io.deltamark.extract.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.deltamark.core.Database;
+import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.SqlErrors;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.LoadSink;
 import io.deltamark.extract.PullRequest;
-import io.deltamark.extract.PullSummary;
-import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
 
 /**
  * Copies the big resets of a pull in chunks, and then opens the pull's closing snapshot.
@@ -33,33 +39,40 @@ public final class ChunkedLoad {
 
   private final Database database;
   private final LoadOptions options;
-  private final LoadSink sink;
-  private final Optional<String> consumer;
+
   private final Runnable checkpoint;
   private SortedMap<TableName, TableLoad> loads = new TreeMap<>();
+  private final Map<TableName, ChunkSize> sizes = new HashMap<>();
+  private int jobs;
+  private long committedChunks;
   private boolean ranBefore;
+  private boolean gaveUp;
+
+  /** What the chunks of one table came to. */
+  public record Copied(String cause, long rows, long estimatedRows) {}
 
   /**
-   * A load into one sink, for one pull after another.
+   * Loads for one pull after another.
    *
-   * @param consumer holds purge back for the tables being copied, whatever each request says
    * @param checkpoint is run often, on any thread, and may throw to stop the load
    */
-  public ChunkedLoad(
-      Database database,
-      LoadOptions options,
-      LoadSink sink,
-      Optional<String> consumer,
-      Runnable checkpoint) {
+  public ChunkedLoad(Database database, LoadOptions options, Runnable checkpoint) {
     this.database = database;
     this.options = options;
-    this.sink = sink;
-    this.consumer = consumer;
     this.checkpoint = checkpoint;
+    this.jobs = options.jobs();
   }
 
-  /** Goes on from the sink's progress until only the closing changes are left, and opens those. */
-  public SnapshotPull copyAndOpen(PullRequest request) {
+  /**
+   * Goes on from the sink's progress until only the closing changes are left, and opens those.
+   *
+   * @param consumer holds purge back for the tables being copied, whatever the request says
+   */
+  public SnapshotPull copyAndOpen(
+      PullRequest request,
+      LoadSink sink,
+      Optional<String> consumer,
+      Consumer<SourceIdentity> admission) {
     PullRequest loading = request.withConsumer(consumer.orElse(null));
     Map<TableName, Integer> discards = new HashMap<>();
     for (int idleRounds = 0; idleRounds < MOST_IDLE_ROUNDS; ) {
@@ -68,24 +81,27 @@ public final class ChunkedLoad {
         options.listener().resumed(rows());
       }
       ranBefore = true;
-      Round round = plan(request, loading);
+      Round round = plan(request, loading, admission);
       if (round.closing().isPresent()) {
         return round.closing().get();
       }
-      store(round.planner());
+      store(round.planner(), sink);
       round.planner().discarded().forEach((table, cause) -> countDiscard(discards, table, cause));
-      idleRounds = copy(loading) ? 0 : idleRounds + 1;
+      jobs = Math.min(jobs, round.planner().mostJobs());
+      idleRounds = copy(loading, sink) ? 0 : idleRounds + 1;
     }
+    gaveUp = true;
     throw FailureException.passing(
         "load", "its tables keep changing before a chunk can be read", "Try again", null);
   }
 
   private record Round(LoadPlanner planner, Optional<SnapshotPull> closing) {}
 
-  private Round plan(PullRequest request, PullRequest loading) {
+  private Round plan(PullRequest request, PullRequest loading, Consumer<SourceIdentity> admission) {
     Map<TableName, Mark> known = new HashMap<>(request.since().marks());
     loads.forEach((table, load) -> known.put(table, load.mark()));
-    return new PullStart(Session.open(database), request.withSince(Watermark.of(known)))
+    return new PullStart(
+            Session.leased(database), request.withSince(Watermark.of(known)), admission)
         .start(
             opening -> {
               LoadPlanner planner = new LoadPlanner(opening, request, loading, options, loads);
@@ -97,16 +113,17 @@ public final class ChunkedLoad {
             });
   }
 
-  private void store(LoadPlanner planner) {
+  private void store(LoadPlanner planner, LoadSink sink) {
+    sink.save(LoadCodec.encode(planner.loads()), planner.discarded().keySet());
     loads = planner.loads();
-    sink.save(LoadCodec.encode(loads), planner.discarded().keySet());
+    sizes.keySet().removeAll(planner.discarded().keySet());
     planner.discarded().forEach(options.listener()::discarded);
     planner.started().forEach(options.listener()::started);
   }
 
-  private static void countDiscard(
-      Map<TableName, Integer> discards, TableName table, String cause) {
+  private void countDiscard(Map<TableName, Integer> discards, TableName table, String cause) {
     if (discards.merge(table, 1, Integer::sum) == MOST_DISCARDS) {
+      gaveUp = true;
       throw FailureException.passing(
           table,
           "its load had to start afresh " + MOST_DISCARDS + " times, last because " + cause,
@@ -115,32 +132,65 @@ public final class ChunkedLoad {
     }
   }
 
-  /** Runs the jobs until no range is left or one meets a change. Returns whether any committed. */
-  private boolean copy(PullRequest loading) {
-    ChunkQueue queue = new ChunkQueue(loads, options);
-    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    List<Thread> jobs = new ArrayList<>();
-    for (int i = 1; i <= options.jobs(); i++) {
-      ChunkJob job = new ChunkJob(database, loading, sink, queue, checkpoint);
-      Thread thread = new Thread(job, "deltamark-load-" + i);
+  /**
+   * Runs the jobs until no range is left or one meets a change. Returns whether that got anywhere.
+   */
+  private boolean copy(PullRequest loading, LoadSink sink) {
+    loads.forEach(
+        (table, load) ->
+            sizes.putIfAbsent(table, new ChunkSize(options, load.estimatedRows() - load.rows())));
+    ChunkQueue queue = new ChunkQueue(loads, sizes, options.listener());
+    Queue<Throwable> failures = new ConcurrentLinkedDeque<>();
+    List<Thread> threads = new ArrayList<>();
+    for (int i = 1; i <= jobs; i++) {
+      Thread thread =
+          new Thread(
+              new ChunkJob(database, loading, sink, queue, checkpoint), "deltamark-load-" + i);
       thread.setDaemon(true);
       thread.setUncaughtExceptionHandler(
           (failed, thrown) -> {
-            failure.compareAndSet(null, thrown);
-            queue.abort();
+            failures.add(thrown);
+            if (isRetryable(thrown)) {
+              queue.halt();
+            } else {
+              queue.abort();
+            }
           });
       thread.start();
-      jobs.add(thread);
+      threads.add(thread);
     }
-    awaitAll(jobs, queue);
-    Throwable thrown = failure.get();
-    if (thrown instanceof Error error) {
+    awaitAll(threads, queue);
+    committedChunks += queue.commits();
+    loads = queue.loads();
+    if (failures.isEmpty()) {
+      return queue.commits() > 0;
+    }
+    Throwable failure =
+        failures.stream()
+            .filter(thrown -> !isRetryable(thrown))
+            .findFirst()
+            .orElse(failures.element());
+    if (failure instanceof DeltamarkException passing && passing.isRetryable()) {
+      options.listener().retrying(passing);
+      if (jobs > 1 && lacksConnections(passing)) {
+        jobs--;
+        return true;
+      }
+    }
+    if (failure instanceof Error error) {
       throw error;
     }
-    if (thrown != null) {
-      throw (RuntimeException) thrown;
-    }
-    return queue.commits() > 0;
+    throw (RuntimeException) failure;
+  }
+
+  private static boolean isRetryable(Throwable failure) {
+    return failure instanceof DeltamarkException known && known.isRetryable();
+  }
+
+  private static boolean lacksConnections(DeltamarkException failure) {
+    return failure instanceof UnwatchedException unwatched
+        ? !unwatched.wasWatched()
+        : SqlErrors.trouble(failure) == Dialect.Trouble.FULL;
   }
 
   // No job may be left writing to the sink, even after an interrupt.
@@ -161,21 +211,35 @@ public final class ChunkedLoad {
     }
   }
 
-  /** Adds the chunks of the pull that was last opened to the summary of its closing changes. */
-  public PullSummary withChunks(PullSummary closing) {
-    return new PullSummary(
-        closing.watermark(),
-        closing.tables().stream().map(this::withCause).toList(),
-        closing.resets() + loads.size(),
-        closing.clears(),
-        closing.deletes(),
-        closing.upserts() + rows(),
-        closing.elapsed());
+  /** The pull that was last opened is committed. Returns what its chunks came to. */
+  public Map<TableName, Copied> end() {
+    Map<TableName, Copied> copied = new HashMap<>();
+    loads.forEach(
+        (table, load) ->
+            copied.put(table, new Copied(load.cause(), load.rows(), load.estimatedRows())));
+    loads = new TreeMap<>();
+    sizes.clear();
+    jobs = options.jobs();
+    return copied;
   }
 
-  private PulledTable withCause(PulledTable table) {
-    TableLoad load = loads.get(table.name());
-    return load == null ? table : table.withReset(Optional.of(load.cause()), load.estimatedRows());
+  /** The tables whose unfinished load a later run can go on with. */
+  public Set<TableName> worthKeeping(Watermark position) {
+    Set<TableName> tables = new TreeSet<>(loads.keySet());
+    tables.removeIf(
+        table ->
+            !requireNonNull(loads.get(table)).isWorthKeeping(position.tables().contains(table)));
+    return tables;
+  }
+
+  /** The chunks of all its loads. */
+  public long committedChunks() {
+    return committedChunks;
+  }
+
+  /** Whether it failed because its tables would not hold still. */
+  public boolean hasGivenUp() {
+    return gaveUp;
   }
 
   private long rows() {

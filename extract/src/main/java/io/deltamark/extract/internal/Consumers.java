@@ -1,5 +1,7 @@
 package io.deltamark.extract.internal;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.OwnNames;
@@ -8,14 +10,18 @@ import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table in the source that says how far each named consumer has safely read each table. */
 public final class Consumers {
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 2;
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.:@/-]{0,63}");
 
   /** A dropped consumer's rows stay, since a missing row is the sign of a restore. */
@@ -25,11 +31,24 @@ public final class Consumers {
   private final Registry registry;
   private @Nullable List<Position> cached;
 
-  /** One consumer's place in one table. */
+  /**
+   * One consumer's place in one table.
+   *
+   * @param stored its {@link Standing}; empty in format 1, which has none
+   */
   record Position(
-      String consumer, TableName table, long neededFrom, Instant pulledAt, long token) {}
+      String consumer,
+      TableName table,
+      long neededFrom,
+      Instant pulledAt,
+      long token,
+      Optional<String> stored) {
+    Optional<Standing> standing() {
+      return stored.flatMap(Standing::decode);
+    }
+  }
 
-  Consumers(Session session, Registry registry) {
+  public Consumers(Session session, Registry registry) {
     this.session = session;
     this.registry = registry;
   }
@@ -61,8 +80,14 @@ public final class Consumers {
         .orElse(0);
   }
 
-  /** Records that the consumer has finished with these marks, and returns its rows' new token. */
-  long record(String consumer, Map<TableName, Mark> marks, SourceReader reader, Instant now) {
+  /**
+   * Holds purge back from these marks on, and returns the rows' new token.
+   *
+   * @param uncommitted the tables whose rows up to their mark the consumer does not have yet
+   */
+  long record(
+      String consumer, Map<TableName, Mark> marks, Set<TableName> uncommitted, Instant now) {
+    SourceReader reader = SourceReader.of(session, registry);
     long token =
         Math.max(
             now.toEpochMilli(),
@@ -77,16 +102,10 @@ public final class Consumers {
           marks.forEach(
               (table, mark) -> {
                 Map<String, Sql> values =
-                    Map.of(
-                        "consumer", Sql.bind(consumer),
-                        "schema", Sql.bind(table.schema()),
-                        "table", Sql.bind(table.name()),
-                        "format_version", Sql.number(FORMAT_VERSION),
-                        "installation", Sql.bind(mark.installation()),
-                        "source", Sql.bind(mark.source()),
-                        "needed_from", Sql.bind(reader.neededFrom(mark.position())),
-                        "pulled_at", Sql.bind(mark.takenAt()),
-                        "token", Sql.bind(token));
+                    values(consumer, table, mark, !uncommitted.contains(table));
+                values.put("needed_from", Sql.bind(reader.neededFrom(mark.position())));
+                values.put("pulled_at", Sql.bind(mark.takenAt()));
+                values.put("token", Sql.bind(token));
                 if (session.update(template("update-consumer").with(values).render()) == 0) {
                   session.update(template("insert-consumer").with(values).render());
                 }
@@ -95,12 +114,87 @@ public final class Consumers {
         });
   }
 
+  /** Notes that the consumer has committed these marks, which a pull has just made. */
+  public void advance(String consumer, Map<TableName, Mark> marks, boolean movesHold) {
+    SourceReader reader = SourceReader.of(session, registry);
+    session.transaction(
+        () -> {
+          marks.forEach(
+              (table, mark) -> {
+                Sql hold =
+                    Sql.of(
+                        ", needed_from = %s, pulled_at = %s",
+                        Sql.bind(reader.neededFrom(mark.position())), Sql.bind(mark.takenAt()));
+                session.update(
+                    template("advance-consumer")
+                        .with(values(consumer, table, mark, true))
+                        .with("hold", movesHold ? hold : Sql.EMPTY)
+                        .with(
+                            "token", Sql.bind(mark.consumer().equals(consumer) ? mark.token() : 0))
+                        .render());
+              });
+          return true;
+        });
+  }
+
+  private static Map<String, Sql> values(
+      String consumer, TableName table, Mark mark, boolean committed) {
+    return new HashMap<>(
+        Map.of(
+            "consumer", Sql.bind(consumer),
+            "schema", Sql.bind(table.schema()),
+            "table", Sql.bind(table.name()),
+            "format_version", Sql.number(FORMAT_VERSION),
+            "installation", Sql.bind(mark.installation()),
+            "source", Sql.bind(Standing.encode(mark, committed))));
+  }
+
+  /** The tables whose purge the consumer holds back. */
+  public List<TableName> tablesOf(String consumer) {
+    return positionsOf(consumer).map(Position::table).sorted().toList();
+  }
+
+  /** Ends the consumer's hold on these tables, and returns those on which it had one. */
+  public List<TableName> release(String consumer, Set<TableName> tables) {
+    List<TableName> held =
+        tables.isEmpty()
+            ? List.of()
+            : tablesOf(consumer).stream().filter(tables::contains).toList();
+    held.forEach(
+        table ->
+            drop(
+                consumer,
+                Sql.of(
+                    " AND table_schema = %s AND table_name = %s",
+                    Sql.bind(table.schema()), Sql.bind(table.name()))));
+    return held;
+  }
+
+  /** Ends its hold on those of these tables for which it has committed no mark. */
+  public void releaseUncommitted(String consumer, Set<TableName> tables) {
+    release(
+        consumer,
+        positionsOf(consumer)
+            .filter(position -> position.stored().isPresent() && position.standing().isEmpty())
+            .map(Position::table)
+            .filter(tables::contains)
+            .collect(toSet()));
+  }
+
+  private Stream<Position> positionsOf(String consumer) {
+    return active().stream().filter(position -> position.consumer().equals(consumer));
+  }
+
   /** Returns whether there was such a consumer. */
   boolean drop(String consumer) {
+    return drop(consumer, Sql.EMPTY);
+  }
+
+  private boolean drop(String consumer, Sql ofTable) {
     return session.update(
             template("drop-consumer")
                 .with("consumer", Sql.bind(consumer))
-                .with("dropped", Sql.number(DROPPED))
+                .with("of_table", ofTable)
                 .render())
         > 0;
   }
@@ -116,13 +210,18 @@ public final class Consumers {
                       new TableName(row.getString("table_schema"), row.getString("table_name")),
                       row.getLong("needed_from"),
                       Instant.ofEpochMilli(row.getLong("pulled_at")),
-                      row.getLong("token")));
+                      row.getLong("token"),
+                      Optional.ofNullable(
+                          row.getInt("format_version") == FORMAT_VERSION
+                              ? row.getString("source_id")
+                              : null)));
     }
     return cached;
   }
 
   private SqlTemplate template(String name) {
     return SqlTemplate.load(Consumers.class, name)
-        .with("consumers", session.dialect().own(registry.home(), OwnNames.CONSUMERS));
+        .with("consumers", session.dialect().own(registry.home(), OwnNames.CONSUMERS))
+        .with("dropped", Sql.number(DROPPED));
   }
 }

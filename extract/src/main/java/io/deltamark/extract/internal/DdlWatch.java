@@ -1,25 +1,40 @@
 package io.deltamark.extract.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
+import io.deltamark.core.internal.ServerSession;
 import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.Threads;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ends a pull that DDL is waiting for, since every writer queues behind that DDL. It watches from a
- * second connection, opened only if the pull lasts, so it works while the pull's own is stuck.
+ * second connection, opened only if the pull lasts, so it works while the pull's own is stuck. With
+ * no such connection it ends the pull too.
  */
 public final class DdlWatch {
-  private static final long POLL_MILLIS = 100;
+  private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration AFTER_FAILURE = Duration.ofMillis(500);
+  private static final int MOST_FAILURES = 3;
+  private static final int SECONDS_TO_CONNECT = 3;
 
   private final Session pull;
   private final Predicate<Session> blocksDdl;
   private final Consumer<Session> endPull;
   private final CountDownLatch stopped = new CountDownLatch(1);
-  private volatile boolean gaveWay;
+  private final AtomicInteger secondsUnconnected = new AtomicInteger();
+  private volatile boolean connected;
+  private volatile boolean wasConnected;
+  private volatile @Nullable DeltamarkException ending;
 
   /**
    * Starts watching. Both functions are given the second connection.
@@ -31,20 +46,19 @@ public final class DdlWatch {
     this.pull = pull;
     this.blocksDdl = blocksDdl;
     this.endPull = endPull;
-    Thread thread = new Thread(this::watch, "deltamark-ddl-watch");
-    thread.setDaemon(true);
-    thread.start();
+    Future<?> unused = Threads.start(this::watch);
   }
 
   /** The error to report for a failure of the pull's connection. */
   public DeltamarkException explain(FailureException failure) {
-    return gaveWay ? new GaveWayException(failure) : failure;
+    return requireNonNullElse(ending, failure);
   }
 
-  /** Fails if the pull has given way. */
-  public void requireNotGivenWay() {
-    if (gaveWay) {
-      throw new GaveWayException(null);
+  /** Fails if the watch has ended the pull. */
+  public void requireNotEnded() {
+    DeltamarkException ended = ending;
+    if (ended != null) {
+      throw ended;
     }
   }
 
@@ -54,32 +68,66 @@ public final class DdlWatch {
   }
 
   private void watch() {
-
-    while (keepWatching()) {
-      try {
-        pull.aside(watcher -> blocksDdl.test(watcher) && giveWay(watcher));
-      } catch (FailureException noConnectionYet) {
-        // The pull is not harmed by this, so it goes on, and so does the attempt to watch it.
+    Future<?> clock = Threads.every(Duration.ofSeconds(1), this::limitConnecting);
+    try {
+      int failures = 0;
+      while (keepWatching(failures == 0 ? POLL : AFTER_FAILURE)) {
+        try {
+          pull.aside(this::look);
+          failures = 0;
+        } catch (DeltamarkException e) {
+          connected = false;
+          if (++failures == MOST_FAILURES) {
+            end(new UnwatchedException(e.problem(), wasConnected), () -> {});
+          }
+        }
       }
+    } finally {
+      clock.cancel(false);
     }
   }
 
-  private synchronized boolean giveWay(Session watcher) {
+  // A pool with nothing to spare makes the watch wait instead of refusing it.
+  private void limitConnecting() {
+    if (connected) {
+      secondsUnconnected.set(0);
+    } else if (secondsUnconnected.incrementAndGet() == SECONDS_TO_CONNECT) {
+      UnwatchedException failure =
+          new UnwatchedException("none came within " + SECONDS_TO_CONNECT + " s", wasConnected);
+      Future<?> unused = Threads.start(() -> end(failure, () -> {}));
+    }
+  }
+
+  private boolean look(Session watcher) {
+    connected = true;
+    wasConnected = true;
+    if (!watcher
+        .server()
+        .map(ServerSession::server)
+        .equals(pull.server().map(ServerSession::server))) {
+      throw FailureException.passing("pull", "it led to another server", "", null);
+    }
+    if (stopped.getCount() > 0 && blocksDdl.test(watcher)) {
+      end(new GaveWayException(null), () -> endPull.accept(watcher));
+    }
+    return true;
+  }
+
+  private synchronized void end(DeltamarkException cause, Runnable onServer) {
     if (stopped.getCount() > 0) {
-      gaveWay = true;
+      ending = cause;
       stopped.countDown();
       try {
-        endPull.accept(watcher);
+        onServer.run();
       } finally {
-        pull.abort();
+        pull.end(cause.problem());
       }
     }
-    return gaveWay;
   }
 
-  private boolean keepWatching() {
+  private boolean keepWatching(Duration pause) {
     try {
-      return !stopped.await(POLL_MILLIS, TimeUnit.MILLISECONDS);
+      return !stopped.await(pause.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;

@@ -1,10 +1,13 @@
 package io.deltamark.extract.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.deltamark.core.Column;
 import io.deltamark.core.Row;
 import io.deltamark.core.internal.RowBuffer;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
+import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,13 +16,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a query through a JDBC result set. */
-public final class JdbcRowCursor implements RowCursor {
+public final class JdbcRowCursor extends StreamedCursor {
+  private static final int NULL_LENGTH = -1;
+
   private final Session session;
-  private final PreparedStatement statement;
-  private final ResultSet results;
+  private final Sql query;
+  private final int fetchSize;
   private final RowBuffer row;
   private final List<ValueReader> readers;
-  private boolean exhausted;
+  private @Nullable PreparedStatement statement;
+  private volatile @Nullable ResultSet results;
 
   /** Reads one column's value in its canonical form. */
   public interface ValueReader {
@@ -33,21 +39,12 @@ public final class JdbcRowCursor implements RowCursor {
       List<Column> columns,
       Function<Column, ValueReader> reader,
       int fetchSize) {
+    super(session);
     this.session = session;
+    this.query = query;
+    this.fetchSize = fetchSize;
     this.row = new RowBuffer(columns);
     this.readers = columns.stream().map(reader).toList();
-    try {
-      this.statement = session.prepare(query);
-      try {
-        statement.setFetchSize(fetchSize);
-        this.results = statement.executeQuery();
-      } catch (SQLException e) {
-        statement.close();
-        throw e;
-      }
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
   }
 
   @Override
@@ -56,33 +53,57 @@ public final class JdbcRowCursor implements RowCursor {
   }
 
   @Override
-  public boolean next() {
-    try {
-      if (!results.next()) {
-        exhausted = true;
-        return false;
+  protected void start() throws SQLException {
+    statement = session.prepare(query);
+    statement.setFetchSize(fetchSize);
+    results = statement.executeQuery();
+  }
+
+  /** Each value after its length. */
+  @Override
+  protected byte @Nullable [] fetch() throws SQLException {
+    ResultSet current = requireNonNull(results);
+    if (!current.next()) {
+      results = null;
+      return null;
+    }
+    byte[][] values = new byte[readers.size()][];
+    int size = Integer.BYTES * values.length;
+    for (int i = 0; i < values.length; i++) {
+      values[i] = readers.get(i).read(current, i + 1);
+      size += values[i] == null ? 0 : values[i].length;
+    }
+    ByteBuffer packed = ByteBuffer.allocate(size);
+    for (byte[] value : values) {
+      if (value == null) {
+        packed.putInt(NULL_LENGTH);
+      } else {
+        packed.putInt(value.length).put(value);
       }
-      row.clear();
-      for (int i = 0; i < readers.size(); i++) {
-        row.put(i, readers.get(i).read(results, i + 1));
-      }
-      return true;
-    } catch (SQLException e) {
-      throw session.failure(e);
+    }
+    return packed.array();
+  }
+
+  @Override
+  protected void unpack(byte[] packed) {
+    row.adopt(packed);
+    ByteBuffer lengths = ByteBuffer.wrap(packed);
+    for (int i = 0, at = 0; i < readers.size(); i++) {
+      int length = lengths.getInt(at);
+      row.point(i, at + Integer.BYTES, length);
+      at += Integer.BYTES + Math.max(0, length);
     }
   }
 
   @Override
-  public void close() {
-    if (!exhausted) {
-      // A driver may read a streamed result to its end in order to close it.
-      session.abort();
-      return;
-    }
-    try {
+  protected void release() throws SQLException {
+    if (statement != null) {
       statement.close();
-    } catch (SQLException broken) {
-      session.abort();
     }
+  }
+
+  @Override
+  protected boolean isStreaming() {
+    return results != null;
   }
 }

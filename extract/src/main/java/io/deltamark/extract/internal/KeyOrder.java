@@ -8,6 +8,7 @@ import io.deltamark.core.internal.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The order in which a table is cut into chunks: that of its own key, whose index serves it. */
 final class KeyOrder {
@@ -34,6 +35,7 @@ final class KeyOrder {
 
   /** The table's rows, counted no further than a limit. */
   long count(long limit) {
+    opening.snapshot().beforeQuery(Set.of(table));
     return opening
         .session()
         .one(

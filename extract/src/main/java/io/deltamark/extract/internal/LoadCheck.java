@@ -68,7 +68,7 @@ final class LoadCheck {
 
   /** Gives the consumer's row a new token, which a restore to before this snapshot would lack. */
   void recordConsumer() {
-    opening.recordConsumer(request, plan);
+    opening.recordConsumer(request, plan, Set.of(table.name()));
   }
 
   /** The table's mark at this snapshot. */

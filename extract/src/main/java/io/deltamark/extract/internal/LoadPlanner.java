@@ -57,7 +57,7 @@ final class LoadPlanner {
   Optional<SnapshotPull> plan() {
     reviewLoads();
     PullRequest closing = closingRequest();
-    PullPlan plan = opening.plan(closing);
+    PullPlan plan = opening.plan(closing, loads.keySet());
     startLoads(plan);
     boolean copied = loads.values().stream().allMatch(load -> load.pending().isEmpty());
     return copied && discarded.isEmpty()
@@ -72,6 +72,14 @@ final class LoadPlanner {
   /** The tables whose chunks are of no use, with the cause. */
   SortedMap<TableName, String> discarded() {
     return discarded;
+  }
+
+  /** How many jobs the source has room for. */
+  int mostJobs() {
+    return loads.keySet().stream()
+        .mapToInt(opening.snapshot()::mostReaders)
+        .min()
+        .orElse(Integer.MAX_VALUE);
   }
 
   List<PulledTable> started() {
@@ -89,6 +97,14 @@ final class LoadPlanner {
             .ifPresent(cause -> stale.put(table.name(), cause));
       }
     }
+    // A first load with no row yet has nothing to lose, and its consumer may have let go of it.
+    loads.forEach(
+        (table, load) -> {
+          if (!load.isWorthKeeping(request.since().tables().contains(table))
+              && (unchosen.remove(table) || stale.remove(table) != null)) {
+            discarded.put(table, "none of its rows had been copied");
+          }
+        });
     if (!request.resync() && !unchosen.isEmpty()) {
       throw new RefusedException(
           unchosen.iterator().next(),
@@ -150,7 +166,7 @@ final class LoadPlanner {
       }
     }
     if (!started.isEmpty()) {
-      opening.recordConsumer(afresh, starts);
+      opening.recordConsumer(afresh, starts, Set.of());
       Map<TableName, Mark> marks = opening.marksAtFinish(starts);
       for (PulledTable table : started) {
         loads.put(

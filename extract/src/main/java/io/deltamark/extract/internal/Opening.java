@@ -1,23 +1,29 @@
 package io.deltamark.extract.internal;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Session;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.Watermark;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /** An open snapshot with the tables that a request chose, as it shows them. */
 record Opening(
     Session session,
     Selection selection,
     Snapshot snapshot,
-    SourceReader reader,
     Consumers consumers,
     MarkCheck check,
-    List<CapturedTable> tables)
+    List<CapturedTable> tables,
+    Consumer<SourceIdentity> admission)
     implements AutoCloseable {
 
   /** A plan with no table yet. */
@@ -27,6 +33,11 @@ record Opening(
 
   /** Plans all tables, or refuses a watermark that no longer applies. */
   PullPlan plan(PullRequest request) {
+    return plan(request, Set.of());
+  }
+
+  /** The same, where the marks of some tables are those of an unfinished load. */
+  PullPlan plan(PullRequest request, Set<TableName> loading) {
     PullPlan plan = newPlan(request);
     SortedMap<TableName, String> stale = PullStart.uninstalled(selection);
     for (CapturedTable table : tables) {
@@ -35,12 +46,26 @@ record Opening(
     if (!stale.isEmpty() && !request.resync()) {
       throw Health.outdated(stale);
     }
-    recordConsumer(request, plan);
+    admission.accept(identity(plan));
+    recordConsumer(request, plan, loading);
     return plan;
   }
 
-  void recordConsumer(PullRequest request, PullPlan plan) {
-    request.consumer().ifPresent(name -> plan.recordConsumer(name, consumers, reader));
+  private SourceIdentity identity(PullPlan plan) {
+    Set<TableName> unmatched = new TreeSet<>(selection.uninstalled());
+    unmatched.addAll(plan.unmatched());
+    Snapshot.Place place = snapshot.place();
+    return new SourceIdentity(
+        place.server(),
+        place.name(),
+        selection.registered().stream().map(Capture::installation).collect(toSet()),
+        tables.stream().map(CapturedTable::name).collect(toSet()),
+        unmatched,
+        place.mayHaveMade());
+  }
+
+  void recordConsumer(PullRequest request, PullPlan plan, Set<TableName> loading) {
+    request.consumer().ifPresent(name -> plan.recordConsumer(name, consumers, loading));
   }
 
   /** Hands the snapshot and its session over to the pull of a plan. */

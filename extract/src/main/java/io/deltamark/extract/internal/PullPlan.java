@@ -1,5 +1,8 @@
 package io.deltamark.extract.internal;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.PartitionDropPolicy;
 import io.deltamark.core.RefusedException;
@@ -11,6 +14,9 @@ import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.PulledTable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +31,7 @@ final class PullPlan {
   private final Snapshot snapshot;
   private final MarkCheck check;
   private final List<Entry> entries = new ArrayList<>();
-  private final List<PlannedRead> reads = new ArrayList<>();
+  private final Map<TableName, List<PlannedRead>> reads = new LinkedHashMap<>();
   private boolean anythingNew;
   private long token;
 
@@ -88,7 +94,7 @@ final class PullPlan {
   private void reset(CapturedTable table, Shape shape, @Nullable Mark valid, String cause) {
     PulledTable pulled = pulled(table, Optional.of(cause), snapshot.estimatedRows(table.name()));
     entries.add(new Entry(table, pulled, shape, valid));
-    reads.addAll(tableReads(table, pulled).whole());
+    reads.put(table.name(), tableReads(table, pulled).whole());
     anythingNew = true;
   }
 
@@ -96,7 +102,7 @@ final class PullPlan {
     PulledTable pulled = pulled(table, Optional.empty(), 0);
     entries.add(new Entry(table, pulled, shape, mark));
     if (!snapshot.unchangedSince(mark.position()) || !change.addedColumns().isEmpty()) {
-      reads.addAll(tableReads(table, pulled).since(mark, change));
+      reads.put(table.name(), tableReads(table, pulled).since(mark, change));
       anythingNew = true;
     }
   }
@@ -111,10 +117,26 @@ final class PullPlan {
         table.name(), capture.mode(), table.columns(), capture.key(), resetCause, rows);
   }
 
-  /** Records where the consumer starts from; for a table with no such mark, this snapshot. */
-  void recordConsumer(String name, Consumers consumers, SourceReader reader) {
+  /** The tables for which it has no mark to go on from. */
+  Set<TableName> unmatched() {
+    return entries.stream()
+        .filter(entry -> entry.valid() == null)
+        .map(entry -> entry.table().name())
+        .collect(toSet());
+  }
+
+  /**
+   * Records where the consumer starts from; for a table with no such mark, this snapshot.
+   *
+   * @param loading the tables whose marks are those of an unfinished load
+   */
+  void recordConsumer(String name, Consumers consumers, Set<TableName> loading) {
+    Set<TableName> uncommitted = new HashSet<>(loading);
     Map<TableName, Mark> starts = new TreeMap<>();
     for (Entry entry : entries) {
+      if (entry.valid() == null) {
+        uncommitted.add(entry.table().name());
+      }
       if (entry.table().driver().capture().hasKeyLog()) {
         starts.put(
             entry.table().name(),
@@ -130,7 +152,7 @@ final class PullPlan {
       }
       token =
           session.aside(
-              writer -> consumers.on(writer).record(name, starts, reader, snapshot.time()));
+              writer -> consumers.on(writer).record(name, starts, uncommitted, snapshot.time()));
     }
   }
 
@@ -141,15 +163,34 @@ final class PullPlan {
   /** The queries that may give something, in order. */
   List<Read> reads() {
     snapshot.beforeReads(anythingNew);
-    Set<Sql> found =
-        Probes.nonEmpty(
-            session,
-            snapshot.syntax(),
-            reads.stream().flatMap(read -> read.probes().stream()).toList());
-    return reads.stream()
+    Set<Sql> found = new HashSet<>();
+    Set<TableName> together = new LinkedHashSet<>();
+    for (TableName table : reads.keySet()) {
+      together.add(table);
+      if (!snapshot.fitsOneQuery(together)) {
+        together.remove(table);
+        found.addAll(probe(together));
+        together = new LinkedHashSet<>(Set.of(table));
+      }
+    }
+    found.addAll(probe(together));
+    return reads.values().stream()
+        .flatMap(List::stream)
         .filter(read -> read.probes().isEmpty() || read.probes().stream().anyMatch(found::contains))
         .map(read -> read.write().get())
         .toList();
+  }
+
+  private Set<Sql> probe(Set<TableName> tables) {
+    List<Sql> probes =
+        tables.stream()
+            .flatMap(table -> requireNonNull(reads.get(table)).stream())
+            .flatMap(read -> read.probes().stream())
+            .toList();
+    if (!probes.isEmpty()) {
+      snapshot.beforeQuery(tables);
+    }
+    return Probes.nonEmpty(session, snapshot.syntax(), probes);
   }
 
   Map<TableName, Mark> marks(String position) {

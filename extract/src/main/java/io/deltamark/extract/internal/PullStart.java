@@ -1,16 +1,22 @@
 package io.deltamark.extract.internal;
 
+import static java.util.stream.Collectors.toSet;
 
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
+import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.Backoff;
+import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.TableMatcher;
 import io.deltamark.extract.PullRequest;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Opens a snapshot, checks that the watermark applies in it, and plans a pull's queries. */
@@ -18,11 +24,33 @@ public final class PullStart {
 
   private final Session session;
   private final PullRequest request;
+  private final Consumer<SourceIdentity> admission;
 
   /** Takes the session over: the pull closes it, and so does a failure to start. */
   public PullStart(Session session, PullRequest request) {
+    this(session, request, any -> {});
+  }
+
+  /** {@code admission} is shown the source once the watermark is checked, and may refuse it. */
+  public PullStart(Session session, PullRequest request, Consumer<SourceIdentity> admission) {
     this.session = session;
     this.request = request;
+    this.admission = admission;
+  }
+
+  /** Those of the request's tables that a selector chooses. Takes the session over. */
+  public static Set<TableName> among(Session session, PullRequest request, TableSelector tables) {
+    try (session) {
+      Set<TableName> chosen =
+          Selection.of(session, Registry.locate(session, request.tables()), request)
+              .chosen()
+              .stream()
+              .map(Capture::table)
+              .collect(toSet());
+      return TableMatcher.of(
+              session.dialect(), session.dictionary().searchPath(), chosen, "pulled table")
+          .select(tables);
+    }
   }
 
   public SnapshotPull start() {
@@ -72,6 +100,8 @@ public final class PullStart {
               : selection.refreshed(registry.read());
       pull = current.map(same -> work.apply(opening(same, snapshot, reader, registry)));
       return pull;
+    } catch (FailureException e) {
+      throw snapshot.explain(e);
     } finally {
       if (pull.isEmpty()) {
         snapshot.close();
@@ -86,10 +116,10 @@ public final class PullStart {
         session,
         selection,
         snapshot,
-        reader,
         consumers,
         new MarkCheck(reader, snapshot, consumers),
-        CapturedTables.read(session, selection, snapshot, request));
+        CapturedTables.read(session, selection, snapshot, request),
+        admission);
   }
 
   private FailureException diagnose(Registry registry, FailureException missingObject) {

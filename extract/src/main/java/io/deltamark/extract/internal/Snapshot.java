@@ -1,6 +1,8 @@
 package io.deltamark.extract.internal;
 
 import io.deltamark.core.Column;
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Sql;
@@ -8,11 +10,19 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** One consistent view of the source. Until it is finished, all on its session runs inside it. */
 public interface Snapshot extends AutoCloseable {
   /** The identity of the database that holds this capture. */
   String source(Capture capture);
+
+  /** Where the database is. Unlike {@link #source}, this outlasts a new install. */
+  Place place();
+
+  /** See {@link SourceIdentity}. */
+  record Place(String server, String name, BiPredicate<TableName, Mark> mayHaveMade) {}
 
   /** The database's time at or before the snapshot. */
   Instant time();
@@ -54,6 +64,24 @@ public interface Snapshot extends AutoCloseable {
    * @param anythingNew false if every table is {@link #unchangedSince} its position
    */
   default void beforeReads(boolean anythingNew) {}
+
+  /** Whether one query may read all of these tables, for the locks that it would take. */
+  default boolean fitsOneQuery(Set<TableName> tables) {
+    return true;
+  }
+
+  /** Comes before each query of these tables or their key logs. */
+  default void beforeQuery(Set<TableName> tables) {}
+
+  /** How many snapshots may read this table at once, for the locks that each takes. */
+  default int mostReaders(TableName table) {
+    return Integer.MAX_VALUE;
+  }
+
+  /** The error to report for a failure of its session, which it may have ended itself. */
+  default DeltamarkException explain(FailureException failure) {
+    return failure;
+  }
 
   /**
    * Streams a query, whose select list is {@link QuerySyntax#value} of each column.

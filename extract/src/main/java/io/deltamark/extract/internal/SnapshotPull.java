@@ -1,5 +1,6 @@
 package io.deltamark.extract.internal;
 
+import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
@@ -76,8 +77,12 @@ public final class SnapshotPull implements Pull {
   }
 
   private RuntimeException explain(RuntimeException error) {
-    if (!(error instanceof FailureException failure) || reading == null) {
+    if (!(error instanceof FailureException failure)) {
       return error;
+    }
+    DeltamarkException explained = snapshot.explain(failure);
+    if (!(explained instanceof FailureException) || reading == null) {
+      return explained;
     }
     return session.trouble(failure) == Dialect.Trouble.CONTENTION
         ? new GaveWayException(failure)
@@ -97,6 +102,7 @@ public final class SnapshotPull implements Pull {
         change = new ChangeView(read, new RowBuffer(List.of()));
         return true;
       }
+      snapshot.beforeQuery(Set.of(reading));
       cursor = snapshot.read(query, read.columns(), read.indexedLookups());
       if (cursor.next()) {
         change = new ChangeView(read, cursor.row());
@@ -126,6 +132,8 @@ public final class SnapshotPull implements Pull {
       }
       try {
         watermark = watermarkAt.apply(snapshot.finish());
+      } catch (FailureException e) {
+        throw snapshot.explain(e);
       } finally {
         close();
       }
@@ -141,8 +149,16 @@ public final class SnapshotPull implements Pull {
     return session;
   }
 
-  /** A FROM item with the rows that a reset of one of its tables would send. */
+  /**
+   * The error to report for a failure during work in its snapshot, which it may have ended itself.
+   */
+  public DeltamarkException explain(FailureException failure) {
+    return snapshot.explain(failure);
+  }
+
+  /** A FROM item with the rows that a reset of one of its tables would send, for the next query. */
   public Sql rowsOf(TableName table) {
+    snapshot.beforeQuery(Set.of(table));
     int index = tables.stream().map(PulledTable::name).toList().indexOf(table);
     return new TableReads(
             session.dialect(), snapshot.syntax(), captured.get(index), tables.get(index), false)

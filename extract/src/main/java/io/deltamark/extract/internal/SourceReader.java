@@ -1,12 +1,16 @@
 package io.deltamark.extract.internal;
 
+import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.DialectRole;
 import io.deltamark.core.internal.Dialects;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** All that one database knows about reading captured changes, over one session. */
 public interface SourceReader {
@@ -41,6 +45,19 @@ public interface SourceReader {
    * The number of a capture's keys and receipts that a pull needing this id or batch would read.
    */
   long auditRows(Capture capture, long neededFrom);
+
+  /** When the oldest key or receipt that a pull from this position would read was written. */
+  Optional<Instant> oldestLogged(Capture capture, String position);
+
+  /** Whether a row has changed since this position with nothing to say when it first did. */
+  default boolean hasUndatedChange(Capture capture, String position) {
+    return false;
+  }
+
+  /**
+   * The shapes of these captures' tables as they are now, with no columns, outside any snapshot.
+   */
+  Map<TableName, Shape> shapes(List<Capture> captures);
 
   /** The space that a capture's audit tables take; 0 where the user may not know. */
   long auditBytes(Capture capture);

@@ -109,6 +109,11 @@ record TableLoad(
         estimatedRows);
   }
 
+  /** Whether the sink has anything of the table that depends on this load's mark. */
+  boolean isWorthKeeping(boolean hasPosition) {
+    return rows > 0 || hasPosition;
+  }
+
   /** The table's columns that no chunk carries. */
   List<String> lateColumns() {
     return mark.shape().columns().keySet().stream()

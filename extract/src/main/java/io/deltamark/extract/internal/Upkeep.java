@@ -12,18 +12,18 @@ import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.TableMatcher;
+import io.deltamark.extract.Lag;
 import io.deltamark.extract.Purged;
 import io.deltamark.extract.Status;
 import io.deltamark.extract.Watermark;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -63,7 +63,7 @@ public final class Upkeep {
     if (!stale.isEmpty()) {
       throw Health.outdated(stale);
     }
-    return consumers.record(name, marks, reader, session.dictionary().now());
+    return consumers.record(name, marks, Set.of(), session.dictionary().now());
   }
 
   private SortedMap<TableName, String> whyStale(Map<TableName, Mark> marks) {
@@ -162,22 +162,26 @@ public final class Upkeep {
                 name -> holding.computeIfAbsent(name, n -> new ArrayList<>()).add(capture.table()));
       }
     }
-    return new Status(tables, consumerStatus(holding));
+    Lags lags = new Lags(session, registry);
+    if (!consumers.active().isEmpty()) {
+      lags.know(all.stream().filter(capture -> !problems.containsKey(capture.table())).toList());
+    }
+    return new Status(tables, consumerStatus(holding, lags));
   }
 
-  private List<Status.ConsumerStatus> consumerStatus(Map<String, List<TableName>> holding) {
-    Instant now = session.dictionary().now();
+  private List<Status.ConsumerStatus> consumerStatus(
+      Map<String, List<TableName>> holding, Lags lags) {
     List<Status.ConsumerStatus> statuses = new ArrayList<>();
     consumers.active().stream()
         .collect(
             Collectors.groupingBy(Consumers.Position::consumer, TreeMap::new, Collectors.toList()))
         .forEach(
             (name, positions) -> {
-              Instant oldest =
+              Lag lag =
                   positions.stream()
-                      .map(Consumers.Position::pulledAt)
-                      .min(Comparator.naturalOrder())
-                      .orElseThrow();
+                      .filter(p -> captures.containsKey(p.table()))
+                      .map(p -> lagOf(p, lags))
+                      .reduce(Lag.NONE, Lag::max);
               long needed =
                   positions.stream()
                       .mapToLong(
@@ -191,11 +195,19 @@ public final class Upkeep {
                   new Status.ConsumerStatus(
                       name,
                       positions.stream().map(Consumers.Position::table).sorted().toList(),
-                      Duration.between(oldest, now),
+                      lag.age(),
                       needed,
-                      holding.getOrDefault(name, List.of())));
+                      holding.getOrDefault(name, List.of()),
+                      lag.isUpperBound()));
             });
     return statuses;
+  }
+
+  private static Lag lagOf(Consumers.Position position, Lags lags) {
+    return position
+        .standing()
+        .map(standing -> lags.of(position.table(), standing))
+        .orElseGet(() -> lags.since(position.pulledAt(), true));
   }
 
   /** Which of clock mode's two protections this user has. */

@@ -1,11 +1,9 @@
 package io.deltamark.extract.mysql;
 
-import static java.util.Objects.requireNonNull;
-
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Column;
+import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
-import io.deltamark.core.Row;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Backoff;
 import io.deltamark.core.internal.Capture;
@@ -18,6 +16,7 @@ import io.deltamark.extract.internal.DdlWatch;
 import io.deltamark.extract.internal.QuerySyntax;
 import io.deltamark.extract.internal.RowCursor;
 import io.deltamark.extract.internal.Shape;
+import io.deltamark.extract.internal.Snapshot;
 import io.deltamark.extract.internal.sealed.SealedSource;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +37,8 @@ final class MysqlSnapshot implements SealedSource.View {
   private final TableLocks locks;
   private final OwnersCatalog catalog;
   private final Shapes shapes;
-  private final Server server;
+  private final String server;
+  private final String home;
   private final long started = System.nanoTime();
   private final Instant time;
   private final Instant heldBackTime;
@@ -46,25 +46,23 @@ final class MysqlSnapshot implements SealedSource.View {
   private boolean probesIndex;
   private boolean closed;
 
-  private record Server(String identity, long connection) {
-    static Server of(Session session) {
-      String identity = MysqlDialect.isMariadb(session.dialect()) ? "@@server_id" : "@@server_uuid";
-      return session.one(
-          Sql.of("SELECT " + identity + ", CONNECTION_ID()"),
-          row -> new Server(row.getString(1), row.getLong(2)));
-    }
-  }
-
   private MysqlSnapshot(
       Session session, String home, TableLocks locks, Instant time, Instant heldBackTime) {
 
     this.session = session;
+    this.home = home;
     this.locks = locks;
     this.time = time;
     this.heldBackTime = heldBackTime;
     this.catalog = new OwnersCatalog(session, home);
     this.shapes = new Shapes(session, catalog);
-    this.server = Server.of(session);
+    this.server =
+        session.one(
+            Sql.of(
+                MysqlDialect.isMariadb(session.dialect())
+                    ? "SELECT @@server_id"
+                    : "SELECT @@server_uuid"),
+            row -> row.getString(1));
     this.settings =
         SessionSettings.forExactValues(session, Map.of("optimizer_switch", "@@optimizer_switch"));
   }
@@ -119,12 +117,22 @@ final class MysqlSnapshot implements SealedSource.View {
 
   @Override
   public String source() {
-    return Shape.hash(server.identity());
+    return Shape.hash(server);
   }
 
   @Override
   public String source(Capture capture) {
-    return capture.name().isEmpty() ? source() : Shape.hash(server.identity(), catalog.created());
+    return capture.name().isEmpty() ? source() : Shape.hash(server, catalog.created());
+  }
+
+  // MariaDB's servers all have the same id unless they replicate, and a mark holds only a hash of
+  // it.
+  @Override
+  public Snapshot.Place place() {
+    return new Snapshot.Place(
+        session.server().orElseThrow().server(),
+        home,
+        (table, mark) -> table.schema().equals(home) || mark.source().equals(source()));
   }
 
   @Override
@@ -154,47 +162,18 @@ final class MysqlSnapshot implements SealedSource.View {
 
   @Override
   public void beforeReads() {
-    watch = new DdlWatch(session, locks::areContended, this::kill);
-  }
-
-  // A URL with several hosts can lead the second connection to another server.
-  private void kill(Session other) {
-    if (Server.of(other).identity().equals(server.identity())) {
-      other.execute(Sql.of("KILL %s", Sql.number(server.connection())));
-    }
+    watch = new DdlWatch(session, locks::areContended, session.server().orElseThrow()::end);
   }
 
   @Override
   public RowCursor read(Sql query, List<Column> columns, boolean indexedLookups) {
-    DdlWatch watching = requireNonNull(watch);
-
-    try {
-      plan(indexedLookups);
-      return new WatchedCursor(new MysqlRows().read(session, query, columns), watching);
-    } catch (FailureException e) {
-      throw watching.explain(e);
-    }
+    plan(indexedLookups);
+    return new MysqlRows().read(session, query, columns);
   }
 
-  private record WatchedCursor(RowCursor rows, DdlWatch watch) implements RowCursor {
-    @Override
-    public Row row() {
-      return rows.row();
-    }
-
-    @Override
-    public boolean next() {
-      try {
-        return rows.next();
-      } catch (FailureException e) {
-        throw watch.explain(e);
-      }
-    }
-
-    @Override
-    public void close() {
-      rows.close();
-    }
+  @Override
+  public DeltamarkException explain(FailureException failure) {
+    return watch == null ? failure : watch.explain(failure);
   }
 
   /** Left to itself, the server may answer NOT EXISTS by reading every key of the table first. */
@@ -214,7 +193,7 @@ final class MysqlSnapshot implements SealedSource.View {
   public void verify() {
     if (watch != null) {
       watch.stop();
-      watch.requireNotGivenWay();
+      watch.requireNotEnded();
     }
   }
 

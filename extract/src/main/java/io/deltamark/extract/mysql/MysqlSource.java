@@ -10,9 +10,11 @@ import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
 import io.deltamark.core.mysql.MysqlDialect;
+import io.deltamark.core.mysql.OwnersCatalog;
 import io.deltamark.core.mysql.Replication;
 import io.deltamark.core.mysql.Storage;
 import io.deltamark.extract.internal.QuerySyntax;
+import io.deltamark.extract.internal.Shape;
 import io.deltamark.extract.internal.SourceReader;
 import io.deltamark.extract.internal.sealed.SealedReader;
 import io.deltamark.extract.internal.sealed.SealedSource;
@@ -20,6 +22,8 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Sealed batches on InnoDB. */
 public final class MysqlSource implements SealedSource {
@@ -118,6 +122,27 @@ public final class MysqlSource implements SealedSource {
         Sql.bind(
             BigDecimal.valueOf(clamped.getEpochSecond())
                 .add(BigDecimal.valueOf(clamped.getNano() / 1000, 6))));
+  }
+
+  @Override
+  public Optional<Instant> earliest(Sql log, Sql condition) {
+    return session
+        .one(
+            Sql.of("SELECT MIN(UNIX_TIMESTAMP(l.logged_at)) FROM %s l WHERE %s", log, condition),
+            row -> Optional.ofNullable(row.getBigDecimal(1)))
+        .map(seconds -> Instant.ofEpochMilli(seconds.movePointRight(3).longValue()));
+  }
+
+  @Override
+  public Map<TableName, Shape> shapes(List<Capture> captures) {
+    // The catalog gives its times in the session's zone, which must be that of a pull.
+    SessionSettings settings = SessionSettings.forExactValues(session, Map.of());
+    try (settings) {
+      Shapes shapes = new Shapes(session, new OwnersCatalog(session, home));
+      Set<TableName> present = shapes.readStorage(captures).keySet();
+      return shapes.of(
+          captures.stream().filter(capture -> present.contains(capture.table())).toList());
+    }
   }
 
   @Override

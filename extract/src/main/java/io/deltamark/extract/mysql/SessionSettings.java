@@ -41,8 +41,6 @@ public final class SessionSettings implements AutoCloseable {
                 "1",
                 "max_sort_length",
                 "8192",
-                "net_write_timeout",
-                "86400",
                 MysqlDialect.isMariadb(session.dialect())
                     ? "max_statement_time"
                     : "max_execution_time",

@@ -95,7 +95,13 @@ final class ObjectIds {
             });
   }
 
-  Shape shape(Capture capture) {
+  Map<TableName, Shape> shapes(List<Capture> captures) {
+    Map<TableName, Shape> shapes = new HashMap<>();
+    captures.forEach(capture -> shapes.put(capture.table(), shape(capture)));
+    return shapes;
+  }
+
+  private Shape shape(Capture capture) {
     List<Entry> table = entries(List.of(capture.table())).toList();
     boolean indexOrganized = table.stream().anyMatch(entry -> entry.type().equals("IOT"));
     Map<String, String> partitions = new HashMap<>();

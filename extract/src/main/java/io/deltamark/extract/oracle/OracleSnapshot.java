@@ -11,10 +11,10 @@ import io.deltamark.extract.internal.Probes;
 import io.deltamark.extract.internal.QuerySyntax;
 import io.deltamark.extract.internal.RowCursor;
 import io.deltamark.extract.internal.Shape;
+import io.deltamark.extract.internal.Snapshot;
 import io.deltamark.extract.internal.sealed.SealedSource;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -92,6 +92,13 @@ final class OracleSnapshot implements SealedSource.View {
   }
 
   @Override
+  public Snapshot.Place place() {
+    String[] names = source.split("/", 2);
+    return new Snapshot.Place(
+        names[0], names[names.length - 1], (table, mark) -> mark.source().equals(source));
+  }
+
+  @Override
   public Instant time() {
     return time;
   }
@@ -103,9 +110,7 @@ final class OracleSnapshot implements SealedSource.View {
 
   @Override
   public Map<TableName, Shape> shapes(List<Capture> involved) {
-    Map<TableName, Shape> shapes = new HashMap<>();
-    involved.forEach(capture -> shapes.put(capture.table(), ids.shape(capture)));
-    return shapes;
+    return ids.shapes(involved);
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.deltamark.core.internal.SqlTemplate;
 import io.deltamark.core.oracle.OracleDialect;
 import io.deltamark.core.oracle.OracleDictionary;
 import io.deltamark.extract.internal.QuerySyntax;
+import io.deltamark.extract.internal.Shape;
 import io.deltamark.extract.internal.SourceReader;
 import io.deltamark.extract.internal.sealed.SealedReader;
 import io.deltamark.extract.internal.sealed.SealedSource;
@@ -85,6 +86,20 @@ public final class OracleSource implements SealedSource {
   @Override
   public Sql loggedAt(Instant time) {
     return Sql.bind(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
+  }
+
+  @Override
+  public Optional<Instant> earliest(Sql log, Sql condition) {
+    return session
+        .one(
+            Sql.of("SELECT MIN(l.logged_at) FROM %s l WHERE %s", log, condition),
+            row -> Optional.ofNullable(row.getObject(1, LocalDateTime.class)))
+        .map(time -> time.toInstant(ZoneOffset.UTC));
+  }
+
+  @Override
+  public Map<TableName, Shape> shapes(List<Capture> captures) {
+    return new ObjectIds(session, captures).shapes(captures);
   }
 
   @Override

@@ -1,46 +1,33 @@
 package io.deltamark.extract.postgresql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.deltamark.core.Column;
-import io.deltamark.core.DeltamarkException;
-import io.deltamark.core.FailureException;
 import io.deltamark.core.Row;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
-import io.deltamark.extract.internal.RowCursor;
+import io.deltamark.extract.internal.StreamedCursor;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
 /** Streams a query through COPY, which costs server and client less than a result set. */
-public final class CopyCursor implements RowCursor {
+public final class CopyCursor extends StreamedCursor {
   private final Session session;
-  private final CopyOut copy;
+  private final Sql query;
   private final CopyText text;
-  private final Function<FailureException, DeltamarkException> explain;
+  private @Nullable CopyOut copy;
 
-  public CopyCursor(
-      Session session,
-      Sql query,
-      List<Column> columns,
-      Function<FailureException, DeltamarkException> explain) {
+  public CopyCursor(Session session, Sql query, List<Column> columns) {
+    super(session);
     if (!query.parameters().isEmpty()) {
       throw new IllegalArgumentException("COPY cannot bind values: " + query.text());
     }
     this.session = session;
+    this.query = query;
     this.text = new CopyText(columns);
-    this.explain = explain;
-    try {
-      this.copy =
-          session
-              .connection()
-              .unwrap(PGConnection.class)
-              .getCopyAPI()
-              .copyOut("/* deltamark */ COPY (" + query.text() + ") TO STDOUT");
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
   }
 
   @Override
@@ -49,23 +36,27 @@ public final class CopyCursor implements RowCursor {
   }
 
   @Override
-  public boolean next() {
-    try {
-      byte[] line = copy.readFromCopy();
-      if (line != null) {
-        text.parse(line);
-      }
-      return line != null;
-    } catch (SQLException e) {
-      throw explain.apply(session.failure(e));
-    }
+  protected void start() throws SQLException {
+    copy =
+        session
+            .connection()
+            .unwrap(PGConnection.class)
+            .getCopyAPI()
+            .copyOut("/* deltamark */ COPY (" + query.text() + ") TO STDOUT");
   }
 
   @Override
-  public void close() {
-    if (copy.isActive()) {
-      // Cancelling could hit another client's query behind a pooler, and draining could take hours.
-      session.abort();
-    }
+  protected byte @Nullable [] fetch() throws SQLException {
+    return requireNonNull(copy).readFromCopy();
+  }
+
+  @Override
+  protected void unpack(byte[] line) {
+    text.parse(line);
+  }
+
+  @Override
+  protected boolean isStreaming() {
+    return copy != null && copy.isActive();
   }
 }

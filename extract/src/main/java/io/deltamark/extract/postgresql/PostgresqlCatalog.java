@@ -20,7 +20,8 @@ public final class PostgresqlCatalog {
   private final Map<TableName, Facts> facts = new HashMap<>();
   private final Map<String, String> equalitySchemas = new HashMap<>();
 
-  private record Facts(boolean partitioned, boolean packed, long rows, List<String> partitions) {}
+  private record Facts(
+      boolean partitioned, boolean packed, long rows, List<String> partitions, int locks) {}
 
   public PostgresqlCatalog(Session session) {
     this.session = session;
@@ -63,7 +64,8 @@ public final class PostgresqlCatalog {
                   row.getBoolean("partitioned"),
                   row.getBoolean("packed"),
                   row.getLong("rows"),
-                  ids));
+                  ids,
+                  row.getInt("locks")));
         });
     return shapes;
   }
@@ -75,6 +77,11 @@ public final class PostgresqlCatalog {
   /** The ids of a partitioned table's partitions; empty for a plain table. */
   Optional<List<String>> partitions(TableName table) {
     return facts(table).partitioned() ? Optional.of(facts(table).partitions()) : Optional.empty();
+  }
+
+  /** The locks that a query of a table adds to the one on the table itself. */
+  int locks(TableName table) {
+    return facts(table).locks();
   }
 
   /** Whether a row of the table's key log holds arrays of keys. */

@@ -28,6 +28,6 @@ public final class PostgresqlRows implements RowReader {
 
   @Override
   public RowCursor read(Session session, Sql query, List<Column> columns) {
-    return new CopyCursor(session, query, columns, failure -> failure);
+    return new CopyCursor(session, query, columns);
   }
 }

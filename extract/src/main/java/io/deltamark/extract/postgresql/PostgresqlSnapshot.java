@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Column;
+import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
@@ -11,7 +12,9 @@ import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.postgresql.LocalSettings;
+import io.deltamark.core.postgresql.LockTable;
 import io.deltamark.extract.internal.DdlWatch;
+import io.deltamark.extract.internal.GaveWayException;
 import io.deltamark.extract.internal.QuerySyntax;
 import io.deltamark.extract.internal.RowCursor;
 import io.deltamark.extract.internal.Shape;
@@ -20,10 +23,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One REPEATABLE READ transaction, with its tables locked against TRUNCATE and rewrites. */
 final class PostgresqlSnapshot implements Snapshot {
@@ -32,14 +35,18 @@ final class PostgresqlSnapshot implements Snapshot {
   private final State state;
   private final PostgresqlCatalog catalog;
   private final DdlWatch watch;
+  private final PullLocks locks;
+  private boolean plansForReads;
   private boolean joinsProbe;
 
   /** What must be known from before the snapshot. */
-  private record Before(boolean standby, Instant time, Instant heldBack, String snapshot) {}
+  private record Before(
+      boolean standby, Instant time, Instant heldBack, String snapshot, long lockCapacity) {}
 
   private record State(
       String system,
       String database,
+      String name,
       long registry,
       SnapshotPosition seen,
       long insertedLsn,
@@ -51,13 +58,18 @@ final class PostgresqlSnapshot implements Snapshot {
     boolean clock = captures.stream().anyMatch(capture -> capture.mode() == CaptureMode.CLOCK);
     this.before =
         session.one(
-            PostgresqlSource.template("before-snapshot").with("clock", Sql.bind(clock)).render(),
+            PostgresqlSource.template("before-snapshot")
+                .with("clock", Sql.bind(clock))
+                .with("lock_capacity", LockTable.CAPACITY)
+                .render(),
             row ->
                 new Before(
                     row.getBoolean("standby"),
                     instant(row, "now"),
                     instant(row, "held_back"),
-                    requireNonNullElse(row.getString("snapshot"), "")));
+                    requireNonNullElse(row.getString("snapshot"), ""),
+                    row.getLong("lock_capacity")));
+    this.locks = new PullLocks(session, captures, before.lockCapacity());
     session.begin();
     try {
       // TRUNCATE and rewrites are not MVCC-safe, so the locks come first. None of this takes a
@@ -65,7 +77,7 @@ final class PostgresqlSnapshot implements Snapshot {
       session.execute(
           PostgresqlSource.template("begin")
               .with("exact_values", LocalSettings.exactValues(session))
-              .with("tables", lockList(captures))
+              .with("tables", Sql.join(", ", locks.heldThroughout()))
               .render());
       this.state =
           session.one(
@@ -76,6 +88,7 @@ final class PostgresqlSnapshot implements Snapshot {
                   new State(
                       row.getString("system"),
                       row.getString("database"),
+                      row.getString("name"),
                       row.getLong("registry"),
                       SnapshotPosition.ofSnapshot(
                           row.getString("snapshot"), row.getLong("durable_lsn")),
@@ -98,17 +111,6 @@ final class PostgresqlSnapshot implements Snapshot {
                     Sql.of("SELECT pg_catalog.pg_terminate_backend(%s)", backend), row -> true));
   }
 
-  private Sql lockList(List<Capture> captures) {
-    List<Sql> tables = new ArrayList<>();
-    for (Capture capture : captures) {
-      tables.add(session.dialect().table(capture.table()));
-      if (capture.hasKeyLog()) {
-        tables.add(capture.quotedKeyLog(session.dialect()));
-      }
-    }
-    return Sql.join(", ", tables);
-  }
-
   private static Instant instant(ResultSet row, String column) throws SQLException {
     return row.getObject(column, OffsetDateTime.class).toInstant();
   }
@@ -120,6 +122,13 @@ final class PostgresqlSnapshot implements Snapshot {
         + "/"
         + state.database()
         + (capture.name().isEmpty() ? "" : "/" + state.registry());
+  }
+
+  @Override
+  public Place place() {
+    String sourcePrefix = state.system() + "/" + state.database().split("/")[0] + "/";
+    return new Place(
+        state.system(), state.name(), (table, mark) -> mark.source().startsWith(sourcePrefix));
   }
 
   @Override
@@ -170,7 +179,9 @@ final class PostgresqlSnapshot implements Snapshot {
 
   @Override
   public Map<TableName, Shape> shapes(List<Capture> captures) {
-    return catalog.shapes(captures);
+    Map<TableName, Shape> shapes = catalog.shapes(captures);
+    locks.plan(catalog);
+    return shapes;
   }
 
   @Override
@@ -194,25 +205,52 @@ final class PostgresqlSnapshot implements Snapshot {
       if (!state.flushed()) {
         new LogFlush(session).await(state.insertedLsn());
       }
-      session.execute(PostgresqlSource.template("plan-settings").render());
+      plansForReads = true;
+      applyPlanSettings();
     }
+  }
+
+  private void applyPlanSettings() {
+    session.execute(PostgresqlSource.template("plan-settings").render());
+  }
+
+  @Override
+  public boolean fitsOneQuery(Set<TableName> tables) {
+    return locks.fit(tables);
+  }
+
+  @Override
+  public void beforeQuery(Set<TableName> tables) {
+    if (locks.makeRoomFor(tables) && plansForReads) {
+      joinsProbe = false;
+      applyPlanSettings();
+    }
+  }
+
+  @Override
+  public int mostReaders(TableName table) {
+    return locks.mostReaders(table);
+  }
+
+  @Override
+  public DeltamarkException explain(FailureException failure) {
+    return watch.explain(failure);
   }
 
   @Override
   public RowCursor read(Sql query, List<Column> columns, boolean indexedLookups) {
-    try {
-      if (indexedLookups != joinsProbe) {
-        joinsProbe = indexedLookups;
-        session.execute(Sql.of("SET LOCAL enable_hashjoin = " + !indexedLookups));
-      }
-      return new CopyCursor(session, query, columns, watch::explain);
-    } catch (FailureException e) {
-      throw watch.explain(e);
+    if (indexedLookups != joinsProbe) {
+      joinsProbe = indexedLookups;
+      session.execute(Sql.of("SET LOCAL enable_hashjoin = " + !indexedLookups));
     }
+    return new CopyCursor(session, query, columns);
   }
 
   @Override
   public String finish() {
+    if (!locks.readWhatTheSnapshotSaw()) {
+      throw new GaveWayException(null);
+    }
     close();
     return position();
   }

@@ -1,5 +1,7 @@
 package io.deltamark.extract.postgresql;
 
+import io.deltamark.core.CaptureMode;
+import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Registry;
@@ -8,11 +10,17 @@ import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
 import io.deltamark.core.postgresql.PostgresqlDialect;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
+import io.deltamark.extract.internal.QuerySyntax;
+import io.deltamark.extract.internal.Shape;
 import io.deltamark.extract.internal.Snapshot;
 import io.deltamark.extract.internal.SourceReader;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /** Reads captured changes on PostgreSQL, by the difference between two snapshots. */
@@ -106,6 +114,45 @@ public final class PostgresqlSource implements SourceReader {
             "SELECT coalesce(sum(%s), 0) FROM %s l WHERE l.txid >= %s",
             keysPerRow(capture), capture.quotedKeyLog(session.dialect()), Sql.bind(neededFrom)),
         row -> row.getLong(1));
+  }
+
+  @Override
+  public Optional<Instant> oldestLogged(Capture capture, String position) {
+    Sql query =
+        Sql.of(
+            "SELECT min(l.logged_at) FROM %s l WHERE %s",
+            capture.quotedKeyLog(session.dialect()),
+            Sql.join(" OR ", latestSyntax().loggedSince(position)));
+    return session
+        .one(query, row -> Optional.ofNullable(row.getObject(1, OffsetDateTime.class)))
+        .map(OffsetDateTime::toInstant);
+  }
+
+  // A stamp holds the time of a row's last change only.
+  @Override
+  public boolean hasUndatedChange(Capture capture, String position) {
+    return capture.mode() == CaptureMode.STAMP
+        && session.one(
+            // Unlike EXISTS, this does not tempt the planner into a scan that hopes for an early
+            // match.
+            Sql.of(
+                "SELECT min(t.dm_txid) IS NOT NULL FROM %s t WHERE %s",
+                session.dialect().table(capture.table()),
+                Sql.join(" OR ", latestSyntax().stampedSince(capture, position))),
+            row -> row.getBoolean(1));
+  }
+
+  private QuerySyntax latestSyntax() {
+    long xmax =
+        session.one(
+            Sql.of("SELECT pg_catalog.txid_snapshot_xmax(pg_catalog.txid_current_snapshot())"),
+            row -> row.getLong(1));
+    return new PostgresqlSyntax(session.dialect(), new PostgresqlCatalog(session), xmax);
+  }
+
+  @Override
+  public Map<TableName, Shape> shapes(List<Capture> captures) {
+    return new PostgresqlCatalog(session).shapes(captures);
   }
 
   private Sql keysPerRow(Capture capture) {

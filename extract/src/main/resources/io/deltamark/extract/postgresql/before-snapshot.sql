@@ -1,5 +1,5 @@
 --- Read before the snapshot: a transaction that it cannot see was either open now, or starts later.
-SELECT pg_is_in_recovery() AS standby, now() AS now,
+SELECT pg_is_in_recovery() AS standby, now() AS now, {{lock_capacity}} AS lock_capacity,
        CASE WHEN NOT {{clock}} THEN now() ELSE least(
          now(),
          CASE WHEN pg_is_in_recovery() THEN pg_last_xact_replay_timestamp() END,

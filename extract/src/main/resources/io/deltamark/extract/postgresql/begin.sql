@@ -7,4 +7,5 @@ SET LOCAL row_security = off;
 SET LOCAL lock_timeout = '500ms';
 SET LOCAL max_parallel_workers_per_gather = 0;
 --- Waiting here while holding the other tables can deadlock the application's TRUNCATE.
-LOCK TABLE {{tables}} IN ACCESS SHARE MODE NOWAIT
+LOCK TABLE {{tables}} IN ACCESS SHARE MODE NOWAIT;
+SAVEPOINT deltamark_locks

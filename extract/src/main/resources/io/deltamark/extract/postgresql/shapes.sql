@@ -6,7 +6,9 @@ SELECT c.n, c.relkind = 'p' AS partitioned, c.oid || '.' || c.relfilenode AS sto
          SELECT a.xmin FROM pg_attribute a WHERE a.attrelid = c.oid AND a.attname = c.first_key) END) AS triggers,
        c.packed,
        coalesce(p.rows, greatest(c.reltuples, 0))::bigint AS rows,
-       p.partition_ids, p.partition_states
+       p.partition_ids, p.partition_states,
+       --- What a query locks besides the table: its indexes, its partitions, and the key log with its index.
+       2 + (SELECT count(*) FROM pg_index x WHERE x.indrelid = c.oid) + coalesce(p.locks, 0) AS locks
 FROM ({{captures}}) c
 CROSS JOIN LATERAL (
   SELECT string_agg(t.xmin || '.' || f.xmin, ' ' ORDER BY t.tgname) AS versions, bool_or(t.tgtype & 1 = 0) AS per_statement
@@ -20,6 +22,7 @@ CROSS JOIN LATERAL (
     SELECT i.inhrelid, tree.path || i.xmin || '/'
     FROM tree JOIN pg_inherits i ON i.inhparent = tree.oid AND NOT i.inhdetachpending)
   SELECT array_agg(l.oid::text) AS partition_ids, sum(greatest(l.reltuples, 0)) AS rows,
+         sum(1 + (SELECT count(*) FROM pg_index x WHERE x.indrelid = l.oid)) AS locks,
          array_agg(concat_ws(' ', tree.path, l.relfilenode, (
            SELECT string_agg(t.xmin::text, ' ' ORDER BY t.tgname) FROM pg_trigger t
            WHERE t.tgrelid = l.oid AND c.capture <> '' AND starts_with(t.tgname, 'zz_' || c.capture)))) AS partition_states

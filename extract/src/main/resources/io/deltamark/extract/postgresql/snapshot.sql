@@ -6,6 +6,7 @@ SELECT txid_current_snapshot()::text AS snapshot,
               THEN greatest((pg_control_checkpoint()).timeline_id, (pg_control_recovery()).min_recovery_end_timeline)
               ELSE ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::int
          END AS database,
+       current_database() AS name,
        (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
         WHERE n.nspname = {{home}}::name AND c.relname = 'deltamark_registry') AS registry,
        w.lsn - '0/0' AS lsn,

@@ -36,7 +36,7 @@ public final class Link implements AutoCloseable {
   }
 
   public static Link open(Database database) {
-    return new Link(Session.open(database));
+    return new Link(Session.leased(database));
   }
 
   public Session session() {

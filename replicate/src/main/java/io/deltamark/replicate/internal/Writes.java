@@ -7,9 +7,11 @@ import io.deltamark.core.internal.Sql;
 import io.deltamark.replicate.Counts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -25,6 +27,22 @@ public interface Writes extends AutoCloseable {
 
   /** Takes the lock that goes with a sync's state table, until {@link #close}. Never waits. */
   boolean tryLock(TableName state);
+
+  /** The session that holds that lock, if this user can see that it waits for its client. */
+  default Optional<IdleHolder> idleHolder(TableName state) {
+    return Optional.empty();
+  }
+
+  /** A session that has waited this long for its client, and the way to end it. */
+  record IdleHolder(Duration idle, Runnable end) {}
+
+  /** Marks this transaction as work for the holder of that lock, which the next holder may end. */
+  default void joinLock(TableName state) {}
+
+  /**
+   * Refuses a transaction on these tables, and on some new ones, that the server has no room for.
+   */
+  default void requireRoom(List<TableName> tables, int tablesToCreate) {}
 
   /** Whether tables from the same kind of database go to schemas of the same names. */
   default boolean keepsSchemas() {
@@ -60,6 +78,11 @@ public interface Writes extends AutoCloseable {
    * @param lookedUpBy the columns by which a merge looks for its rows
    */
   Sql createScratch(String name, Sql columns, List<Column> lookedUpBy);
+
+  /** Where scratch tables are scarce, a FROM item that can be loaded and read in place of one. */
+  default Optional<Sql> shareScratch(List<Column> columns, TypeRules types) {
+    return Optional.empty();
+  }
 
   /** Drops the scratch tables, once the transaction has ended. */
   void dropScratch();

@@ -20,9 +20,11 @@ import io.deltamark.replicate.internal.RowBatch;
 import io.deltamark.replicate.internal.Writes;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,12 +76,39 @@ final class MysqlWrites implements Writes {
 
   @Override
   public boolean tryLock(TableName state) {
-    String name = state.name() + "_" + Hashes.hex(16, List.of(state.schema()));
+    String name = lockName(state);
     lock =
         session.one(Sql.of("SELECT GET_LOCK(%s, 0)", Sql.bind(name)), row -> row.getBoolean(1))
             ? name
             : null;
     return lock != null;
+  }
+
+  private static String lockName(TableName state) {
+    return state.name() + "_" + Hashes.hex(16, List.of(state.schema()));
+  }
+
+  @Override
+  public Optional<IdleHolder> idleHolder(TableName state) {
+    return session.first(
+        Sql.of(
+            "SELECT id, time FROM information_schema.processlist WHERE id = IS_USED_LOCK(%s) AND command = 'Sleep'",
+            Sql.bind(lockName(state))),
+        row -> {
+          long id = row.getLong(1);
+          return new IdleHolder(Duration.ofSeconds(row.getLong(2)), () -> kill(id));
+        });
+  }
+
+  private void kill(long connection) {
+    try {
+      session.execute(Sql.of("KILL %s", Sql.number(connection)));
+    } catch (FailureException e) {
+      // It has just ended, or is another user's. The next try for the lock tells which.
+      if (e.isRetryable()) {
+        throw e;
+      }
+    }
   }
 
   @Override
@@ -184,7 +213,7 @@ final class MysqlWrites implements Writes {
                 value == null ? null : MysqlTypeRules.bound(batch.columns().get(column), value));
           }
         }
-        insert.executeUpdate();
+        session.run(insert::executeUpdate);
       } catch (SQLException e) {
         throw session.failure(e);
       }

@@ -153,22 +153,23 @@ final class OracleWrites implements Writes {
         Sql.of(
             "VALUES (%s)",
             Sql.join(", ", given, column -> OracleTypeRules.converted(column, Sql.of("?"))));
-    try (PreparedStatement insert =
-        session.prepare(
-            insert(
-                table,
-                Sql.join(", ", given, column -> dialect.identifier(column.name())),
-                values))) {
-      for (int i = from; i < to; i++) {
-        for (int n = 0; n < given.size(); n++) {
-          bind(insert, n + 1, given.get(n), RowBuffer.copy(batch.row(i), lobsLast.get(n)));
-        }
-        insert.addBatch();
-      }
-      insert.executeBatch();
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
+    session.run(
+        () -> {
+          try (PreparedStatement insert =
+              session.prepare(
+                  insert(
+                      table,
+                      Sql.join(", ", given, column -> dialect.identifier(column.name())),
+                      values))) {
+            for (int i = from; i < to; i++) {
+              for (int n = 0; n < given.size(); n++) {
+                bind(insert, n + 1, given.get(n), RowBuffer.copy(batch.row(i), lobsLast.get(n)));
+              }
+              insert.addBatch();
+            }
+            insert.executeBatch();
+          }
+        });
   }
 
   private static void bind(

@@ -28,11 +28,11 @@ final class CopyLines {
     this.copy = copy;
   }
 
+  /** {@code into} is the table with its list of columns. */
   static void send(
-      Session session, Sql table, RowBatch batch, List<Integer> columns, int from, int to)
+      Session session, Sql into, RowBatch batch, List<Integer> columns, int from, int to)
       throws SQLException {
-    Sql names =
-        Sql.join(", ", columns, i -> session.dialect().identifier(batch.columns().get(i).name()));
+
     int[] indexes = columns.stream().mapToInt(Integer::intValue).toArray();
     ColumnType.Kind[] kinds =
         batch.columns().stream()
@@ -44,7 +44,7 @@ final class CopyLines {
                 .connection()
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
-                .copyIn(Sql.of("/* deltamark */ COPY %s (%s) FROM STDIN", table, names).text()));
+                .copyIn(Sql.of("/* deltamark */ COPY %s FROM STDIN", into).text()));
     for (int i = from; i < to; i++) {
       Row row = batch.row(i);
       for (int column : indexes) {

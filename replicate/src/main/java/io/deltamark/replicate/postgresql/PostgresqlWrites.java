@@ -8,17 +8,18 @@ import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Hashes;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.internal.RowBatch;
+import io.deltamark.replicate.internal.TypeRules;
 import io.deltamark.replicate.internal.Writes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +30,14 @@ import org.jspecify.annotations.Nullable;
 final class PostgresqlWrites implements Writes {
   private final Session session;
   private final Dialect dialect;
-  private @Nullable Sql lock;
+  private ScratchTables scratch;
+  private @Nullable SyncLock lock;
   private int serial;
 
   PostgresqlWrites(Session session) {
     this.session = session;
     this.dialect = session.dialect();
+    this.scratch = new ScratchTables(session);
   }
 
   @Override
@@ -53,13 +56,24 @@ final class PostgresqlWrites implements Writes {
 
   @Override
   public boolean tryLock(TableName state) {
-    Sql key = Sql.number(Long.parseLong(Hashes.hex(15, List.of(state.schema(), state.name())), 16));
-    lock =
-        session.one(
-                Sql.of("SELECT pg_catalog.pg_try_advisory_lock(%s)", key), row -> row.getBoolean(1))
-            ? key
-            : null;
+    SyncLock wanted = new SyncLock(session, state);
+    lock = wanted.tryTake() ? wanted : null;
     return lock != null;
+  }
+
+  @Override
+  public Optional<IdleHolder> idleHolder(TableName state) {
+    return new SyncLock(session, state).idleHolder();
+  }
+
+  @Override
+  public void joinLock(TableName state) {
+    new SyncLock(session, state).join();
+  }
+
+  @Override
+  public void requireRoom(List<TableName> tables, int tablesToCreate) {
+    scratch.requireRoom(tables, tablesToCreate);
   }
 
   @Override
@@ -117,28 +131,41 @@ final class PostgresqlWrites implements Writes {
 
   @Override
   public Sql createScratch(String name, Sql columns, List<Column> lookedUpBy) {
-    Sql table = dialect.own("pg_temp", "dm_stage_" + ++serial);
-    session.execute(Sql.of("CREATE TEMPORARY TABLE %s (%s) ON COMMIT DROP", table, columns));
-    return table;
+    return scratch.create(columns);
+  }
+
+  @Override
+  public Optional<Sql> shareScratch(List<Column> columns, TypeRules types) {
+    return scratch.share(columns, types);
   }
 
   @Override
   public void dropScratch() {
     serial = 0;
+    scratch = new ScratchTables(session);
   }
 
   @Override
   public void load(Sql table, RowBatch batch, List<Integer> columns, int from, int to) {
-    try {
-      CopyLines.send(session, table, batch, columns, from, to);
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
+    Optional<SharedScratch.Part> part = scratch.part(table);
+    part.ifPresent(shared -> shared.choose(session));
+    Sql into =
+        Sql.of(
+            "%s (%s)",
+            part.map(SharedScratch.Part::table).orElse(table),
+            Sql.join(
+                ", ",
+                columns,
+                i ->
+                    part.isPresent()
+                        ? part.get().stored().get(i)
+                        : dialect.identifier(batch.columns().get(i).name())));
+    session.run(() -> CopyLines.send(session, into, batch, columns, from, to));
   }
 
   @Override
   public void analyze(Sql table, List<Column> key) {
-    if (!key.isEmpty()) {
+    if (!key.isEmpty() && scratch.part(table).isEmpty()) {
       session.execute(
           Sql.of(
               "ANALYZE %s (%s)",
@@ -275,7 +302,7 @@ final class PostgresqlWrites implements Writes {
   public void close() {
     try {
       if (lock != null) {
-        session.execute(Sql.of("SELECT pg_catalog.pg_advisory_unlock(%s)", lock));
+        lock.release();
       }
     } catch (FailureException broken) {
       session.abort();

@@ -1,15 +1,20 @@
 package io.deltamark.extract.internal.sealed;
 
+import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
+import io.deltamark.extract.internal.Shape;
 import io.deltamark.extract.internal.Snapshot;
 import io.deltamark.extract.internal.SourceReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Reads a source by sealed batches: seal what has committed, then read in one snapshot. */
 public final class SealedReader implements SourceReader {
@@ -114,6 +119,21 @@ public final class SealedReader implements SourceReader {
                         log, Sql.bind(neededFrom)),
                     row -> row.getLong(1)))
         .sum();
+  }
+
+  @Override
+  public Optional<Instant> oldestLogged(Capture capture, String position) {
+    return sealer.logs(List.of(capture)).stream()
+        .flatMap(
+            log ->
+                database.syntax().loggedSince(position).stream()
+                    .flatMap(range -> database.earliest(log, range).stream()))
+        .min(Comparator.naturalOrder());
+  }
+
+  @Override
+  public Map<TableName, Shape> shapes(List<Capture> captures) {
+    return database.shapes(captures);
   }
 
   @Override

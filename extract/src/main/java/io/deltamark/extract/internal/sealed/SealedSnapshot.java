@@ -1,6 +1,8 @@
 package io.deltamark.extract.internal.sealed;
 
 import io.deltamark.core.Column;
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Session;
@@ -33,6 +35,11 @@ final class SealedSnapshot implements Snapshot {
   @Override
   public String source(Capture capture) {
     return view.source(capture);
+  }
+
+  @Override
+  public Place place() {
+    return view.place();
   }
 
   @Override
@@ -101,6 +108,11 @@ final class SealedSnapshot implements Snapshot {
   @Override
   public RowCursor read(Sql query, List<Column> columns, boolean indexedLookups) {
     return view.read(query, columns, indexedLookups);
+  }
+
+  @Override
+  public DeltamarkException explain(FailureException failure) {
+    return view.explain(failure);
   }
 
   @Override

@@ -1,15 +1,19 @@
 package io.deltamark.extract.internal.sealed;
 
 import io.deltamark.core.Column;
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.extract.internal.QuerySyntax;
 import io.deltamark.extract.internal.RowCursor;
 import io.deltamark.extract.internal.Shape;
+import io.deltamark.extract.internal.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What sealed batches need from one database, over one session. */
 public interface SealedSource {
@@ -24,6 +28,12 @@ public interface SealedSource {
    * never waiting on a writer. Returns how many.
    */
   int deleteChunk(Sql log, long lastBatch, int limit);
+
+  /** The earliest {@code logged_at} of the rows of a log, as {@code l}, that meet a condition. */
+  Optional<Instant> earliest(Sql log, Sql condition);
+
+  /** See {@link SourceReader#shapes}. */
+  Map<TableName, Shape> shapes(List<Capture> captures);
 
   /** A value to compare with {@code logged_at}. */
   Sql loggedAt(Instant time);
@@ -47,6 +57,8 @@ public interface SealedSource {
   interface View extends AutoCloseable {
     String source();
 
+    Snapshot.Place place();
+
     /** The identity of the database that holds this capture, where that says more. */
     default String source(Capture capture) {
       return source();
@@ -66,6 +78,11 @@ public interface SealedSource {
     QuerySyntax syntax();
 
     RowCursor read(Sql query, List<Column> columns, boolean indexedLookups);
+
+    /** See {@link Snapshot#explain}. */
+    default DeltamarkException explain(FailureException failure) {
+      return failure;
+    }
 
     /** After the last read: fails, retryably, if DDL may have made what was read untrue. */
     default void verify() {}

@@ -151,7 +151,7 @@ final class Buckets {
     try {
       left = work.apply(true);
     } catch (RuntimeException e) {
-      comparison.right().link().session().abort();
+      comparison.right().link().session().end("the other side of the comparison failed");
       right.handle((result, failure) -> true).join();
       throw e;
     }

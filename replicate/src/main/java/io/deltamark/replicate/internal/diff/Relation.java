@@ -14,7 +14,6 @@ import io.deltamark.replicate.internal.Link;
 import io.deltamark.replicate.internal.Names;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -134,19 +133,21 @@ public record Relation(
   }
 
   private static List<Column> columnsOf(Link link, Sql query) {
-    try (Statement statement = link.session().connection().createStatement()) {
-      statement.setEscapeProcessing(false);
-      try (ResultSet none = statement.executeQuery(query.text())) {
-        List<Column> columns = new ArrayList<>();
-        ResultSetMetaData result = none.getMetaData();
-        for (int i = 1; i <= result.getColumnCount(); i++) {
-          columns.add(link.reads().describe(result, i));
-        }
-        return columns;
-      }
-    } catch (SQLException e) {
-      throw link.session().failure(e);
-    }
+    return link.session()
+        .call(
+            () -> {
+              try (Statement statement = link.session().connection().createStatement()) {
+                statement.setEscapeProcessing(false);
+                try (ResultSet none = statement.executeQuery(query.text())) {
+                  List<Column> columns = new ArrayList<>();
+                  ResultSetMetaData result = none.getMetaData();
+                  for (int i = 1; i <= result.getColumnCount(); i++) {
+                    columns.add(link.reads().describe(result, i));
+                  }
+                  return columns;
+                }
+              }
+            });
   }
 
   public Sql select(Sql values, Sql condition) {

@@ -2,11 +2,14 @@ package io.deltamark.replicate.internal.sync;
 
 import io.deltamark.core.Database;
 import io.deltamark.core.FailureException;
+import io.deltamark.core.internal.Cancellation;
+import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.TablePattern;
 import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.internal.Link;
 import io.deltamark.replicate.internal.Names;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sync's hold on its target: one connection, the lock, and the state as that connection read it.
@@ -16,10 +19,20 @@ public final class Hold implements AutoCloseable {
   private final SyncState state;
   private final TargetSchema schema;
   private final Landings landings;
-  private volatile boolean lost;
+  private final Origins origins;
+  private final Cancellation sessions;
+  private volatile @Nullable FailureException lostBy;
+  private boolean closed;
 
-  public Hold(Database database, Database source, String sourceDialect, SyncOptions options) {
-    this.link = Link.open(database);
+  /** All its sessions belong to {@code sessions}. */
+  public Hold(
+      Database database,
+      Database source,
+      String sourceDialect,
+      SyncOptions options,
+      Cancellation sessions) {
+    this.sessions = sessions;
+    this.link = Link.open(database.withCancellation(sessions));
     try {
       String home =
           options
@@ -27,7 +40,8 @@ public final class Hold implements AutoCloseable {
               .map(name -> TablePattern.parseIdentifier(name, link.dialect()))
               .orElseGet(() -> Names.defaultSchema(link.session()));
       link.writes().createSchema(home);
-      this.state = new SyncState(link, home, options.lockWait());
+      this.state = new SyncState(link, home, options);
+      this.origins = new Origins(state);
       this.schema =
           new TargetSchema(
               link,
@@ -36,7 +50,7 @@ public final class Hold implements AutoCloseable {
               link.dialect().id().equals(sourceDialect),
               options,
               () -> state.isSeenFrom(source));
-      this.landings = new Landings(link, state, schema, home, () -> lost = true);
+      this.landings = new Landings(link, state, schema, home, failure -> lostBy = failure);
       landings.dropLeftovers();
     } catch (RuntimeException e) {
       link.close();
@@ -56,13 +70,30 @@ public final class Hold implements AutoCloseable {
     return schema;
   }
 
+  public Origins origins() {
+    return origins;
+  }
+
   public Landings landings() {
     return landings;
   }
 
   /** Whether the lock may be gone, or a commit may have happened unseen. */
   public boolean isLost() {
-    return lost;
+    return closed || lostBy != null || sessions.isCancelled();
+  }
+
+  /** Asks the target whether it still holds what this knows of it. */
+  public boolean isCurrent() {
+    try {
+      return state.isCurrent();
+    } catch (FailureException e) {
+      lostBy = e;
+      if (link.session().trouble(e) != Dialect.Trouble.MISSING_OBJECT) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   public void run(Runnable work) {
@@ -74,8 +105,10 @@ public final class Hold implements AutoCloseable {
   }
 
   public <T> T call(Supplier<T> work) {
-    if (lost) {
-      throw FailureException.passing("target", "its connection was lost", "Try again", null);
+    FailureException earlier = lostBy;
+    if (earlier != null) {
+      throw FailureException.passing(
+          earlier.object(), earlier.problem(), "Try again", earlier.getCause());
     }
     try {
       return work.get();
@@ -86,12 +119,23 @@ public final class Hold implements AutoCloseable {
 
   /** Takes note of a failure, and returns it. */
   public FailureException noting(FailureException failure) {
-    lost = lost || failure.isRetryable();
+    if (failure.isRetryable()) {
+      lostBy = failure;
+    }
     return failure;
   }
 
   @Override
   public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    FailureException failure = lostBy;
+    if (failure != null && link.session().trouble(failure) == Dialect.Trouble.CONNECTION) {
+      // Its other connections may be silent too, and would take their time to say so.
+      sessions.cancel();
+    }
     landings.close();
     link.close();
   }

@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -45,7 +46,7 @@ public final class Landings {
   private final SyncState state;
   private final TargetSchema schema;
   private final String home;
-  private final Runnable onUnknownCommit;
+  private final Consumer<FailureException> onUnknownCommit;
   private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
   private final Map<TableName, Prepared> prepared = new HashMap<>();
 
@@ -77,7 +78,12 @@ public final class Landings {
 
   private record Prepared(List<Column> columns, Destination destination, Landing landing) {}
 
-  Landings(Link link, SyncState state, TargetSchema schema, String home, Runnable onUnknownCommit) {
+  Landings(
+      Link link,
+      SyncState state,
+      TargetSchema schema,
+      String home,
+      Consumer<FailureException> onUnknownCommit) {
     this.link = link;
     this.state = state;
     this.schema = schema;
@@ -109,6 +115,7 @@ public final class Landings {
     Link own = idle.poll();
     return new TargetChunk(
         own != null ? own : connect(),
+        state.name(),
         ready.destination(),
         table,
         landing.columns().equals(Names.of(table.columns())),
@@ -119,7 +126,7 @@ public final class Landings {
             try {
               state.commit(via, Map.of(SyncState.PROGRESS, progress));
             } catch (FailureException e) {
-              onUnknownCommit.run();
+              onUnknownCommit.accept(e);
               throw e;
             }
             committed.accept(landing.direct() ? written : Counts.NONE, replaced);
@@ -280,7 +287,7 @@ public final class Landings {
   }
 
   /** Closes the chunks' connections, and forgets their tables. */
-  void close() {
+  public void close() {
     prepared.clear();
     for (Link each = idle.poll(); each != null; each = idle.poll()) {
       each.close();

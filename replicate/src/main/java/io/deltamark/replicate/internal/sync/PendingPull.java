@@ -117,6 +117,16 @@ public final class PendingPull implements AutoCloseable {
     if (now != null) {
       return;
     }
+    Set<TableName> touched =
+        options.verification() == SyncOptions.Verification.NONE ? staged.keySet() : tables.keySet();
+    if (!touched.isEmpty()) {
+      link.writes()
+          .requireRoom(
+              touched.stream()
+                  .map(source -> requireNonNull(tables.get(source)).target().name())
+                  .toList(),
+              0);
+    }
     List<Merge> intoLoadTables = new ArrayList<>();
     List<Merge> merges = new ArrayList<>(waiting.values());
     staged.forEach(
@@ -162,6 +172,7 @@ public final class PendingPull implements AutoCloseable {
     merge();
     Map<String, String> changes = hold.landings().ending();
     changes.put(SyncState.WATERMARK, watermark.toString());
+    changes.putAll(hold.origins().changes(watermark, tables.keySet()));
     tables.values().stream()
         .map(TargetSchema.Followed::description)
         .filter(known -> known.standing() != Description.Standing.SYNCED)

@@ -6,33 +6,36 @@ import io.deltamark.core.Database;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Backoff;
 import io.deltamark.core.internal.Hashes;
 import io.deltamark.core.internal.OwnNames;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
 import io.deltamark.extract.Watermark;
+import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.internal.Link;
 import java.time.DateTimeException;
-import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table {@code deltamark_sync} in the target: a row for the watermark, one for each table, and
- * some for an unfinished load. Every write checks the row {@code holder}, so a sync that has lost
- * its lock without knowing can commit nothing.
+ * some for an unfinished load. Every write checks the holder and the position, so a sync that has
+ * lost its lock, or whose target went back in time, can commit nothing.
  */
 public final class SyncState {
   static final String WATERMARK = "watermark";
   static final String PROGRESS = "progress";
   static final String CLOCK = "clock";
   private static final String HOLDER = "holder";
+  private static final List<String> GUARDED = List.of(HOLDER, WATERMARK, PROGRESS);
   private static final int FORMAT_VERSION = 1;
 
   private final Link link;
@@ -40,20 +43,15 @@ public final class SyncState {
   private final Sql table;
   private final String token = UUID.randomUUID().toString();
   private final Map<String, String> items = new ConcurrentHashMap<>();
+  private volatile @Nullable Watermark watermark;
 
   /** Creates the table if need be, and takes its lock. */
-  SyncState(Link link, String home, Duration patience) {
+  SyncState(Link link, String home, SyncOptions options) {
     this.link = link;
     this.name = new TableName(home, link.dialect().fold(OwnNames.SYNC));
     this.table = link.dialect().table(name);
     create();
-    Backoff backoff = new Backoff(Duration.ofMillis(20), Duration.ofMillis(200), patience);
-    while (!link.writes().tryLock(name)) {
-      if (!backoff.pause()) {
-        throw new RefusedException(
-            name, "another sync is writing to this target", "Wait for it to end, or stop it");
-      }
-    }
+    TargetLock.take(link, name, options);
     link.writes().begin();
     // This waits for a commit that a killed sync had begun, so what is read next is final.
     put(link, HOLDER, token);
@@ -118,7 +116,34 @@ public final class SyncState {
   }
 
   public Watermark watermark() {
-    return parsed(WATERMARK, Watermark::parse).orElse(Watermark.NONE);
+    Watermark known = watermark;
+    if (known == null) {
+      known = parsed(WATERMARK, Watermark::parse).orElse(Watermark.NONE);
+      watermark = known;
+    }
+    return known;
+  }
+
+  TableName name() {
+    return name;
+  }
+
+  /** Whether the target still holds what this sync last read or wrote. */
+  boolean isCurrent() {
+    return changedRow(link, Sql.EMPTY).isEmpty();
+  }
+
+  private Optional<String> changedRow(Link via, Sql locking) {
+    Map<String, String> stored = new HashMap<>();
+    via.session()
+        .forEach(
+            Sql.of(
+                "SELECT item, content FROM %s WHERE item IN (%s)%s",
+                table, Sql.join(", ", GUARDED, Sql::bind), locking),
+            row -> stored.put(row.getString(1), row.getString(2)));
+    return GUARDED.stream()
+        .filter(item -> !Objects.equals(stored.get(item), items.get(item)))
+        .findFirst();
   }
 
   public Optional<String> progress() {
@@ -147,10 +172,12 @@ public final class SyncState {
 
   /** All rows of a kind. */
   <T> List<T> all(String kind, Function<String, T> parser) {
-    return items.keySet().stream()
-        .filter(item -> item.startsWith(kind + ":"))
-        .flatMap(item -> parsed(item, parser).stream())
-        .toList();
+    return items(kind).stream().flatMap(item -> parsed(item, parser).stream()).toList();
+  }
+
+  /** The names of all rows of a kind. */
+  List<String> items(String kind) {
+    return items.keySet().stream().filter(item -> item.startsWith(kind + ":")).toList();
   }
 
   /** Writes rows in a transaction of their own. An empty content removes its row. */
@@ -167,11 +194,15 @@ public final class SyncState {
    * Writes rows as the last act of a transaction, on any connection to the target, and commits it.
    */
   void commit(Link via, Map<String, String> changes) {
-    Optional<String> holder =
-        via.session().first(Sql.of("%s FOR UPDATE", holder()), row -> row.getString(1));
-    if (!holder.equals(Optional.of(token))) {
+    Optional<String> changed = changedRow(via, Sql.of(" FOR UPDATE"));
+    if (changed.isPresent()) {
       throw FailureException.passing(
-          name, "another sync has taken this target over", "Run only one", null);
+          name,
+          changed.get().equals(HOLDER)
+              ? "another sync has taken this target over, or it was restored"
+              : "its position is no longer the one that the pull started from, as after a restore",
+          "Run one sync at a time; the next attempt starts from what the target holds",
+          null);
     }
     changes.forEach(
         (item, content) -> {
@@ -183,6 +214,9 @@ public final class SyncState {
     changes.forEach(
         (item, content) ->
             items.compute(item, (same, before) -> content.isEmpty() ? null : content));
+    if (changes.containsKey(WATERMARK)) {
+      watermark = null;
+    }
   }
 
   private void put(Link via, String item, String content) {

@@ -1,5 +1,6 @@
 package io.deltamark.replicate.internal.sync;
 
+import io.deltamark.core.TableName;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.LoadSink;
 import io.deltamark.extract.PulledTable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One chunk's transaction, on a connection of its own. */
 final class TargetChunk implements LoadSink.Chunk {
   private final Link link;
+  private final TableName state;
   private final Destination destination;
   private final PulledTable table;
   private final boolean onlyNewKeys;
@@ -37,8 +39,14 @@ final class TargetChunk implements LoadSink.Chunk {
   }
 
   TargetChunk(
-      Link link, Destination destination, PulledTable table, boolean onlyNewKeys, Owner owner) {
+      Link link,
+      TableName state,
+      Destination destination,
+      PulledTable table,
+      boolean onlyNewKeys,
+      Owner owner) {
     this.link = link;
+    this.state = state;
     this.destination = destination;
     this.table = table;
     this.onlyNewKeys = onlyNewKeys;
@@ -49,6 +57,7 @@ final class TargetChunk implements LoadSink.Chunk {
   private void begin() {
     begun = true;
     link.writes().begin();
+    link.writes().joinLock(state);
     if (onlyNewKeys) {
       direct =
           new Loader(

@@ -72,6 +72,16 @@ final class TargetSchema {
         link.session()
             .dictionary()
             .describe(descriptions.stream().map(Description::target).toList());
+    List<TableName> whole =
+        IntStream.range(0, tables.size())
+            .filter(i -> tables.get(i).resetCause().isPresent())
+            .mapToObj(i -> descriptions.get(i).target())
+            .toList();
+    if (!whole.isEmpty()) {
+      link.writes()
+          .requireRoom(
+              whole, (int) whole.stream().filter(table -> !targets.containsKey(table)).count());
+    }
     List<TableDdl> work =
         IntStream.range(0, tables.size())
             .mapToObj(

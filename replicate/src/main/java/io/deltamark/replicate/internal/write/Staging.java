@@ -66,10 +66,14 @@ public final class Staging {
             replaced,
             columns ->
                 link.writes()
-                    .createScratch(
-                        name,
-                        Loader.definitions(link, columns),
-                        rows ? destination.targetKey() : List.of()));
+                    .shareScratch(columns, link.types())
+                    .orElseGet(
+                        () ->
+                            link.writes()
+                                .createScratch(
+                                    name,
+                                    Loader.definitions(link, columns),
+                                    rows ? destination.targetKey() : List.of())));
     loaders.put(operation, loader);
     return loader;
   }
@@ -110,7 +114,7 @@ public final class Staging {
     Sql names = Sql.join(", ", key, link::name);
     Sql query =
         Sql.of(
-            "SELECT %s FROM (SELECT %s FROM %s GROUP BY %s HAVING COUNT(*) > 1 %s) s",
+            "SELECT %s FROM (SELECT %s FROM %s r GROUP BY %s HAVING COUNT(*) > 1 %s) s",
             Sql.join(", ", key, column -> link.rows().value(column, link.column("s", column))),
             names,
             rows.table(),

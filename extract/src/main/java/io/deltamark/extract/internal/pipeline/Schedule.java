@@ -1,4 +1,4 @@
-package io.deltamark.extract;
+package io.deltamark.extract.internal.pipeline;
 
 import java.time.Duration;
 

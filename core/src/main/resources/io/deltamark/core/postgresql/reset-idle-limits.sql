@@ -1,0 +1,4 @@
+RESET idle_session_timeout;
+RESET idle_in_transaction_session_timeout;
+RESET tcp_user_timeout;
+RESET client_connection_check_interval

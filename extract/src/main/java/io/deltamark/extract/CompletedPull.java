@@ -1,0 +1,23 @@
+package io.deltamark.extract;
+
+import java.util.List;
+
+/**
+ * A complete pull, table by table.
+ *
+ * @param since the position that it started from
+ * @param tables every table that it covered, changed or not, with the rows of its chunks
+ */
+public record CompletedPull(Watermark since, PullSummary summary, List<TableChanges> tables) {
+  /** What was sent of one table. Its reset cause says whether it was sent whole. */
+  public record TableChanges(PulledTable table, long upserts, long deletes, long clears) {
+    public long count(Change.Operation operation) {
+      return switch (operation) {
+        case RESET -> table.resetCause().isPresent() ? 1 : 0;
+        case CLEAR -> clears;
+        case DELETE -> deletes;
+        case UPSERT -> upserts;
+      };
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package io.deltamark.extract;
+
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.TableName;
+
+/** Passes the events of a load on to the listener in its options. */
+record LoadEvents(LoadOptions.Listener to) implements PipelineListener {
+  @Override
+  public void started(PulledTable table) {
+    to.started(table);
+  }
+
+  @Override
+  public void resumed(long rows) {
+    to.resumed(rows);
+  }
+
+  @Override
+  public void discarded(TableName table, String cause) {
+    to.discarded(table, cause);
+  }
+
+  @Override
+  public void copied(long rows, long estimatedRows) {
+    to.copied(rows, estimatedRows);
+  }
+
+  @Override
+  public void retrying(DeltamarkException failure) {
+    to.retrying(failure);
+  }
+}

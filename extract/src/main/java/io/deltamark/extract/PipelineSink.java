@@ -1,0 +1,49 @@
+package io.deltamark.extract;
+
+import io.deltamark.extract.internal.SourceIdentity;
+import java.util.Optional;
+
+/**
+ * A sink that owns its position. A {@link Pipeline} asks for it before every attempt, so a sink
+ * that was restored, or whose last commit went unseen, goes on from what it really holds.
+ *
+ * <p>A sink that can should check, as part of each commit, that its stored position is still the
+ * one that it last gave, and fail with a retryable error if it is not.
+ */
+public interface PipelineSink extends ChangeSink {
+  /** What a commit means to the source's record of a named consumer. */
+  enum Finality {
+    /** Nothing yet: somebody acknowledges the pull later. */
+    PROVISIONAL,
+    /**
+     * The consumer has the changes. Purge keeps them until its next pull, so this one can be
+     * repeated.
+     */
+    REPEATABLE,
+    /**
+     * The consumer has the changes and needs them no more, nor those of tables that it left out.
+     */
+    FINAL
+  }
+
+  /** How far it has been brought, read from its store. The place to reconnect after a failure. */
+  Watermark position();
+
+  /** Where big tables go in chunks; empty if all must come from one snapshot. */
+  default Optional<LoadSink> chunks() {
+    return this instanceof LoadSink load ? Optional.of(load) : Optional.empty();
+  }
+
+  default Finality finality() {
+    return Finality.FINAL;
+  }
+
+  /** An attempt has failed. Lets go of what it holds for that, such as a transaction. */
+  default void abandon() {}
+
+  /** Makes a call that is under way fail soon. It comes from another thread. */
+  default void cancel() {}
+
+  /** May refuse a pull's source, before anything is written. For Deltamark's modules. */
+  default void admit(SourceIdentity source) {}
+}

@@ -1,0 +1,121 @@
+package io.deltamark.extract.internal.pipeline;
+
+import io.deltamark.core.RefusedException;
+import io.deltamark.extract.PipelineSink;
+import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.PullSummary;
+import io.deltamark.extract.Watermark;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A pull at each interval, with the upkeep between them. */
+public final class RepeatedPulls implements Feed, AutoCloseable {
+  /** A busy follower writes its consumer's rows no more often than this. */
+  private static final Duration ACK_INTERVAL = Duration.ofSeconds(1);
+
+  private final PullRequest request;
+  private final QuietSink sink;
+  private final Duration interval;
+  private final Chores chores;
+  private final Schedule acks = new Schedule(ACK_INTERVAL);
+
+  /** The position that a pull last recorded as its start, along with a new token. */
+  private @Nullable Watermark recorded;
+
+  /** The last commit, while the source knows nothing of it. */
+  private @Nullable PullSummary untold;
+
+  private boolean hasTold;
+  private @Nullable LagWatch lag;
+
+  public RepeatedPulls(PullRequest request, PipelineSink sink, Duration interval, Chores chores) {
+    requireInterval(interval);
+    this.request = request;
+    this.sink = new QuietSink(sink, request.since());
+    this.interval = interval;
+    this.chores = chores;
+  }
+
+  public static void requireInterval(Duration interval) {
+    if (interval.isNegative() || interval.isZero()) {
+      throw new RefusedException("interval", "it must be more than zero", "Give one such as 1s");
+    }
+  }
+
+  @Override
+  public Optional<Duration> next(Delivery delivery) {
+    long started = System.nanoTime();
+    if (lag == null && chores.measuresLag()) {
+      lag = delivery.watchLag(request, sink::committed);
+    }
+    Watermark committed = sink.askPosition();
+    // Only what the sink has committed may be recorded.
+    boolean records = request.consumer().isPresent() && !committed.equals(recorded) && acks.isDue();
+    if (records) {
+      sink.startFromCommitted();
+    }
+    boolean purges = chores.isPurgeDue();
+    if (purges && request.consumer().isEmpty()) {
+      // Nothing else keeps purge from the rows that an old position needs.
+      sink.commitEvenIfEmpty();
+    }
+    PullSummary summary =
+        delivery
+            .pull(records ? request : request.withConsumer(null), sink, request.consumer())
+            .summary();
+    if (records) {
+      recorded = committed;
+      untold = null;
+    }
+    if (!sink.committed().equals(committed)) {
+      untold = summary;
+    }
+    if (lag != null) {
+      lag.caughtUp();
+    }
+    // At a short interval the next pull tells the source soon enough.
+    if (!hasTold || interval.compareTo(ACK_INTERVAL) > 0) {
+      tell(delivery);
+    }
+    if (purges) {
+      chores.purge(delivery.extractor());
+    }
+    chores.watchIfDue(delivery.extractor(), summary.watermark().tables());
+    return Optional.of(interval.minusNanos(System.nanoTime() - started));
+  }
+
+  private void tell(Delivery delivery) {
+    if (untold != null) {
+      delivery.consumer(request).committed(untold, sink.finality());
+      untold = null;
+      hasTold = true;
+    }
+  }
+
+  @Override
+  public void abandon() {
+    sink.abandon();
+  }
+
+  @Override
+  public void cancel() {
+    sink.cancel();
+  }
+
+  @Override
+  public void finish(Delivery delivery) {
+    tell(delivery);
+  }
+
+  public Watermark position() {
+    return sink.committed();
+  }
+
+  @Override
+  public void close() {
+    if (lag != null) {
+      lag.close();
+    }
+  }
+}
