@@ -2,6 +2,7 @@ package io.deltamark.capture;
 
 import io.deltamark.capture.internal.Advisor;
 import io.deltamark.capture.internal.Checkup;
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.Installation;
 import io.deltamark.capture.internal.Pausing;
 import io.deltamark.capture.internal.Removal;
@@ -18,11 +19,11 @@ import javax.sql.DataSource;
 /** Puts capture on tables, and checks, pauses and removes it. Immutable. */
 public final class Installer {
   private final Database database;
-  private final List<String> readers;
+  private final Grantees grantees;
 
-  private Installer(Database database, List<String> readers) {
+  private Installer(Database database, Grantees grantees) {
     this.database = database;
-    this.readers = List.copyOf(readers);
+    this.grantees = grantees;
   }
 
   public static Installer of(DataSource dataSource) {
@@ -30,12 +31,17 @@ public final class Installer {
   }
 
   public static Installer of(Database database) {
-    return new Installer(database, List.of());
+    return new Installer(database, Grantees.NONE);
   }
 
   /** Also gives these users or roles what they need to pull. */
   public Installer grantingTo(List<String> users) {
-    return new Installer(database, users);
+    return new Installer(database, new Grantees(users, grantees.purgers()));
+  }
+
+  /** Also gives these users or roles what they need to pull and to purge. */
+  public Installer grantingPurgeTo(List<String> users) {
+    return new Installer(database, new Grantees(grantees.readers(), users));
   }
 
   /**
@@ -58,7 +64,7 @@ public final class Installer {
 
   /** Removes capture from these tables and, with the last one, all else that Deltamark created. */
   public List<Plan.Step> uninstall(TableSelector tables) {
-    return planUninstall(tables).apply();
+    return uninstallPlan(tables, false).apply();
   }
 
   /** What {@link #uninstall} would do. */
@@ -72,8 +78,7 @@ public final class Installer {
    * @param leaveUnused where dropping a column rewrites the table, stop at marking it unused
    */
   public Plan planUninstall(TableSelector tables, boolean leaveUnused) {
-    return new Plan(database, tables, source -> new Removal(source, leaveUnused).uninstall(tables))
-        .preview();
+    return uninstallPlan(tables, leaveUnused).preview();
   }
 
   /** The emergency switch: takes the triggers off. Pulls of these tables stop until they resume. */
@@ -92,12 +97,17 @@ public final class Installer {
         revise ->
             read(
                 tablesOf(rules),
-                source -> revise.apply(new Installation(source, readers).wanted(rules))));
+                source -> revise.apply(new Installation(source, grantees).wanted(rules))));
   }
 
   /** Checks the server, the installed captures, and whether these rules could be installed. */
   public List<Finding> check(CaptureRules rules) {
-    return read(tablesOf(rules), source -> new Checkup(source, readers).run(rules));
+    return read(tablesOf(rules), source -> new Checkup(source, grantees).run(rules));
+  }
+
+  /** Finds the captured tables, among these, that this user may not purge. */
+  public List<Finding> checkPurge(TableSelector tables) {
+    return read(tables, source -> new Checkup(source, grantees).purge(tables));
   }
 
   /** Recommends a mode for each of these tables. */
@@ -107,7 +117,11 @@ public final class Installer {
 
   private Plan installPlan(CaptureRules rules) {
     return new Plan(
-        database, tablesOf(rules), source -> new Installation(source, readers).plan(rules));
+        database, tablesOf(rules), source -> new Installation(source, grantees).plan(rules));
+  }
+
+  private Plan uninstallPlan(TableSelector tables, boolean leaveUnused) {
+    return new Plan(database, tables, source -> new Removal(source, leaveUnused).uninstall(tables));
   }
 
   private <T> T read(TableSelector tables, Function<Source, T> work) {

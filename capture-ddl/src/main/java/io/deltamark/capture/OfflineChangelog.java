@@ -1,5 +1,6 @@
 package io.deltamark.capture;
 
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
 import io.deltamark.capture.internal.Subjects;
@@ -31,7 +32,7 @@ public final class OfflineChangelog {
   private final Dialect dialect;
   private final SortedMap<TableName, Table> tables = new TreeMap<>();
   private final SortedMap<TableName, CaptureOptions> options = new TreeMap<>();
-  private List<String> readers = List.of();
+  private Grantees grantees = Grantees.NONE;
   private @Nullable String home;
 
   OfflineChangelog(Dialect dialect) {
@@ -81,7 +82,13 @@ public final class OfflineChangelog {
 
   /** Also gives these users or roles what they need to pull. */
   public OfflineChangelog grantingTo(List<String> users) {
-    readers = List.copyOf(users);
+    grantees = new Grantees(users, grantees.purgers());
+    return this;
+  }
+
+  /** Also gives these users or roles what they need to pull and to purge. */
+  public OfflineChangelog grantingPurgeTo(List<String> users) {
+    grantees = new Grantees(grantees.readers(), users);
     return this;
   }
 
@@ -101,8 +108,9 @@ public final class OfflineChangelog {
         new Wanted(
             new Site(dialect, schema, null),
             subjects,
-            readers,
+            grantees,
             List.of(),
+            capture -> List.of(),
             subject -> Optional.empty());
     return new Changelog(revise -> revise.apply(wanted));
   }

@@ -5,6 +5,8 @@ import io.deltamark.capture.internal.Source;
 import io.deltamark.capture.internal.Work;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Database;
+import io.deltamark.core.Finding;
+import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.Lease;
@@ -69,13 +71,36 @@ public final class Plan {
     return work().script();
   }
 
-  /** Plans again, with other installers locked out, and applies that. Returns what was done. */
+  /** What will limit the capture or its pulls, each with its fix. */
+  public List<Finding> warnings() {
+    return work().warnings();
+  }
+
+  /**
+   * Whether applying it can stop something else, such as a subscriber of a publication, so that a
+   * person should agree first. The steps' notes say what.
+   */
+  public boolean needsConfirmation() {
+    return work().needsConfirmation();
+  }
+
+  /**
+   * Applies what is still to do of this plan, with other installers locked out. Returns what was
+   * done.
+   *
+   * @throws RefusedException if the database has changed so that anything else would be done
+   */
   public List<Step> apply() {
     try (Session guard = Session.leased(database)) {
       InstallLock lock = new Source(guard, tables).ddl().lockOutInstallers();
       try (lock;
           Session session = guard.another()) {
+        // Liquibase begins the transactions, which lock the application's tables.
+        session.lease().ifPresent(Lease::coverSession);
         Work work = planner.apply(new Source(session, tables));
+        if (previewed != null) {
+          work.requireWithin(previewed);
+        }
         work.run(lock);
         return work.steps();
       }
@@ -84,9 +109,7 @@ public final class Plan {
 
   private Work work() {
     if (previewed == null) {
-      try (Session session = Session.leased(database)) {
-        // Liquibase begins the transactions, which lock the application's tables.
-        session.lease().ifPresent(Lease::coverSession);
+      try (Session session = Session.open(database)) {
         previewed = planner.apply(new Source(session, tables));
       }
     }

@@ -65,6 +65,8 @@ class FollowTest extends ShopFixture {
                     .contains(
                         "deltamark_changes_total{op=\"delete\"} 1",
                         "deltamark_changes_total{op=\"upsert\"} 3",
+                        "deltamark_table_changes_total{op=\"delete\",schema=\"public\",table=\"orders\"} 1",
+                        "deltamark_lag_seconds 0.0",
                         "deltamark_healthy 1"));
     assertThat(get("/metrics"))
         .containsPattern("deltamark_pull_failures_total [1-9]")
@@ -75,6 +77,7 @@ class FollowTest extends ShopFixture {
     assertThat(stopped.err())
         .contains("Pulling again.", "Stopped after 3 upserts, 1 delete")
         .doesNotContain(SERVER.adminPassword(), "Hikari");
+    assertThat(stopped.err().lines()).allMatch(line -> line.matches("\\d{4}-\\S+Z .*"));
     assertThat(read("state")).isEqualTo(stopped.watermark() + "\n");
   }
 

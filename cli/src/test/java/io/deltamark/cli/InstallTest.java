@@ -81,6 +81,37 @@ class InstallTest extends ShopFixture {
   }
 
   @Test
+  void aReaderWhoMayNotPurgeIsGivenTheCommandThatLetsIt() {
+    String reader = database + "_purger";
+    sql("CREATE ROLE " + reader + " LOGIN PASSWORD 'r'");
+    run("install --tables orders --grant-to " + reader).done();
+    String login = " --url " + uri(reader + ":r");
+    String fix = "install --grant-purge " + reader + " --tables public.orders";
+
+    run("purge --older-than 1d" + login).failed(4, "may not purge", fix);
+    Outcome check = run("check --purge-older-than 1d" + login);
+    assertThat(check.code()).isEqualTo(1);
+    assertThat(check.out()).contains(fix);
+
+    run(fix).done();
+    run("check --purge-older-than 1d" + login).done();
+    run("purge --older-than 1d" + login).done();
+  }
+
+  @Test
+  void addingColumnsToAPublishedTableNeedsAYesEvenWithNoTerminal() {
+    sql("CREATE PUBLICATION feed FOR TABLE orders, customers");
+
+    Outcome unconfirmed = run("install --tables orders");
+    assertThat(unconfirmed.code()).isEqualTo(2);
+    assertThat(unconfirmed.err()).contains("publication feed").endsWith("Add --yes");
+    assertThat(captured()).isEmpty();
+
+    run("install --tables orders --yes").done();
+    run("install --tables customers --mode log").done();
+  }
+
+  @Test
   void installAgainSwitchesTheModeWithNoGap() {
     run("install --tables orders").done();
     pull().done();

@@ -43,6 +43,11 @@ final class AdaptedSink implements PipelineSink {
   }
 
   @Override
+  public boolean dropsUnfinishedPulls() {
+    return chunks.isPresent();
+  }
+
+  @Override
   public void admit(SourceIdentity source) {
     owner.ifPresent(own -> own.admit(source));
   }

@@ -51,9 +51,7 @@ public final class Extractor {
 
   /** Runs a whole pull into a sink, starting again whenever it has to give way to DDL. */
   public PullSummary deliver(PullRequest request, ChangeSink sink) {
-    return Pipeline.of(database, request)
-        .retryingOnlyAfterDdl()
-        .run(adapted(request, sink, Optional.empty()));
+    return Pipeline.of(database, request).run(adapted(request, sink, Optional.empty()));
   }
 
   /**

@@ -30,7 +30,6 @@ public final class Pipeline {
   private LoadOptions load = LoadOptions.defaults();
   private Chores.Wanted chores = Chores.Wanted.NONE;
   private @Nullable TableSelector reloaded;
-  private Retries.Policy once = Retries.Policy.ONCE;
 
   private Pipeline(Database source, PullRequest request) {
     this.source = source;
@@ -78,14 +77,9 @@ public final class Pipeline {
     return this;
   }
 
-  /** For a sink that has not agreed to be given a pull again after any failure. */
-  Pipeline retryingOnlyAfterDdl() {
-    once = Retries.Policy.ONLY_AFTER_DDL;
-    return this;
-  }
-
   /**
-   * Runs one whole pull. Once it has begun, it waits out a minute of failures in a row.
+   * Runs one whole pull. Once it has begun, it waits out a minute of failures in a row, if the sink
+   * {@link PipelineSink#dropsUnfinishedPulls}.
    *
    * @throws StaleWatermarkException if changes since the sink's position may have been missed
    */
@@ -107,7 +101,7 @@ public final class Pipeline {
 
   private PullSummary single(PipelineSink sink, Function<Delivery, PullSummary> pull) {
     SinglePull feed = new SinglePull(request, sink, pull, new Chores(chores, request, listeners));
-    drive(feed, once);
+    drive(feed, sink.dropsUnfinishedPulls() ? Retries.Policy.ONCE : Retries.Policy.ONLY_AFTER_DDL);
     return feed.summary();
   }
 

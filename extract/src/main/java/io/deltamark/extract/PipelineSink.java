@@ -38,6 +38,14 @@ public interface PipelineSink extends ChangeSink {
     return Finality.FINAL;
   }
 
+  /**
+   * Whether it drops what a failed attempt sent. If not, as for a stream, a single pull starts
+   * again only to give way to DDL.
+   */
+  default boolean dropsUnfinishedPulls() {
+    return true;
+  }
+
   /** An attempt has failed. Lets go of what it holds for that, such as a transaction. */
   default void abandon() {}
 

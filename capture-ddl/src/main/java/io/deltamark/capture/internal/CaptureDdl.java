@@ -1,6 +1,7 @@
 package io.deltamark.capture.internal;
 
 import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.Finding;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
@@ -9,7 +10,6 @@ import io.deltamark.core.internal.DialectRole;
 import io.deltamark.core.internal.Dialects;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** All that one database knows about installing capture. */
 public interface CaptureDdl {
@@ -39,7 +39,10 @@ public interface CaptureDdl {
   /** The changesets that let a user pull a table. */
   List<ChangeSet> grant(Subject subject, String reader);
 
-  /** A reader as the user wrote it, in the form that {@link #readers} gives. */
+  /** The changeset that lets a user who can pull a table purge it too. */
+  ChangeSet grantPurge(Subject subject, String purger);
+
+  /** A reader as the user wrote it, in the form that {@link #grantees} gives. */
   String readerName(String written);
 
   /**
@@ -48,8 +51,10 @@ public interface CaptureDdl {
    *
    * @param successor the objects of the capture that takes over, which stay; empty to uninstall
    * @param leaveUnused where dropping a column rewrites the table, stop at marking it unused
+   * @param purgers those who were given the right to purge it
    */
-  List<Ddl> remove(Capture capture, List<CaptureObject> successor, boolean leaveUnused);
+  List<Ddl> remove(
+      Capture capture, List<CaptureObject> successor, boolean leaveUnused, List<String> purgers);
 
   /** Removes what {@link #home} created and install's history tables, skipping what is gone. */
   List<Ddl> removeHome();
@@ -81,8 +86,18 @@ public interface CaptureDdl {
   /** What is missing from an installed capture besides its triggers, such as a valid index. */
   Optional<String> structuralDrift(Subject subject);
 
-  /** The users who were given the right to pull this capture. */
-  Set<String> readers(Capture capture);
+  /** The users who were given the right to pull or to purge this capture. */
+  Grantees grantees(Capture capture);
+
+  /** Whether one of them has lost a right since, where the installing user can see that. */
+  default boolean lostGrant(Capture capture, Grantees grantees) {
+    return false;
+  }
+
+  /** What installing this capture would stop outside the application, such as a subscriber. */
+  default List<Finding> hazards(Subject subject) {
+    return List.of();
+  }
 
   /** The table that holds a capture's triggers now, if that is not the one registered. */
   Optional<TableName> renamedTo(Capture capture);

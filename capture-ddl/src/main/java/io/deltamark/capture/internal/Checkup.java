@@ -1,5 +1,7 @@
 package io.deltamark.capture.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.deltamark.capture.Plan;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
@@ -7,8 +9,10 @@ import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
+import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.GrantAdvice;
 import io.deltamark.core.internal.OptionResolver;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.TableMatcher;
@@ -16,37 +20,91 @@ import io.deltamark.core.internal.TablePattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what is wrong with the installed capture, and what would stop an install. */
 public final class Checkup {
   private final Source source;
   private final CaptureDdl ddl;
-  private final List<String> readers;
+  private final Grantees grantees;
+  private final GrantAdvice advice;
   private final List<Finding> findings = new ArrayList<>();
 
-  public Checkup(Source source, List<String> readers) {
+  public Checkup(Source source, Grantees grantees) {
     this.source = source;
     this.ddl = source.ddl();
-    this.readers = readers.stream().map(ddl::readerName).toList();
+    this.grantees = grantees.stored(ddl);
+    this.advice = new GrantAdvice(source.session());
   }
 
   /** Checks the tables of these rules as the rules want them; with no rules, all as installed. */
   public List<Finding> run(CaptureRules rules) {
-    List<Capture> captures;
+    findings.addAll(ddl.preflight().serverForPulls());
+    grantees.readers().forEach(reader -> findings.addAll(ddl.preflight().serverForPulls(reader)));
     try {
-      captures = source.registry().captures();
+      readRegistry()
+          .ifPresentOrElse(
+              captures -> checkTables(rules, captures),
+              () ->
+                  findings.add(
+                      Finding.problem(
+                          source.registry().home(),
+                          "this user cannot read the registry",
+                          advice.toPull())));
     } catch (FailureException e) {
-      if (source.session().trouble(e) != Dialect.Trouble.PERMISSION) {
+      // A right that a pull lacks can stop the check too, and has been reported with its GRANT.
+      if (!isDenied(e) || findings.stream().noneMatch(Finding::isProblem)) {
         throw e;
       }
-      return List.of(
-          Finding.problem(
-              source.registry().home(),
-              "this user cannot read the registry",
-              "As the tables' owner, run `deltamark install --grant-to` with this user's name"));
     }
+    return findings.stream().distinct().toList();
+  }
+
+  /** The captured tables, among these, that the session's user may not purge. */
+  public List<Finding> purge(TableSelector tables) {
+    Map<TableName, Capture> current = Registry.current(readRegistry().orElse(List.of()));
+    return TableMatcher.of(
+            source.session().dialect(),
+            source.session().dictionary().searchPath(),
+            current.keySet(),
+            "captured table")
+        .selectExisting(tables)
+        .stream()
+        .map(table -> requireNonNull(current.get(table)))
+        .filter(Capture::hasKeyLog)
+        .flatMap(this::lacksToPurge)
+        .toList();
+  }
+
+  private Stream<Finding> lacksToPurge(Capture capture) {
+    List<String> grants = ddl.preflight().purge(capture);
+    // For a recorded purger, install may not see what was lost, as after a restore with no grants.
+    Stream<String> fixes =
+        grants.isEmpty() || source.grantees(capture).purgers().contains(me())
+            ? grants.stream().map(grant -> "Run: " + grant)
+            : Stream.of(advice.toPurge(capture));
+    return fixes.map(fix -> Finding.problem(capture.table(), "this user cannot purge it", fix));
+  }
+
+  private Optional<List<Capture>> readRegistry() {
+    try {
+      return Optional.of(source.registry().captures());
+    } catch (FailureException e) {
+      if (isDenied(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private boolean isDenied(FailureException failure) {
+    return source.session().trouble(failure) == Dialect.Trouble.PERMISSION;
+  }
+
+  private void checkTables(CaptureRules rules, List<Capture> captures) {
     Map<TableName, Capture> current = Registry.current(captures);
     SortedMap<TableName, CaptureOptions> chosen =
         OptionResolver.choose(rules, TableMatcher.ofDatabase(source.session()));
@@ -60,33 +118,65 @@ public final class Checkup {
               source.registry().home(),
               "no table is captured; name some with --tables to check them"));
     }
+    List<Finding> server = ddl.preflight().server();
+    boolean onlyReads = server.stream().anyMatch(Finding::isProblem) && isReader(captures);
     Drift drift = new Drift(source, captures);
     boolean needsInstall = chosen.isEmpty();
     for (Subject subject : source.subjects(chosen.keySet(), captures).resolve(chosen, findings)) {
       try {
-        needsInstall |= check(subject, current.get(subject.table().name()), drift);
+        needsInstall |= check(subject, current.get(subject.table().name()), drift, onlyReads);
       } catch (RefusedException e) {
         findings.add(Finding.of(e));
       }
     }
-    findings.addAll(0, relevant(ddl.preflight().server(), needsInstall));
-    return findings.stream().distinct().toList();
+    List<Finding> shown = relevant(server, needsInstall && !onlyReads);
+    findings.addAll(0, shown);
+    if (shown.stream()
+        .anyMatch(finding -> finding.isProblem() && finding.fix().contains("GRANT "))) {
+      findings.add(
+          Finding.note(
+              source.registry().home(),
+              "a user who only pulls needs none of the rights to install. " + advice.toPull()));
+    }
   }
 
-  /** Returns whether the table needs an install. */
-  private boolean check(Subject subject, @Nullable Capture capture, Drift drift) {
+  private boolean isReader(List<Capture> captures) {
+    String me = me();
+    return captures.stream().anyMatch(capture -> source.grantees(capture).readers().contains(me));
+  }
+
+  private String me() {
+    return ddl.readerName(source.session().dictionary().user());
+  }
+
+  /**
+   * Returns whether the table needs an install.
+   *
+   * @param onlyReads whether the user is a reader, who must not be advised to get the owner's
+   *     rights
+   */
+  private boolean check(
+      Subject subject, @Nullable Capture capture, Drift drift, boolean onlyReads) {
     TableName table = subject.table().name();
-    Drift.Verdict verdict = drift.of(subject, ddl.blueprint(subject), readers);
+    Drift.Verdict verdict =
+        drift.of(subject, ddl.blueprint(subject), onlyReads ? Grantees.NONE : grantees);
     boolean needsInstall = verdict.action() != Plan.Action.NONE;
     if (capture == null) {
       findings.add(
-          Finding.note(table, "not captured yet; install would use " + subject.mode() + " mode"));
+          onlyReads
+              ? Finding.problem(
+                  table, "not captured yet, and this user only pulls", advice.toPull(table))
+              : Finding.note(
+                  table, "not captured yet; install would use " + subject.mode() + " mode"));
     } else if (capture.state() == Capture.State.PAUSED) {
       findings.add(
           Finding.problem(
               table,
               "its capture is paused",
-              "Run `deltamark resume --tables " + spell(table) + "`"));
+              (onlyReads ? "Have the owner run" : "Run")
+                  + " `deltamark resume --tables "
+                  + spell(table)
+                  + "`"));
     } else if (needsInstall) {
       findings.add(
           Finding.problem(
@@ -94,7 +184,8 @@ public final class Checkup {
               verdict.reason(),
               capture.options().pipelineSchema().isPresent()
                   ? "Run `deltamark generate` into the folder of the pipeline that manages it, and apply what it appends"
-                  : "Run `deltamark install --tables "
+                  : (onlyReads ? "Have the owner run" : "Run")
+                      + " `deltamark install --tables "
                       + spell(table)
                       + "`, with the same options as this check"));
     } else {
@@ -102,13 +193,13 @@ public final class Checkup {
           Finding.note(table, "captured in " + subject.mode() + " mode, as it would be generated"));
       findings.addAll(ddl.preflight().pull(capture));
     }
-    findings.addAll(relevant(ddl.preflight().table(subject, readers), needsInstall));
+    findings.addAll(relevant(ddl.preflight().table(subject, grantees), needsInstall && !onlyReads));
     return needsInstall;
   }
 
   // A user who only pulls need not be able to install.
-  private static List<Finding> relevant(List<Finding> preflight, boolean needsInstall) {
-    return preflight.stream().filter(finding -> needsInstall || !finding.isProblem()).toList();
+  private static List<Finding> relevant(List<Finding> preflight, boolean installs) {
+    return preflight.stream().filter(finding -> installs || !finding.isProblem()).toList();
   }
 
   private void reportUnfinished(Capture capture) {

@@ -42,11 +42,11 @@ final class Drift {
 
   /** What is broken, if the table has this very capture and not an earlier or later one. */
   Optional<String> damage(Subject subject, Blueprint blueprint) {
-    Verdict verdict = of(subject, blueprint, List.of());
+    Verdict verdict = of(subject, blueprint, Grantees.NONE);
     return verdict.broken() ? Optional.of(verdict.reason()) : Optional.empty();
   }
 
-  Verdict of(Subject subject, Blueprint blueprint, List<String> readers) {
+  Verdict of(Subject subject, Blueprint blueprint, Grantees grantees) {
     Capture capture = current.get(subject.table().name());
     if (capture == null) {
       return new Verdict(Plan.Action.INSTALL, "");
@@ -75,7 +75,8 @@ final class Drift {
     if (structure.isPresent()) {
       return Verdict.brokenBy(structure.get());
     }
-    return readers.isEmpty() || ddl.readers(capture).containsAll(readers)
+    return grantees.readers().isEmpty()
+            || (ddl.grantees(capture).includes(grantees) && !ddl.lostGrant(capture, grantees))
         ? new Verdict(Plan.Action.NONE, "")
         : new Verdict(Plan.Action.CHANGE, "a reader has no grant yet");
   }

@@ -22,24 +22,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Plans an install: new captures, repairs, and changes of mode, key or options. */
 public final class Installation {
   private final Source source;
   private final CaptureDdl ddl;
-  private final List<String> writtenReaders;
-  private final List<String> readers;
+  private final Grantees written;
+  private final Grantees grantees;
   private final List<Capture> captures;
   private final Removal removal;
 
-  public Installation(Source source, List<String> readers) {
+  public Installation(Source source, Grantees grantees) {
     this.source = source;
     this.ddl = source.ddl();
-    this.writtenReaders = readers;
-    this.readers = readers.stream().map(ddl::readerName).distinct().toList();
+    this.written = grantees;
+    this.grantees = grantees.stored(ddl);
     this.captures = source.registry().captures();
     this.removal = new Removal(source, false);
   }
@@ -50,15 +48,28 @@ public final class Installation {
     return new Wanted(
         source.site(),
         subjects(rules),
-        writtenReaders,
+        written,
         captures,
+        capture -> source.grantees(capture).purgers(),
         subject -> drift.damage(subject, ddl.blueprint(subject)));
   }
 
   public Work plan(CaptureRules rules) {
     Work work = new Work(ddl);
+    List<Finding> pulls = serverForPulls();
+    Subjects.refuse(pulls);
+    work.warn(pulls);
     add(work, subjects(rules));
     return work;
+  }
+
+  /** Those who will pull are the readers, or the installing user if none is named. */
+  private List<Finding> serverForPulls() {
+    return grantees.readers().isEmpty()
+        ? ddl.preflight().serverForPulls()
+        : grantees.readers().stream()
+            .flatMap(reader -> ddl.preflight().serverForPulls(reader).stream())
+            .toList();
   }
 
   /** Adds what these tables need to the work. */
@@ -70,20 +81,21 @@ public final class Installation {
     for (Subject subject : subjects) {
       Blueprint blueprint = ddl.blueprint(subject);
       blueprints.put(subject, blueprint);
-      Drift.Verdict verdict = drift.of(subject, blueprint, readers);
+      Drift.Verdict verdict = drift.of(subject, blueprint, grantees);
+      List<String> notes = notes(subject, blueprint, verdict);
       if (verdict.action() != Plan.Action.NONE) {
         refuseIfManaged(subject.table().name(), subject.options(), verdict.reason());
         pending.add(subject);
+        for (Finding hazard : ddl.hazards(subject)) {
+          notes.add(hazard.toString());
+          work.askFirst();
+        }
       }
-      work.step(
-          subject.table().name(),
-          subject.mode(),
-          verdict.action(),
-          notes(subject, blueprint, verdict));
+      work.step(subject.table().name(), subject.mode(), verdict.action(), notes);
     }
     renamed.forEach(
         (old, table) -> refuseIfManaged(old.table(), old.options(), "it is now " + table));
-    preflight(pending);
+    preflight(work, pending);
     renamed.forEach(
         (old, table) ->
             removal.add(
@@ -121,7 +133,9 @@ public final class Installation {
     List<ChangeSet> changeSets = new ArrayList<>(ddl.home());
     for (Subject subject : pending) {
       changeSets.addAll(requireNonNull(blueprints.get(subject)).changeSets());
-      allReaders(subject).forEach(reader -> changeSets.addAll(ddl.grant(subject, reader)));
+      Grantees all = allGrantees(subject);
+      all.readers().forEach(reader -> changeSets.addAll(ddl.grant(subject, reader)));
+      all.purgers().forEach(purger -> changeSets.add(ddl.grantPurge(subject, purger)));
     }
     for (ChangeSet changeSet : changeSets) {
       String condition =
@@ -159,11 +173,14 @@ public final class Installation {
     return source.subjects(chosen.keySet(), captures).resolve(chosen);
   }
 
-  private void preflight(List<Subject> pending) {
+  private void preflight(Work work, List<Subject> pending) {
     if (!pending.isEmpty()) {
       List<Finding> findings = new ArrayList<>(ddl.preflight().server());
-      pending.forEach(subject -> findings.addAll(ddl.preflight().table(subject, readers)));
+      pending.forEach(subject -> findings.addAll(ddl.preflight().table(subject, grantees)));
       Subjects.refuse(findings);
+      // The steps' notes hold the hazards.
+      pending.forEach(subject -> findings.removeAll(ddl.hazards(subject)));
+      work.warn(findings);
       pending.forEach(this::requireValidCondition);
     }
   }
@@ -203,12 +220,11 @@ public final class Installation {
     return notes;
   }
 
-  private SortedSet<String> allReaders(Subject subject) {
-    SortedSet<String> all = new TreeSet<>(readers);
-    ofTable(subject)
+  private Grantees allGrantees(Subject subject) {
+    return ofTable(subject)
         .filter(Capture::isCurrent)
-        .forEach(capture -> all.addAll(ddl.readers(capture)));
-    return all;
+        .map(source::grantees)
+        .reduce(Grantees.NONE.plus(grantees), Grantees::plus);
   }
 
   private List<Capture> predecessors(Subject subject) {

@@ -64,7 +64,7 @@ public final class Pausing {
       }
     }
     if (!rekeyed.isEmpty()) {
-      new Installation(source, List.of()).add(work, rekeyed);
+      new Installation(source, Grantees.NONE).add(work, rekeyed);
     }
     return work;
   }

@@ -65,21 +65,24 @@ public final class Removal {
     }
     if (chosen.size() == captures.size()
         && (source.registry().exists() || new History(source).exists())) {
-      work.send(source.session(), "Remove what the captures shared", ddl.removeHome());
+      work.sendImplied(source.session(), "Remove what the captures shared", ddl.removeHome());
     }
     return work;
   }
 
   void add(Work work, Capture capture, String comment, List<CaptureObject> successor) {
-    work.send(source.session(), comment, ddl.remove(capture, successor, leaveUnused));
+    work.send(
+        source.session(),
+        comment,
+        ddl.remove(capture, successor, leaveUnused, source.grantees(capture).purgers()));
     work.then(lock -> new History(source).forgetCapture(capture.name()));
   }
 
   /** The removal of one capture, for a changelog. */
   public static List<ChangeSet> asChangeSets(
-      CaptureDdl ddl, Capture capture, List<CaptureObject> successor) {
+      CaptureDdl ddl, Capture capture, List<CaptureObject> successor, List<String> purgers) {
     List<ChangeSet> changeSets = new ArrayList<>();
-    for (Ddl statement : ddl.remove(capture, successor, false)) {
+    for (Ddl statement : ddl.remove(capture, successor, false, purgers)) {
       String id = capture.name() + "-v1-remove-" + (changeSets.size() + 1);
       changeSets.add(
           ChangeSet.of(id, "Remove the former capture of " + capture.table(), statement, null));

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** A live database with its registry, as planning sees it. */
@@ -41,6 +42,11 @@ public final class Source {
 
   Registry registry() {
     return registry;
+  }
+
+  /** Those recorded for a capture; none where the list of grants is gone or closed to this user. */
+  Grantees grantees(Capture capture) {
+    return session.ifGranted(() -> Optional.of(ddl.grantees(capture))).orElse(Grantees.NONE);
   }
 
   /** Those of the captures whose tables a selector chooses. */

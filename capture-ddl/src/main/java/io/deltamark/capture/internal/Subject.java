@@ -106,4 +106,13 @@ public record Subject(Table table, CaptureOptions options) {
         grant,
         revoke);
   }
+
+  /** Likewise, the changeset that lets a reader purge it. */
+  public ChangeSet grantPurge(String purger, TableName written, Ddl grant, Ddl revoke) {
+    return ChangeSet.of(
+        changeSetId("grant-purge-" + Hashes.hex(8, List.of(purger))),
+        "Let " + purger + " purge the audit rows of " + written,
+        grant,
+        revoke);
+  }
 }

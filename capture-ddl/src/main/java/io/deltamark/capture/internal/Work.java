@@ -4,21 +4,41 @@ import static java.util.stream.Collectors.joining;
 
 import io.deltamark.capture.Plan;
 import io.deltamark.core.CaptureMode;
+import io.deltamark.core.Finding;
+import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Printable;
 import io.deltamark.core.internal.Session;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A plan's steps with the statements that carry them out. */
 public final class Work {
   private final List<Plan.Step> steps = new ArrayList<>();
-  private final StringJoiner script = new StringJoiner("\n");
+  private final List<Section> script = new ArrayList<>();
+  private final Set<Finding> warnings = new LinkedHashSet<>();
   private final List<Consumer<InstallLock>> actions = new ArrayList<>();
 
   private final CaptureDdl ddl;
+  private boolean needsConfirmation;
+
+  /**
+   * A part of the script.
+   *
+   * @param implied whether it follows from the steps, so that agreeing to those covers it
+   */
+  private record Section(String comment, List<Ddl> statements, boolean implied) {
+    String text() {
+      return "-- "
+          + Printable.of(comment)
+          + "\n"
+          + statements.stream().map(Ddl::script).collect(joining());
+    }
+  }
 
   Work(CaptureDdl ddl) {
     this.ddl = ddl;
@@ -31,17 +51,66 @@ public final class Work {
   /** Adds statements to the script alone. */
   void show(String comment, List<Ddl> statements) {
     if (!statements.isEmpty()) {
-      script.add(
-          "-- "
-              + Printable.of(comment)
-              + "\n"
-              + statements.stream().map(Ddl::script).collect(joining()));
+      script.add(new Section(comment, statements, false));
     }
   }
 
   void send(Session session, String comment, List<Ddl> statements) {
     show(comment, statements);
+    execute(session, statements);
+  }
+
+  /** Like {@link #send}, for statements that whichever plan comes last has to run. */
+  void sendImplied(Session session, String comment, List<Ddl> statements) {
+    script.add(new Section(comment, statements, true));
+    execute(session, statements);
+  }
+
+  private void execute(Session session, List<Ddl> statements) {
     then(lock -> statements.forEach(statement -> ddl.patiently(() -> statement.run(session))));
+  }
+
+  void warn(List<Finding> findings) {
+    findings.stream()
+        .filter(finding -> finding.severity() != Finding.Severity.NOTE)
+        .forEach(warnings::add);
+  }
+
+  void askFirst() {
+    needsConfirmation = true;
+  }
+
+  public List<Finding> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  public boolean needsConfirmation() {
+    return needsConfirmation;
+  }
+
+  /**
+   * Refuses if this does anything that the shown work does not. Another installer may have done a
+   * part.
+   */
+  public void requireWithin(Work shown) {
+    Set<Plan.Step> shownSteps = Set.copyOf(shown.steps);
+    Set<Section> shownScript = Set.copyOf(shown.script);
+    Stream.concat(
+            steps.stream()
+                .filter(step -> step.action() != Plan.Action.NONE && !shownSteps.contains(step))
+                .map(step -> step.table().toString()),
+            script.stream()
+                .filter(section -> !section.implied() && !shownScript.contains(section))
+                .map(Section::comment))
+        .findFirst()
+        .ifPresent(
+            difference -> {
+              throw new RefusedException(
+                  "plan",
+                  "the database has changed since it was made, and it would now differ in: "
+                      + difference,
+                  "Nothing was changed; run it again to see the new plan");
+            });
   }
 
   void then(Consumer<InstallLock> action) {
@@ -53,7 +122,7 @@ public final class Work {
   }
 
   public String script() {
-    return script.toString();
+    return script.stream().map(Section::text).collect(joining("\n"));
   }
 
   public boolean isEmpty() {

@@ -7,6 +7,7 @@ import io.deltamark.capture.internal.Blueprint;
 import io.deltamark.capture.internal.CaptureDdl;
 import io.deltamark.capture.internal.ChangeSet;
 import io.deltamark.capture.internal.Ddl;
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.InstallLock;
 import io.deltamark.capture.internal.Preflight;
 import io.deltamark.capture.internal.Site;
@@ -101,12 +102,18 @@ public final class MysqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
+  public ChangeSet grantPurge(Subject subject, String purger) {
+    return new PurgeRights(site, purger).grant(subject);
+  }
+
+  @Override
   public String readerName(String written) {
     return Account.parse(written).toString();
   }
 
   @Override
-  public List<Ddl> remove(Capture capture, List<CaptureObject> successor, boolean leaveUnused) {
+  public List<Ddl> remove(
+      Capture capture, List<CaptureObject> successor, boolean leaveUnused, List<String> purgers) {
     TableName table = renamedTo(capture).orElse(local(capture, capture.table()));
     List<Sql> statements = new ArrayList<>(Program.drop(site, programs(capture)));
     for (CaptureObject.Kind kind : List.of(CaptureObject.Kind.INDEX, CaptureObject.Kind.COLUMN)) {
@@ -120,6 +127,11 @@ public final class MysqlCaptureDdl implements CaptureDdl {
           Sql.of(
               "DELETE FROM %s WHERE capture_name = %s",
               site.own(OwnNames.GRANTS), site.dialect().literal(capture.name())));
+    } else {
+      purgers.forEach(
+          purger ->
+              statements.add(
+                  new PurgeRights(site, purger).revoke(capture.name(), capture.table())));
     }
     statements.add(Sql.of("DROP TABLE IF EXISTS %s", site.own(OwnNames.keyLog(capture.name()))));
     statements.add(templates.load("unregister", capture.name(), capture.table()).render());
@@ -181,14 +193,20 @@ public final class MysqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public Set<String> readers(Capture capture) {
-    return Set.copyOf(
-        site.connected()
-            .list(
-                Sql.of(
-                    "SELECT reader FROM %s WHERE capture_name = %s AND complete",
-                    site.live().own(OwnNames.GRANTS), Sql.bind(capture.name())),
-                row -> row.getString(1)));
+  public Grantees grantees(Capture capture) {
+    // An unfinished row may name an account that does not exist, so it makes no reader. Its
+    // purger still counts, since a part of those grants may have to be taken back.
+    return new Grantees(
+        recorded(capture, "complete").readers(), recorded(capture, "TRUE").purgers());
+  }
+
+  private Grantees recorded(Capture capture, String condition) {
+    return Grantees.read(
+        site.connected(),
+        Sql.of(
+            "SELECT * FROM %s WHERE capture_name = %s AND " + condition,
+            site.live().own(OwnNames.GRANTS),
+            Sql.bind(capture.name())));
   }
 
   @Override

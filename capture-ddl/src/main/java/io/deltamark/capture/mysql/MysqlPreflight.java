@@ -1,5 +1,6 @@
 package io.deltamark.capture.mysql;
 
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.Preflight;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
@@ -155,7 +156,8 @@ final class MysqlPreflight implements Preflight {
   }
 
   @Override
-  public List<Finding> table(Subject subject, List<String> readers) {
+  public List<Finding> table(Subject subject, Grantees grantees) {
+    List<String> readers = grantees.readers();
     TableName table = subject.table().name();
     List<Finding> findings = new ArrayList<>();
     if (subject.mode().hasTriggers()) {
@@ -213,7 +215,7 @@ final class MysqlPreflight implements Preflight {
                       Finding.problem(
                           reader,
                           "there is no such user or role",
-                          "Create it, or write --grant-to as user@host")));
+                          "Create it, or write --grant-to or --grant-purge as user@host")));
     }
     return findings;
   }
@@ -252,7 +254,22 @@ final class MysqlPreflight implements Preflight {
     List<Finding> findings = new ArrayList<>();
     Right.toPull(site.home(), capture.name(), capture.table(), capture.hasKeyLog())
         .forEach(right -> require(findings, capture.table(), "cannot pull it", asSession, right));
+    if (capture.hasKeyLog() && Replication.isReadOnly(session)) {
+      findings.add(
+          Finding.problem(
+              "server",
+              "it is read-only, as a replica is, and a pull has to write batch numbers",
+              "Pull from the primary"));
+    }
     return findings;
+  }
+
+  @Override
+  public List<String> purge(Capture capture) {
+    return Right.toPurge(site.home(), capture.name(), capture.hasKeyLog()).stream()
+        .flatMap(right -> asSession.missing(right).stream())
+        .map(right -> right.grantTo(me, templates).text())
+        .toList();
   }
 
   private void require(

@@ -41,6 +41,17 @@ record Right(List<String> privileges, String schema, String object) {
     return rights;
   }
 
+  /** What a purge needs beyond that: to delete keys and old tokens, and to raise the floor. */
+  static List<Right> toPurge(String home, String capture, boolean hasKeyLog) {
+    List<Right> rights = new ArrayList<>();
+    if (hasKeyLog) {
+      rights.add(on(new TableName(home, OwnNames.keyLog(capture)), "DELETE"));
+    }
+    rights.add(on(new TableName(home, OwnNames.REGISTRY), "UPDATE (purge_floor)"));
+    rights.add(on(new TableName(home, OwnNames.BATCHES), "DELETE"));
+    return rights;
+  }
+
   Sql grantTo(Account account, Templates templates) {
     return Sql.of(
         "GRANT "

@@ -122,7 +122,7 @@ final class Templates {
   }
 
   // Only the characters that need it are written in hexadecimal, so that properties stay in sight.
-  private Sql argument(String text) {
+  Sql argument(String text) {
     List<String> runs = RUNS.matcher(text).results().map(MatchResult::group).toList();
     return runs.size() < 2
         ? dialect.literal(text)

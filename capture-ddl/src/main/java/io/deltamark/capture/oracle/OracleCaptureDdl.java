@@ -4,6 +4,7 @@ import io.deltamark.capture.internal.Blueprint;
 import io.deltamark.capture.internal.CaptureDdl;
 import io.deltamark.capture.internal.ChangeSet;
 import io.deltamark.capture.internal.Ddl;
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.InstallLock;
 import io.deltamark.capture.internal.Preflight;
 import io.deltamark.capture.internal.Site;
@@ -24,7 +25,7 @@ import io.deltamark.core.oracle.OracleDialect;
 import io.deltamark.core.oracle.OracleDictionary;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Installs capture on Oracle. */
@@ -92,12 +93,18 @@ public final class OracleCaptureDdl implements CaptureDdl {
   }
 
   @Override
+  public ChangeSet grantPurge(Subject subject, String purger) {
+    return new OracleChangeSets(site, subject).grantPurge(purger);
+  }
+
+  @Override
   public String readerName(String written) {
     return TablePattern.parseIdentifier(written, site.dialect());
   }
 
   @Override
-  public List<Ddl> remove(Capture capture, List<CaptureObject> successor, boolean leaveUnused) {
+  public List<Ddl> remove(
+      Capture capture, List<CaptureObject> successor, boolean leaveUnused, List<String> purgers) {
     List<CaptureObject> objects =
         capture.objects().stream().filter(o -> !successor.contains(o)).toList();
     Optional<TableName> renamed = site.session() == null ? Optional.empty() : renamedTo(capture);
@@ -109,9 +116,11 @@ public final class OracleCaptureDdl implements CaptureDdl {
             && renamed.isEmpty()
             && capture.state() != Capture.State.INSTALLING
             && !capture.objects(Kind.COLUMN).isEmpty();
-    return List.of(
+    Ddl drops =
         new Drops(site, capture.name(), renamed.orElse(capture.table()))
-            .capture(objects, capture.table(), dropUnused));
+            .capture(objects, capture.table(), dropUnused);
+    ReaderRights rights = new ReaderRights(site, capture.table(), List.of());
+    return Stream.concat(Stream.of(drops), purgers.stream().map(rights::afterRemoval)).toList();
   }
 
   @Override
@@ -152,10 +161,8 @@ public final class OracleCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public Set<String> readers(Capture capture) {
-    return Set.copyOf(
-        site.connected()
-            .list(liveTemplates.of(capture.table()).sql("readers"), row -> row.getString(1)));
+  public Grantees grantees(Capture capture) {
+    return Grantees.read(site.connected(), liveTemplates.of(capture.table()).sql("readers"));
   }
 
   @Override

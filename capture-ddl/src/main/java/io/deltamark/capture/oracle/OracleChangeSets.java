@@ -94,6 +94,10 @@ final class OracleChangeSets {
     return new ReaderRights(site, table, logs()).changeSet(subject, reader);
   }
 
+  ChangeSet grantPurge(String purger) {
+    return new ReaderRights(site, table, logs()).purgeChangeSet(subject, purger);
+  }
+
   private ChangeSet register() {
     boolean keyed = subject.mode().hasTriggers();
     SqlTemplate register =

@@ -1,5 +1,6 @@
 package io.deltamark.capture.oracle;
 
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.Preflight;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
@@ -114,11 +115,16 @@ final class OraclePreflight implements Preflight {
   }
 
   @Override
-  public List<Finding> table(Subject subject, List<String> readers) {
+  public List<Finding> table(Subject subject, Grantees grantees) {
+    List<String> readers = grantees.readers();
     TableName table = subject.table().name();
     List<Finding> findings = new ArrayList<>();
     lacking(table, table.schema(), needed(subject, readers), "install capture on it")
         .ifPresent(findings::add);
+    if (!grantees.purgers().isEmpty() && !site.home().equals(user)) {
+      lacking(site.home(), site.home(), List.of("ALTER ANY TABLE"), "record who may purge")
+          .ifPresent(findings::add);
+    }
     if (subject.mode().hasTriggers()) {
       findings.addAll(unfitKeyColumns(subject));
       if (table.schema().equals(user) && !site.home().equals(user)) {
@@ -166,7 +172,7 @@ final class OraclePreflight implements Preflight {
                     Finding.warning(
                         reader,
                         "there is no such user",
-                        "Unless it is a role, correct --grant-to")));
+                        "Unless it is a role, correct --grant-to or --grant-purge")));
     return findings;
   }
 
@@ -238,19 +244,8 @@ final class OraclePreflight implements Preflight {
     }
     ReaderRights reader =
         new ReaderRights(site, capture.table(), capture.objects(CaptureObject.Kind.TABLE));
-    List<ReaderRights.Right> rights =
-        reader.all().stream().filter(right -> !right.table().schema().equals(user)).toList();
-    Map<TableName, Set<String>> held = new HashMap<>();
-    OracleDictionary.forEach(
-        session,
-        new Templates(site).load("held-grants"),
-        rights.stream().map(ReaderRights.Right::table).toList(),
-        row ->
-            held.computeIfAbsent(OracleDictionary.tableOf(row), t -> new HashSet<>())
-                .add(row.getString("privilege").replace("READ", "SELECT")));
     List<Finding> findings = new ArrayList<>();
-    rights.stream()
-        .filter(right -> !holds(right, held.getOrDefault(right.table(), Set.of()), capture.table()))
+    missing(reader.all(), capture).stream()
         .map(
             right ->
                 Finding.problem(
@@ -266,6 +261,31 @@ final class OraclePreflight implements Preflight {
               "Run: " + reader.seeingTriggers().grant(dialect, user).text()));
     }
     return findings;
+  }
+
+  @Override
+  public List<String> purge(Capture capture) {
+    ReaderRights rights =
+        new ReaderRights(site, capture.table(), capture.objects(CaptureObject.Kind.TABLE));
+    return missing(rights.toPurge(), capture).stream()
+        .map(right -> right.grant(dialect, user).text())
+        .toList();
+  }
+
+  private List<ReaderRights.Right> missing(List<ReaderRights.Right> needed, Capture capture) {
+    List<ReaderRights.Right> rights =
+        needed.stream().filter(right -> !right.table().schema().equals(user)).toList();
+    Map<TableName, Set<String>> held = new HashMap<>();
+    OracleDictionary.forEach(
+        session,
+        new Templates(site).load("held-grants"),
+        rights.stream().map(ReaderRights.Right::table).toList(),
+        row ->
+            held.computeIfAbsent(OracleDictionary.tableOf(row), t -> new HashSet<>())
+                .add(row.getString("privilege").replace("READ", "SELECT")));
+    return rights.stream()
+        .filter(right -> !holds(right, held.getOrDefault(right.table(), Set.of()), capture.table()))
+        .toList();
   }
 
   private boolean seesTriggerTimes(Capture capture) {

@@ -1,6 +1,7 @@
 package io.deltamark.capture.oracle;
 
 import io.deltamark.capture.internal.ChangeSet;
+import io.deltamark.capture.internal.Ddl;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
 import io.deltamark.core.TableName;
@@ -14,12 +15,14 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What a user needs to pull one table, and the changeset that grants it. */
+/** What a user needs to pull and to purge one table, and the changesets that grant it. */
 final class ReaderRights {
   private final Site site;
   private final TableName table;
   private final List<Right> onLogs;
   private final List<Right> shared;
+  private final List<Right> purgeOnLogs;
+  private final List<Right> purgeShared;
 
   /** Privileges on one table, as GRANT spells them. */
   record Right(TableName table, List<String> privileges) {
@@ -43,6 +46,9 @@ final class ReaderRights {
             own(OwnNames.COUNTER, "SELECT", "UPDATE"),
             own(OwnNames.BATCHES, "SELECT", "INSERT"),
             own(OwnNames.CONSUMERS, "SELECT", "INSERT", "UPDATE", "DELETE"));
+    this.purgeOnLogs = logs.stream().map(log -> own(log.name(), "DELETE")).toList();
+    this.purgeShared =
+        List.of(own(OwnNames.REGISTRY, "UPDATE (purge_floor)"), own(OwnNames.BATCHES, "DELETE"));
   }
 
   private Right own(String name, String... privileges) {
@@ -99,6 +105,59 @@ final class ReaderRights {
                 .with("take_back_given", templates.sql("take-back-given"))
                 .with("revoke_logs", statements(onLogs, reader, revoke))
                 .with("revoke_shared", statements(shared, reader, revoke))));
+  }
+
+  /** What a purge needs beyond those. */
+  List<Right> toPurge() {
+    return Stream.concat(purgeOnLogs.stream(), purgeShared.stream()).toList();
+  }
+
+  ChangeSet purgeChangeSet(Subject subject, String purger) {
+    Templates templates = purgeTemplates(new Templates(site).of(subject), purger);
+    Sql grants =
+        statements(
+            toPurge(),
+            purger,
+            right -> Sql.of("EXECUTE IMMEDIATE q'[%s]';", right.grant(site.dialect(), purger)));
+    Sql leaveTable =
+        templates
+            .load("revoke-purge-of-table")
+            .with("revoke_logs", revokes(purgeOnLogs, purger))
+            .render();
+    return subject.grantPurge(
+        purger,
+        table,
+        Templates.block(templates.load("grant-purge").with("grants", grants)),
+        Templates.block(templates.load("revoke-purge").with("leave_table", leaveTable)));
+  }
+
+  /** For after a capture's removal, which takes the rights on its logs with it. */
+  Ddl afterRemoval(String purger) {
+    return Templates.block(
+        purgeTemplates(new Templates(site), purger)
+            .load("revoke-purge")
+            .with("leave_table", Sql.EMPTY));
+  }
+
+  private Templates purgeTemplates(Templates templates, String purger) {
+    return templates.with(
+        Map.of(
+            "reader_name", site.dialect().literal(purger),
+            "purge_column", templates.sql("purge-column"),
+            "revoke_shared", revokes(purgeShared, purger)));
+  }
+
+  // REVOKE takes no list of columns.
+  private Sql revokes(List<Right> rights, String user) {
+    return statements(
+        rights,
+        user,
+        right ->
+            Sql.of(
+                "take_back(q'[REVOKE %s ON %s FROM %s]');",
+                Sql.of(right.privileges().get(0).replaceFirst(" .*", "")),
+                site.dialect().table(right.table()),
+                site.dialect().identifier(user)));
   }
 
   // An owner cannot be granted rights on its own table, and both names may be properties.

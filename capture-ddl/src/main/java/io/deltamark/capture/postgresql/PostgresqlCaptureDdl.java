@@ -4,11 +4,13 @@ import io.deltamark.capture.internal.Blueprint;
 import io.deltamark.capture.internal.CaptureDdl;
 import io.deltamark.capture.internal.ChangeSet;
 import io.deltamark.capture.internal.Ddl;
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.InstallLock;
 import io.deltamark.capture.internal.Preflight;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
 import io.deltamark.core.FailureException;
+import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
@@ -25,14 +27,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Installs capture on PostgreSQL. */
 public final class PostgresqlCaptureDdl implements CaptureDdl {
   private final Site site;
   private final Templates templates;
   private final Map<TableName, TableFacts> facts = new HashMap<>();
+  private @Nullable Publications publications;
+  private @Nullable PostgresqlPreflight preflight;
 
   /** Serves PostgreSQL. */
   public static final class Provider implements CaptureDdl.Provider {
@@ -98,23 +102,33 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
+  public ChangeSet grantPurge(Subject subject, String purger) {
+    return new PurgeRights(site, purger).grant(subject);
+  }
+
+  @Override
   public String readerName(String written) {
     return TablePattern.parseIdentifier(written, site.dialect());
   }
 
   @Override
-  public List<Ddl> remove(Capture capture, List<CaptureObject> successor, boolean leaveUnused) {
+  public List<Ddl> remove(
+      Capture capture, List<CaptureObject> successor, boolean leaveUnused, List<String> purgers) {
     List<String> columns =
         capture.objects(CaptureObject.Kind.COLUMN).stream()
             .filter(c -> !successor.contains(c))
             .map(CaptureObject::name)
             .toList();
-    return List.of(
+    Ddl remove =
         Ddl.of(
             templates
                 .load("remove", capture.name(), capture.table())
                 .with("columns", templates.textArray(columns))
-                .render()));
+                .render());
+    return Stream.concat(
+            Stream.of(remove),
+            purgers.stream().map(purger -> new PurgeRights(site, purger).afterRemoval()))
+        .toList();
   }
 
   @Override
@@ -162,7 +176,10 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
 
   @Override
   public Preflight preflight() {
-    return new PostgresqlPreflight(site, this::facts);
+    if (preflight == null) {
+      preflight = new PostgresqlPreflight(site, this::facts, publications());
+    }
+    return preflight;
   }
 
   @Override
@@ -171,12 +188,38 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public Set<String> readers(Capture capture) {
-    return Set.copyOf(
-        site.connected()
-            .list(
-                templates.load("readers", capture.name(), capture.table()).render(),
-                row -> row.getString(1)));
+  public Grantees grantees(Capture capture) {
+    return Grantees.read(
+        site.connected(), templates.load("readers", capture.name(), capture.table()).render());
+  }
+
+  @Override
+  public boolean lostGrant(Capture capture, Grantees grantees) {
+    return Stream.concat(
+            grantees.readers().stream()
+                .flatMap(role -> needs(role).grantsOfReader(capture).stream()),
+            grantees.purgers().stream()
+                .flatMap(role -> needs(role).grantsToPurge(capture).stream()))
+        .findAny()
+        .isPresent();
+  }
+
+  private PullNeeds needs(String role) {
+    return new PullNeeds(site, role);
+  }
+
+  @Override
+  public List<Finding> hazards(Subject subject) {
+    return site.session() == null
+        ? List.of()
+        : publications().hazards(subject, facts(subject.table()).publications());
+  }
+
+  private Publications publications() {
+    if (publications == null) {
+      publications = new Publications(site.live());
+    }
+    return publications;
   }
 
   @Override

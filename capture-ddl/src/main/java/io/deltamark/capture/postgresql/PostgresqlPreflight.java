@@ -1,5 +1,6 @@
 package io.deltamark.capture.postgresql;
 
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.Preflight;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
@@ -7,10 +8,13 @@ import io.deltamark.core.Finding;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
+import io.deltamark.core.internal.GrantAdvice;
 import io.deltamark.core.internal.OwnNames;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
+import io.deltamark.core.postgresql.RefusedFunctions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,12 +28,16 @@ final class PostgresqlPreflight implements Preflight {
   private final Session session;
   private final Templates templates;
   private final Function<Table, TableFacts> facts;
+  private final Publications publications;
+  private final String me;
 
-  PostgresqlPreflight(Site site, Function<Table, TableFacts> facts) {
+  PostgresqlPreflight(Site site, Function<Table, TableFacts> facts, Publications publications) {
+    this.publications = publications;
     this.facts = facts;
     this.site = site;
     this.session = site.connected();
     this.templates = new Templates(site);
+    this.me = TablePattern.parseIdentifier(session.dictionary().user(), site.dialect());
   }
 
   @Override
@@ -50,16 +58,15 @@ final class PostgresqlPreflight implements Preflight {
           if (row.getBoolean("standby")) {
             findings.add(Finding.problem("server", "it is a standby", "Install on the primary"));
           }
-          String publication = row.getString("publishes_all");
-          if (publication != null) {
-            findings.add(
-                Finding.warning(
-                    "publication " + publication,
-                    "it publishes all tables, so a subscriber that lacks Deltamark's stops replicating",
-                    "Create them on the subscribers too, or publish a list of tables"));
-          }
           String grant = row.getString("missing_grant");
-          if (grant != null) {
+          String owner = row.getString("other_owner");
+          if (owner != null) {
+            findings.add(
+                Finding.problem(
+                    site.home(),
+                    user + " cannot change Deltamark's objects, which " + owner + " owns",
+                    "Install as " + owner + ", or keep your own with --home-schema"));
+          } else if (grant != null) {
             findings.add(
                 Finding.problem(
                     site.home(),
@@ -67,11 +74,13 @@ final class PostgresqlPreflight implements Preflight {
                     "Run: " + grant));
           }
         });
+    findings.addAll(publications.ofHome());
     return findings;
   }
 
   @Override
-  public List<Finding> table(Subject subject, List<String> readers) {
+  public List<Finding> table(Subject subject, Grantees grantees) {
+    List<String> readers = grantees.readers();
     TableName table = subject.table().name();
     List<Finding> findings = new ArrayList<>();
     session.forEach(
@@ -87,13 +96,15 @@ final class PostgresqlPreflight implements Preflight {
             findings.add(
                 Finding.problem(
                     table,
-                    "only its owner can put triggers on it",
-                    "Connect as the owner, or run: " + row.getString("owner_grant")));
+                    "only its owner, " + row.getString("owner") + ", can put triggers on it",
+                    new GrantAdvice(session).toPull(table)));
           }
           for (String reader : PostgresqlDictionary.texts(row, "unknown_readers")) {
             findings.add(
                 Finding.problem(
-                    reader, "there is no such role", "Create it, or correct --grant-to"));
+                    reader,
+                    "there is no such role",
+                    "Create it, or correct --grant-to or --grant-purge"));
           }
           if (subject.stampsTime()) {
             for (String later : PostgresqlDictionary.texts(row, "later_triggers")) {
@@ -122,27 +133,62 @@ final class PostgresqlPreflight implements Preflight {
         });
     if (subject.stampsTime()) {
       findings.addAll(clashes(subject.table()));
-      if (facts.apply(subject.table()).published()) {
-        findings.add(
-            Finding.warning(
-                table,
-                "it is in a publication, whose subscribers need the stamp columns too",
-                "Add them there first, or use --mode log"));
-      }
+    }
+    findings.addAll(Publications.ofStamp(subject, facts.apply(subject.table()).publications()));
+    if (findings.stream().noneMatch(Finding::isProblem)) {
+      (readers.isEmpty() ? List.of(me) : readers)
+          .forEach(role -> findings.addAll(new PullNeeds(site, role).mode(subject.mode())));
     }
     return findings;
   }
 
   @Override
   public List<Finding> pull(Capture capture) {
-    return session.list(
-        templates
-            .load("check-pull", capture.name(), capture.table())
-            .with("chosen", PostgresqlDictionary.chosen(List.of(capture.table())))
-            .render(),
-        row ->
-            Finding.problem(
-                capture.table(), "this user cannot pull it", "Run: " + row.getString(1)));
+    TableName table = capture.table();
+    PullNeeds needs = new PullNeeds(site, me);
+    List<Finding> findings = new ArrayList<>(needs.mode(capture.mode()));
+    for (String grant : needs.grantsToPull(capture)) {
+      findings.add(Finding.problem(table, "this user cannot pull it", "Run: " + grant));
+    }
+    for (String grant : needs.grantsToNameConsumer(capture)) {
+      findings.add(
+          RefusedFunctions.find(session, me).hidesFlush()
+              ? Finding.problem(
+                  site.home(),
+                  "this user cannot commit the write that makes a watermark durable here",
+                  "Run: " + grant)
+              : Finding.warning(
+                  site.home(),
+                  "this user cannot record a consumer, as a sync and --consumer do",
+                  "Run: " + grant));
+    }
+    if (session.one(
+        Sql.of(
+            "SELECT pg_catalog.row_security_active(t.oid) FROM (%s) t",
+            PostgresqlDictionary.chosen(List.of(table))),
+        row -> row.getBoolean(1))) {
+      findings.add(
+          Finding.problem(
+              table,
+              "row-level security applies to this user, so it cannot pull it",
+              "Run: ALTER ROLE " + site.dialect().identifier(me).text() + " BYPASSRLS"));
+    }
+    return findings;
+  }
+
+  @Override
+  public List<String> purge(Capture capture) {
+    return new PullNeeds(site, me).grantsToPurge(capture);
+  }
+
+  @Override
+  public List<Finding> serverForPulls() {
+    return new PullNeeds(site, me).server();
+  }
+
+  @Override
+  public List<Finding> serverForPulls(String reader) {
+    return new PullNeeds(site, reader).serverAndLogin();
   }
 
   private static List<Finding> clashes(Table table) {

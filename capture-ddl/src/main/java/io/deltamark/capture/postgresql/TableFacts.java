@@ -8,6 +8,7 @@ import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
 import java.sql.ResultSet;
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
  *
  * @param parent the table that it is a partition or child of
  * @param hasChildren whether other tables inherit from it, partitions aside
+ * @param publications those that would send a new column of it to their subscribers
  * @param leaves the partitions that hold rows
  * @param storageTypes for each column, a type that holds its values with no domain's constraints
  * @param indexedColumns the columns that lead an index of the application's
@@ -33,7 +35,7 @@ record TableFacts(
     boolean hasChildren,
     boolean unlogged,
     boolean foreignLeaves,
-    boolean published,
+    List<String> publications,
     double hotUpdateShare,
     List<TableName> leaves,
     List<String> generatedColumns,
@@ -50,7 +52,7 @@ record TableFacts(
         false,
         false,
         false,
-        false,
+        List.of(),
         0,
         List.of(),
         List.of(),
@@ -66,6 +68,7 @@ record TableFacts(
     return session.one(
         SqlTemplate.load(TableFacts.class, "table-facts")
             .with("chosen", PostgresqlDictionary.chosen(List.of(table)))
+            .with("publications", Publications.ofTable(session, Sql.of("t.oid")))
             .render(),
         row ->
             new TableFacts(
@@ -74,7 +77,7 @@ record TableFacts(
                 row.getBoolean("has_children"),
                 row.getBoolean("unlogged"),
                 row.getBoolean("foreign_leaves"),
-                row.getBoolean("published"),
+                PostgresqlDictionary.texts(row, "publications"),
                 row.getDouble("hot_share"),
                 tables(row, "leaf"),
                 PostgresqlDictionary.texts(row, "generated"),
@@ -130,7 +133,7 @@ record TableFacts(
       return advice(
           CaptureMode.LOG, "partitions and child tables would all need the stamp columns");
     }
-    if (published) {
+    if (!publications.isEmpty()) {
       return advice(
           CaptureMode.LOG,
           "it is in a publication, whose subscribers would need the stamp columns");

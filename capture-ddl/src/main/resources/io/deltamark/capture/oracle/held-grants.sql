@@ -5,5 +5,5 @@ WHERE p.table_schema = {{owner}} AND p.table_name IN ({{names}})
 UNION ALL
 SELECT c.table_schema, c.table_name, c.privilege
 FROM all_col_privs c
-WHERE c.table_schema = {{owner}} AND c.table_name IN ({{names}}) AND c.column_name = 'BATCH'
+WHERE c.table_schema = {{owner}} AND c.table_name IN ({{names}}) AND c.column_name IN ('BATCH', 'PURGE_FLOOR')
   AND (c.grantee IN (USER, 'PUBLIC') OR c.grantee IN (SELECT s.role FROM session_roles s))

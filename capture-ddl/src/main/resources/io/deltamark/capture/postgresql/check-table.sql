@@ -1,5 +1,5 @@
 SELECT pg_has_role(c.relowner, 'USAGE') AS owned,
-       format('GRANT %s TO %I', c.relowner::regrole, current_user) AS owner_grant,
+       c.relowner::regrole::text AS owner,
        c.relrowsecurity,
        (SELECT CASE WHEN s.oid IS NULL THEN 'Create it, or correct --tablespace'
                     WHEN NOT has_tablespace_privilege(s.oid, 'CREATE')

@@ -1,8 +1,7 @@
 SELECT c.relkind = 'p' AS partitioned,
        c.relkind = 'r' AND EXISTS (SELECT FROM pg_catalog.pg_inherits i WHERE i.inhparent = c.oid) AS has_children,
        c.relpersistence = 'u' OR leaves.unlogged AS unlogged,
-       EXISTS (SELECT FROM pg_catalog.pg_publication_rel r WHERE r.prrelid = c.oid)
-         OR EXISTS (SELECT FROM pg_catalog.pg_publication WHERE puballtables) AS published,
+       {{publications}} AS publications,
        --- A few updates say nothing about the workload.
        pg_stat_get_tuples_hot_updated(c.oid)::float8 / greatest(pg_stat_get_tuples_updated(c.oid), 10000) AS hot_share,
        ARRAY(SELECT a.attname::text FROM pg_catalog.pg_attribute a

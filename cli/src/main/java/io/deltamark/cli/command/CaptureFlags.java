@@ -1,10 +1,12 @@
 package io.deltamark.cli.command;
 
+import io.deltamark.capture.Installer;
 import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.config.Settings;
 import io.deltamark.cli.config.TableOption;
 import io.deltamark.cli.config.TableOptions;
 import io.deltamark.cli.config.Value;
+import io.deltamark.core.Database;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -75,12 +77,28 @@ final class CaptureFlags extends ReadingFlags {
       description = "Users or roles that get what they need to pull.")
   @Nullable List<String> grantTo;
 
+  @Option(
+      names = "--grant-purge",
+      paramLabel = "USERS",
+      order = 41,
+      description = "Users or roles that get what they need to pull and to purge.")
+  @Nullable List<String> grantPurge;
+
   TableOptions options() {
     return withMode(mode);
   }
 
   List<String> readers(Settings settings) {
     return settings.get(Setting.GRANT_TO, TableListFlags.joined(grantTo)).orElse(List.of());
+  }
+
+  List<String> purgers(Settings settings) {
+    return settings.get(Setting.GRANT_PURGE, TableListFlags.joined(grantPurge)).orElse(List.of());
+  }
+
+  /** An installer that gives the rights which are asked for. */
+  Installer installer(Database database, Settings settings) {
+    return Installer.of(database).grantingTo(readers(settings)).grantingPurgeTo(purgers(settings));
   }
 
   @Override

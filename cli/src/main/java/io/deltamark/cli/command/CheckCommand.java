@@ -1,6 +1,8 @@
 package io.deltamark.cli.command;
 
 import io.deltamark.capture.Installer;
+import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.TableChoice;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.report.FindingReport;
 import io.deltamark.core.CaptureMode;
@@ -9,6 +11,7 @@ import io.deltamark.core.Finding;
 import io.deltamark.extract.Extractor;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,12 +29,23 @@ public final class CheckCommand extends DatabaseCommand {
   @Option(names = "--json", order = 1, description = "Write JSON.")
   boolean json;
 
+  @Option(
+      names = "--purge-older-than",
+      paramLabel = "TIME",
+      order = 42,
+      description = "Also check that this user may purge, as a pull with this option does.")
+  @Nullable String purgeOlderThan;
+
   @Override
   protected ExitCode run() {
-    CaptureRules rules = tables.choice(settings()).rules(capture.options());
-    List<Finding> findings =
-        new ArrayList<>(
-            Installer.of(database()).grantingTo(capture.readers(settings())).check(rules));
+    TableChoice choice = tables.choice(settings());
+    CaptureRules rules = choice.rules(capture.options());
+    boolean purges = settings().get(Setting.PURGE_OLDER_THAN, purgeOlderThan).isPresent();
+    Installer installer = capture.installer(database(), settings());
+    List<Finding> findings = new ArrayList<>(installer.check(rules));
+    if (purges) {
+      findings.addAll(installer.checkPurge(choice.captured()));
+    }
     boolean problem = findings.stream().anyMatch(Finding::isProblem);
     Extractor extractor = Extractor.of(database());
     if (rules.rules().stream().anyMatch(rule -> rule.options().mode() == CaptureMode.CLOCK)

@@ -2,7 +2,6 @@ package io.deltamark.cli.command;
 
 import io.deltamark.capture.Changelog;
 import io.deltamark.capture.ChangelogFormat;
-import io.deltamark.capture.Installer;
 import io.deltamark.capture.OfflineChangelog;
 import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.config.TableChoice;
@@ -89,12 +88,12 @@ public final class GenerateCommand extends DatabaseCommand {
     Optional<String> offline =
         url == null ? settings().get(Setting.DIALECT, dialect) : Optional.empty();
     if (offline.isEmpty()) {
-      return Installer.of(database())
-          .grantingTo(capture.readers(settings()))
-          .generate(choice.rules(capture.options()));
+      return capture.installer(database(), settings()).generate(choice.rules(capture.options()));
     }
     OfflineChangelog changelog =
-        Changelog.offline(offline.get()).grantingTo(capture.readers(settings()));
+        Changelog.offline(offline.get())
+            .grantingTo(capture.readers(settings()))
+            .grantingPurgeTo(capture.purgers(settings()));
     homeSchema().ifPresent(changelog::homeSchema);
     choice.declareTo(changelog, capture.options());
     return changelog.build();

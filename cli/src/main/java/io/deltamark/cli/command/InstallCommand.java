@@ -1,6 +1,5 @@
 package io.deltamark.cli.command;
 
-import io.deltamark.capture.Installer;
 import io.deltamark.capture.Plan;
 import io.deltamark.core.CaptureRules;
 import picocli.CommandLine.Command;
@@ -11,7 +10,7 @@ import picocli.CommandLine.Option;
     name = "install",
     description = {
       "Put capture on tables, repair it, or change its mode.",
-      "Says what it adds and, on a terminal, asks first. Where all is as asked, it writes nothing."
+      "Says what it adds and, on a terminal, asks first. What would stop a subscriber always needs a yes. Where all is as asked, it writes nothing."
     })
 public final class InstallCommand extends PlanCommand {
   @Mixin CaptureFlags capture;
@@ -25,12 +24,12 @@ public final class InstallCommand extends PlanCommand {
   @Override
   Plan plan() {
     CaptureRules rules = tables.choice(settings()).required().rules(capture.options());
-    return Installer.of(database()).grantingTo(capture.readers(settings())).planInstall(rules);
+    return capture.installer(database(), settings()).planInstall(rules);
   }
 
   @Override
-  void confirm() {
-    if (!yes && host().prompt().isPresent()) {
+  void confirm(Plan plan) {
+    if (!yes && (host().prompt().isPresent() || plan.needsConfirmation())) {
       requireYes(host(), "install");
     }
   }

@@ -19,19 +19,20 @@ abstract class PlanCommand extends DatabaseCommand {
   abstract Plan plan();
 
   /** Returns only if the plan may be applied. */
-  void confirm() {}
+  void confirm(Plan plan) {}
 
   @Override
   protected final ExitCode run() {
     Plan plan = plan();
     StepReport.planned(plan.steps()).forEach(host()::say);
+    plan.warnings().forEach(warning -> host().say("Warning: " + warning));
     if (dryRun) {
       host().print(plan.sql());
       host().say("Nothing was changed.");
     } else if (plan.isEmpty()) {
       host().say("Nothing to do.");
     } else {
-      confirm();
+      confirm(plan);
       host().say(StepReport.done(plan.apply()));
     }
     return ExitCode.DONE;

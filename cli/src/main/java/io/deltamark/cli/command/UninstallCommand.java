@@ -31,7 +31,7 @@ public final class UninstallCommand extends PlanCommand {
   }
 
   @Override
-  void confirm() {
+  void confirm(Plan plan) {
     if (!yes) {
       requireYes(host(), "uninstall");
     }

@@ -43,6 +43,7 @@ public record Setting<T>(String section, String name, BiFunction<Value, Path, T>
   public static final Setting<Duration> IDLE_TIMEOUT = duration("", "idle-timeout");
   public static final Setting<String> DIALECT = of("", "dialect", Value::text);
   public static final Setting<List<String>> GRANT_TO = of("", "grant-to", Value::names);
+  public static final Setting<List<String>> GRANT_PURGE = of("", "grant-purge", Value::names);
   public static final Setting<String> EXCLUDE_TABLES = of("", "exclude-tables", Setting::tableList);
   public static final Setting<Path> STATE = new Setting<>("pull", "state", Setting::path);
   public static final Setting<String> CONSUMER = of("pull", "consumer", Value::text);
@@ -102,6 +103,7 @@ public record Setting<T>(String section, String name, BiFunction<Value, Path, T>
           IDLE_TIMEOUT,
           DIALECT,
           GRANT_TO,
+          GRANT_PURGE,
           EXCLUDE_TABLES,
           STATE,
           CONSUMER,

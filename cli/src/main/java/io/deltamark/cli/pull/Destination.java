@@ -70,6 +70,11 @@ public final class Destination implements PipelineSink, AutoCloseable {
   }
 
   @Override
+  public boolean dropsUnfinishedPulls() {
+    return chunks().isPresent();
+  }
+
+  @Override
   public Finality finality() {
     return state == null ? Finality.PROVISIONAL : Finality.REPEATABLE;
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.deltamark.contract.Background;
 import io.deltamark.contract.Client;
 import io.deltamark.contract.Flavor;
+import io.deltamark.contract.ServedDatabase;
 import io.deltamark.contract.TestDatabase;
 import io.deltamark.core.Database;
 import io.deltamark.sandbox.mysql.MysqlServer;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,7 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * A new database on MariaDB or MySQL. Its owner has the manual's privileges, and an application's.
  */
-public class MysqlDatabase extends TestDatabase {
+public class MysqlDatabase extends ServedDatabase {
   static final String OWNER_PRIVILEGES =
       "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, ALTER, INDEX, TRIGGER, CREATE ROUTINE, ALTER ROUTINE, EXECUTE, REFERENCES, LOCK TABLES, CREATE TEMPORARY TABLES, CREATE VIEW";
   private static final String PASSWORD = "secret";
@@ -50,7 +52,45 @@ public class MysqlDatabase extends TestDatabase {
         "GRANT PROCESS ON *.* TO " + ownerName());
   }
 
-  final MysqlServer server() {
+  @Override
+  public ServedDatabase onServerOfItsOwn() {
+    return new MysqlDatabase(product, product.launch(4), "target");
+  }
+
+  @Override
+  public void limitConnections(int most) {
+    // The server counts only the connections that are made while there is a limit.
+    admin.run("ALTER USER " + ownerName() + " WITH MAX_USER_CONNECTIONS " + most);
+    cutConnections();
+  }
+
+  @Override
+  public boolean limitIdleTransactions(Duration limit) {
+    return false;
+  }
+
+  @Override
+  public String sleeps(Duration time) {
+    return "SLEEP(" + time.toMillis() / 1000.0 + ") = 2";
+  }
+
+  @Override
+  public int sleepingQueries() {
+    return admin
+        .column(
+            "SELECT id FROM information_schema.processlist WHERE user = '"
+                + ownerName()
+                + "' AND state = 'User sleep'")
+        .size();
+  }
+
+  @Override
+  public List<String> readOnly(boolean on) {
+    return List.of("SET GLOBAL read_only = " + on);
+  }
+
+  @Override
+  public final MysqlServer server() {
     return server;
   }
 
@@ -63,8 +103,8 @@ public class MysqlDatabase extends TestDatabase {
     return name + "_owner";
   }
 
-  /** The owner's URL, with the password. */
-  final String url() {
+  @Override
+  public final String url() {
     return server.url(name, ownerName(), PASSWORD);
   }
 

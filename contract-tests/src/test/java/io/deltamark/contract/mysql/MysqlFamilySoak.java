@@ -2,7 +2,6 @@ package io.deltamark.contract.mysql;
 
 import io.deltamark.contract.TestDatabase;
 import io.deltamark.contract.soak.SoakContract;
-import io.deltamark.sandbox.Server;
 import io.deltamark.sandbox.mysql.MysqlServer;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -35,15 +34,5 @@ abstract class MysqlFamilySoak extends SoakContract {
   @Override
   public TestDatabase open() {
     return new MysqlDatabase(product, server, "soak" + ++databases);
-  }
-
-  @Override
-  protected Server server() {
-    return server;
-  }
-
-  @Override
-  protected String url(TestDatabase db) {
-    return ((MysqlDatabase) db).url();
   }
 }

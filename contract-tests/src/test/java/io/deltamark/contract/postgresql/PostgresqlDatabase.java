@@ -5,6 +5,7 @@ import static io.deltamark.contract.postgresql.PostgresqlServers.OWNER;
 import io.deltamark.contract.Client;
 import io.deltamark.contract.Flavor;
 import io.deltamark.contract.Installed;
+import io.deltamark.contract.ServedDatabase;
 import io.deltamark.contract.TestDatabase;
 import io.deltamark.core.Database;
 import io.deltamark.sandbox.postgresql.PostgresqlServer;
@@ -12,12 +13,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A new database on a PostgreSQL server, with its {@code public} schema. */
-public class PostgresqlDatabase extends TestDatabase {
+public class PostgresqlDatabase extends ServedDatabase {
   private static final AtomicInteger SERIAL = new AtomicInteger();
 
   private final PostgresqlServer server;
@@ -33,6 +36,54 @@ public class PostgresqlDatabase extends TestDatabase {
     }
   }
 
+  @Override
+  public String url() {
+    return server.url(name, OWNER, server.adminPassword());
+  }
+
+  @Override
+  public ServedDatabase onServerOfItsOwn() {
+    return new PostgresqlDatabase(
+        PostgresqlServers.launch(
+            server.binaries(), Map.of("synchronous_commit", "off", "wal_writer_delay", "10s")));
+  }
+
+  @Override
+  public void limitConnections(int most) {
+    administer("ALTER DATABASE " + name + " CONNECTION LIMIT " + most);
+  }
+
+  @Override
+  public boolean limitIdleTransactions(Duration limit) {
+    administer(
+        "ALTER DATABASE "
+            + name
+            + " SET idle_in_transaction_session_timeout = "
+            + limit.toMillis());
+    return true;
+  }
+
+  @Override
+  public String sleeps(Duration time) {
+    return "pg_sleep(" + time.toMillis() / 1000.0 + ")::text = 'never'";
+  }
+
+  @Override
+  public int sleepingQueries() {
+    return administer(
+            "SELECT pid FROM pg_stat_activity WHERE datname = '"
+                + name
+                + "' AND wait_event = 'PgSleep'")
+        .size();
+  }
+
+  @Override
+  public List<String> readOnly(boolean on) {
+    return List.of(
+        "ALTER SYSTEM SET default_transaction_read_only = " + on, "SELECT pg_reload_conf()");
+  }
+
+  @Override
   public final PostgresqlServer server() {
     return server;
   }

@@ -3,7 +3,6 @@ package io.deltamark.contract.postgresql;
 import io.deltamark.contract.TestDatabase;
 import io.deltamark.contract.soak.SoakContract;
 import io.deltamark.core.Database;
-import io.deltamark.sandbox.Server;
 import io.deltamark.sandbox.postgresql.PostgresqlBinaries;
 import io.deltamark.sandbox.postgresql.PostgresqlServer;
 import java.util.Map;
@@ -30,19 +29,8 @@ class PostgresqlSoakTest extends SoakContract {
       // The writers prepare their statements, as an application's would.
       @Override
       public Database database() {
-        return Database.at(url(this) + "&prepareThreshold=5");
+        return Database.at(url() + "&prepareThreshold=5");
       }
     };
-  }
-
-  @Override
-  protected Server server() {
-    return server;
-  }
-
-  @Override
-  protected String url(TestDatabase db) {
-    return server.url(
-        ((PostgresqlDatabase) db).name(), PostgresqlServers.OWNER, server.adminPassword());
   }
 }

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.deltamark.contract.Background;
 import io.deltamark.contract.Contract;
+import io.deltamark.contract.ServedDatabase;
 import io.deltamark.contract.TestDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
+import io.deltamark.core.internal.Backoff;
 import io.deltamark.extract.Status;
-import io.deltamark.sandbox.Server;
+import io.deltamark.sandbox.faults.Suspension;
 import io.deltamark.sandbox.workload.TransferOptions;
 import io.deltamark.sandbox.workload.Transfers;
 import java.nio.file.Path;
@@ -41,17 +43,20 @@ public abstract class SoakContract implements Contract {
     CRASH_SERVER,
     ADD_OR_DROP_COLUMN,
     REWRITE_TABLE,
-    SWITCH_MODE
+    SWITCH_MODE,
+    KILL_SYNC,
+    SUSPEND_SYNC,
+    SILENCE_SOURCE,
+    SILENCE_TARGET,
+    CUT_RELAYS,
+    CRASH_TARGET,
+    RESTORE_TARGET,
+    FAIL_OVER_TARGET
   }
 
   private final Random random = new Random();
   private final Set<String> widened = new HashSet<>();
   private final Set<String> logged = new HashSet<>();
-
-  protected abstract Server server();
-
-  /** The owner's URL, with the password. */
-  protected abstract String url(TestDatabase db);
 
   // A subclass that owns a server is one instance for all its tests.
   @BeforeEach
@@ -63,7 +68,7 @@ public abstract class SoakContract implements Contract {
   }
 
   @Test
-  void oneFaultOfEachKindLosesNothing(TestDatabase db, @TempDir Path folder) {
+  void oneFaultOfEachKindLosesNothing(ServedDatabase db, @TempDir Path folder) {
     soak(db, folder, 1, 2_000, Duration.ofMillis(100));
   }
 
@@ -71,31 +76,39 @@ public abstract class SoakContract implements Contract {
   @Tag("soak")
   @Timeout(value = 60, unit = TimeUnit.MINUTES)
   void aMillionChangesAndAHundredFaultsLeaveHeapFlatAndAuditBounded(
-      TestDatabase db, @TempDir Path folder) {
-    Outcome outcome = soak(db, folder, 15, 1_000_000, Duration.ofMillis(5));
+      ServedDatabase db, @TempDir Path folder) {
+    Outcome outcome = soak(db, folder, 8, 1_000_000, Duration.ofMillis(5));
 
     int quarter = outcome.heap().size() / 4;
     long early = Collections.max(outcome.heap().subList(quarter, 2 * quarter));
     long late = Collections.max(outcome.heap().subList(3 * quarter, outcome.heap().size()));
     System.out.printf(
-        "%s: %,d changes, %d faults, heap %,d then %,d bytes, at most %,d audit rows%n",
-        server(), outcome.changes(), outcome.faults(), early, late, outcome.mostAuditRows());
+        "%s: %,d changes, %d faults, heap %,d then %,d bytes, at most %,d audit rows; %s%n",
+        db.server(),
+        outcome.changes(),
+        outcome.faults(),
+        early,
+        late,
+        outcome.mostAuditRows(),
+        outcome.sync());
     assertThat(late).isLessThan(early + early / 4);
     assertThat(outcome.mostAuditRows()).isLessThan(outcome.changes() / 10);
   }
 
-  private record Outcome(long changes, int faults, List<Long> heap, long mostAuditRows) {}
+  private record Outcome(
+      long changes, int faults, List<Long> heap, long mostAuditRows, String sync) {}
 
-  private Outcome soak(TestDatabase db, Path folder, int rounds, long changes, Duration slowest) {
+  private Outcome soak(ServedDatabase db, Path folder, int rounds, long changes, Duration slowest) {
     Transfers transfers =
         db.transfers(TransferOptions.seeded(SEED).withReconnect().withSlowest(slowest));
     db.installer()
         .install(CaptureRules.of("accounts").and("holdings", CaptureOptions.of(CaptureMode.LOG)));
     FollowerProcess steady =
-        db.closeLater(new FollowerProcess(url(db), "steady", folder, transfers.total()));
+        db.closeLater(new FollowerProcess(db.url(), "steady", folder, transfers.total()));
     FollowerProcess victim =
-        db.closeLater(new FollowerProcess(url(db), "victim", folder, transfers.total()));
+        db.closeLater(new FollowerProcess(db.url(), "victim", folder, transfers.total()));
     Background.until(() -> steady.pulls() > 0 && victim.pulls() > 0);
+    SyncProcess sync = db.closeLater(new SyncProcess(db, folder));
     transfers.start();
 
     List<Fault> faults = new ArrayList<>();
@@ -103,7 +116,8 @@ public abstract class SoakContract implements Contract {
     Collections.shuffle(faults, random);
     long mostAuditRows = 0;
     for (int i = 0; i < faults.size(); i++) {
-      inflict(faults.get(i), db, victim);
+      inflict(faults.get(i), db, victim, sync);
+      sync.awaitCommit();
       long due = changes * (i + 1) / faults.size();
       int pulls = steady.pulls();
       do {
@@ -112,7 +126,7 @@ public abstract class SoakContract implements Contract {
       } while (transfers.changes() < due || steady.pulls() == pulls);
       mostAuditRows = Math.max(mostAuditRows, auditRows(db));
       if ((i + 1) % 10 == 0) {
-        System.out.printf("%s: fault %d, %,d changes%n", server(), i + 1, transfers.changes());
+        System.out.printf("%s: fault %d, %,d changes%n", db.server(), i + 1, transfers.changes());
       }
     }
     transfers.stop();
@@ -122,33 +136,61 @@ public abstract class SoakContract implements Contract {
           () ->
               steady.differences(db.owner(), table).isEmpty()
                   && victim.differences(db.owner(), table).isEmpty());
+      sync.awaitEqual(db.owner(), table);
     }
     Background.until(() -> auditRows(db) == 0);
-    return new Outcome(transfers.changes(), faults.size(), steady.heapSamples(), mostAuditRows);
+    sync.verify();
+    String report =
+        "the sync retried %d times, and reset %d times after a purge"
+            .formatted(sync.count("Trying again"), sync.count("were purged"));
+    return new Outcome(
+        transfers.changes(), faults.size(), steady.heapSamples(), mostAuditRows, report);
   }
 
-  private void inflict(Fault fault, TestDatabase db, FollowerProcess victim) {
+  private void inflict(Fault fault, ServedDatabase db, FollowerProcess victim, SyncProcess sync) {
     String table = TABLES.get(random.nextInt(TABLES.size()));
     switch (fault) {
       case KILL_FOLLOWER -> victim.killAndStart();
       case CUT_CONNECTIONS -> db.cutConnections();
-      case RESTART_SERVER -> restart(db, server()::stop);
-      case CRASH_SERVER -> restart(db, server()::crash);
-      case ADD_OR_DROP_COLUMN ->
-          migrate(
-              db,
-              "ALTER TABLE "
-                  + table
-                  + (toggle(widened, table) ? " ADD extra INT DEFAULT 7" : " DROP COLUMN extra"));
+      case RESTART_SERVER -> restart(db, db.server()::stop);
+      case CRASH_SERVER -> restart(db, db.server()::crash);
+      case ADD_OR_DROP_COLUMN -> addOrDropColumn(db, table);
+      case KILL_SYNC -> sync.killAndStart();
+      case SUSPEND_SYNC -> {
+        Suspension suspension = sync.suspend();
+        try (suspension) {
+          addOrDropColumn(db, table);
+          Backoff.sleep(Duration.ofSeconds(4));
+        }
+      }
+      case SILENCE_SOURCE -> sync.toSource().goSilent();
+      case SILENCE_TARGET -> sync.target().relay().goSilent();
+      case CUT_RELAYS -> {
+        sync.toSource().cut();
+        sync.target().relay().cut();
+      }
+      case CRASH_TARGET -> sync.target().crash();
+      case RESTORE_TARGET -> sync.target().restoreAfter(sync::awaitCommit);
+      case FAIL_OVER_TARGET ->
+          sync.target()
+              .failOverAfter(sync::awaitCommit, () -> Backoff.sleep(Duration.ofSeconds(1)));
       case REWRITE_TABLE -> migrate(db, db.flavor().rewrite(table));
       case SWITCH_MODE ->
           db.install(table, toggle(logged, table) ? CaptureMode.LOG : CaptureMode.STAMP);
     }
   }
 
-  private void restart(TestDatabase db, Runnable stop) {
+  private void addOrDropColumn(TestDatabase db, String table) {
+    migrate(
+        db,
+        "ALTER TABLE "
+            + table
+            + (toggle(widened, table) ? " ADD extra INT DEFAULT 7" : " DROP COLUMN extra"));
+  }
+
+  private static void restart(ServedDatabase db, Runnable stop) {
     stop.run();
-    server().start();
+    db.server().start();
     db.cutConnections();
   }
 

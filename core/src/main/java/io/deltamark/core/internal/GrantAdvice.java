@@ -20,6 +20,10 @@ public final class GrantAdvice {
     return install("--grant-to", table);
   }
 
+  public String toPurge() {
+    return "Have the tables' owner run `deltamark install --grant-purge " + shellWord(user) + "`";
+  }
+
   public String toPurge(Capture capture) {
     return capture.options().pipelineSchema().isPresent()
         ? "Have the owner add `--grant-purge "

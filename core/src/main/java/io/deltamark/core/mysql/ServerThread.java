@@ -2,6 +2,7 @@ package io.deltamark.core.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.deltamark.core.internal.Backoff;
 import io.deltamark.core.internal.ServerSession;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 
 /**
  * The server's thread behind a connection.
@@ -22,6 +24,8 @@ import java.util.function.ToLongFunction;
  */
 record ServerThread(long id, String server, long seenAtNanos, Map<String, Long> timeouts)
     implements ServerSession {
+  private static final Pattern STARTING =
+      Pattern.compile("(?i)starting|checking permissions|opening tables?");
   private static final String SEND_TIMEOUT = "net_write_timeout";
   private static final List<String> TIMEOUTS = List.of(SEND_TIMEOUT, "wait_timeout");
 
@@ -76,9 +80,28 @@ record ServerThread(long id, String server, long seenAtNanos, Map<String, Long> 
 
   @Override
   public void end(Session other) {
-    if (isSameRun(other)) {
+    if (!isSameRun(other)) {
+      return;
+    }
+    // MariaDB caches a table with broken triggers if a thread is killed while it opens the table.
+    Backoff backoff =
+        new Backoff(Duration.ofMillis(5), Duration.ofMillis(50), Duration.ofSeconds(1));
+    Optional<String> state = state(other);
+    while (state.filter(STARTING.asMatchPredicate()).isPresent() && backoff.pause()) {
+      state = state(other);
+    }
+    if (state.isPresent()) {
       other.execute(Sql.of("KILL %s", Sql.number(id)));
     }
+  }
+
+  /** Empty once the thread is gone. */
+  private Optional<String> state(Session other) {
+    return other.first(
+        Sql.of(
+            "SELECT COALESCE(state, '') FROM information_schema.processlist WHERE id = %s",
+            Sql.number(id)),
+        row -> row.getString(1));
   }
 
   /** After a restart the ids begin again, and this one may be the application's. */

@@ -8,7 +8,7 @@ import java.util.Optional;
 /** Decides whether a table's mark still applies in a snapshot. */
 final class MarkCheck {
   private static final String RESTORED =
-      "the database was restored, cloned or failed over since the watermark, or is another one";
+      "the database was restored, cloned, upgraded (as by pg_upgrade) or failed over since the watermark, or is another one";
 
   private final SourceReader reader;
   private final Snapshot snapshot;
@@ -27,7 +27,7 @@ final class MarkCheck {
       return Optional.of(
           "its capture was installed anew since the watermark, or this is another database");
     }
-    if (!mark.source().equals(snapshot.source(capture))) {
+    if (!snapshot.isSource(capture, mark.source())) {
       return Optional.of(RESTORED);
     }
     Optional<String> disproof = disproofs.computeIfAbsent(mark.position(), snapshot::disproves);

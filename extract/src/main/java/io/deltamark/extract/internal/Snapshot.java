@@ -18,6 +18,11 @@ public interface Snapshot extends AutoCloseable {
   /** The identity of the database that holds this capture. */
   String source(Capture capture);
 
+  /** Whether an earlier result of {@link #source} can be of this database. */
+  default boolean isSource(Capture capture, String earlier) {
+    return earlier.equals(source(capture));
+  }
+
   /** Where the database is. Unlike {@link #source}, this outlasts a new install. */
   Place place();
 

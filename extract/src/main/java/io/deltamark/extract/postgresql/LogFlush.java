@@ -2,6 +2,8 @@ package io.deltamark.extract.postgresql;
 
 import io.deltamark.core.FailureException;
 import io.deltamark.core.internal.Backoff;
+import io.deltamark.core.internal.OwnNames;
+import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import java.time.Duration;
@@ -15,9 +17,26 @@ final class LogFlush {
   private static final Duration AT_MOST = Duration.ofSeconds(60);
 
   private final Session session;
+  private final Registry registry;
 
-  LogFlush(Session session) {
+  LogFlush(Session session, Registry registry) {
     this.session = session;
+    this.registry = registry;
+  }
+
+  /** For a server that does not tell how far its log is on disk. */
+  void force() {
+    Sql write =
+        PostgresqlSource.template("flush-by-writing")
+            .with("consumers", session.dialect().own(registry.home(), OwnNames.CONSUMERS))
+            .render();
+    session.aside(
+        other ->
+            other.transaction(
+                () -> {
+                  other.execute(write);
+                  return true;
+                }));
   }
 
   void await(long lsn) {

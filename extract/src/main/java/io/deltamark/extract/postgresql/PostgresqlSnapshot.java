@@ -13,6 +13,7 @@ import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.postgresql.LocalSettings;
 import io.deltamark.core.postgresql.LockTable;
+import io.deltamark.core.postgresql.RefusedFunctions;
 import io.deltamark.extract.internal.DdlWatch;
 import io.deltamark.extract.internal.GaveWayException;
 import io.deltamark.extract.internal.QuerySyntax;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** One REPEATABLE READ transaction, with its tables locked against TRUNCATE and rewrites. */
 final class PostgresqlSnapshot implements Snapshot {
@@ -35,6 +37,9 @@ final class PostgresqlSnapshot implements Snapshot {
   private final State state;
   private final PostgresqlCatalog catalog;
   private final DdlWatch watch;
+  private final LogFlush flush;
+  private final boolean hidesFlush;
+  private final boolean goesByIds;
   private final PullLocks locks;
   private boolean plansForReads;
   private boolean joinsProbe;
@@ -53,7 +58,11 @@ final class PostgresqlSnapshot implements Snapshot {
       boolean flushed,
       int backend) {}
 
-  PostgresqlSnapshot(Session session, Registry registry, List<Capture> captures) {
+  PostgresqlSnapshot(
+      Session session, Registry registry, List<Capture> captures, RefusedFunctions refused) {
+    this.flush = new LogFlush(session, registry);
+    this.hidesFlush = refused.hidesFlush();
+    this.goesByIds = captures.stream().anyMatch(Capture::hasKeyLog);
     this.session = session;
     boolean clock = captures.stream().anyMatch(capture -> capture.mode() == CaptureMode.CLOCK);
     this.before =
@@ -83,6 +92,7 @@ final class PostgresqlSnapshot implements Snapshot {
           session.one(
               PostgresqlSource.template("snapshot")
                   .with("home", Sql.bind(registry.home()))
+                  .with(refused.calls())
                   .render(),
               row ->
                   new State(
@@ -125,6 +135,20 @@ final class PostgresqlSnapshot implements Snapshot {
   }
 
   @Override
+  public boolean isSource(Capture capture, String earlier) {
+    String[] then = earlier.split("/");
+    String[] now = source(capture).split("/");
+    return then.length == now.length
+        && IntStream.range(0, now.length).allMatch(i -> mayBeSame(then[i], now[i]));
+  }
+
+  private static boolean mayBeSame(String one, String other) {
+    return one.equals(other)
+        || one.equals(RefusedFunctions.UNKNOWN)
+        || other.equals(RefusedFunctions.UNKNOWN);
+  }
+
+  @Override
   public Place place() {
     String sourcePrefix = state.system() + "/" + state.database().split("/")[0] + "/";
     return new Place(
@@ -158,7 +182,9 @@ final class PostgresqlSnapshot implements Snapshot {
   @Override
   public Optional<String> disproves(String position) {
     SnapshotPosition earlier = SnapshotPosition.parse(position);
-    if (earlier.xmax() <= state.seen().xmax() && earlier.lsn() <= state.seen().lsn()) {
+    boolean knowsLog = state.seen().lsn() != 0;
+    if (earlier.xmax() <= state.seen().xmax()
+        && (!knowsLog || earlier.lsn() <= state.seen().lsn())) {
       return Optional.empty();
     }
     if (before.standby()) {
@@ -174,7 +200,11 @@ final class PostgresqlSnapshot implements Snapshot {
   @Override
   public long purgeFloor(Capture capture) {
     // A floor that came with a dump counts another server's transactions.
-    return capture.purgeSource().equals(state.system()) ? capture.purgeFloor() : 0;
+    boolean ours =
+        capture.purgeSource().equals(state.system())
+            || (mayBeSame(capture.purgeSource(), state.system())
+                && capture.purgeFloor() < state.seen().xmax());
+    return ours ? capture.purgeFloor() : 0;
   }
 
   @Override
@@ -202,8 +232,10 @@ final class PostgresqlSnapshot implements Snapshot {
   @Override
   public void beforeReads(boolean anythingNew) {
     if (anythingNew) {
-      if (!state.flushed()) {
-        new LogFlush(session).await(state.insertedLsn());
+      if (hidesFlush && goesByIds) {
+        flush.force();
+      } else if (!hidesFlush && !state.flushed()) {
+        flush.await(state.insertedLsn());
       }
       plansForReads = true;
       applyPlanSettings();

@@ -10,6 +10,8 @@ import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
 import io.deltamark.core.postgresql.PostgresqlDialect;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
+import io.deltamark.core.postgresql.RefusedFunctions;
+import io.deltamark.extract.internal.PurgeRight;
 import io.deltamark.extract.internal.QuerySyntax;
 import io.deltamark.extract.internal.Shape;
 import io.deltamark.extract.internal.Snapshot;
@@ -54,7 +56,8 @@ public final class PostgresqlSource implements SourceReader {
 
   @Override
   public Snapshot snapshot(List<Capture> captures) {
-    return new PostgresqlSnapshot(session, registry, captures);
+    return RefusedFunctions.avoiding(
+        session, refused -> new PostgresqlSnapshot(session, registry, captures, refused));
   }
 
   @Override
@@ -64,6 +67,16 @@ public final class PostgresqlSource implements SourceReader {
 
   @Override
   public long purge(Capture capture, Duration olderThan, long below) {
+    return PurgeRight.explaining(
+        session,
+        capture,
+        () ->
+            RefusedFunctions.avoiding(
+                session, refused -> purgeKeys(capture, olderThan, below, refused)));
+  }
+
+  private long purgeKeys(
+      Capture capture, Duration olderThan, long below, RefusedFunctions refused) {
     Sql cutoff = Sql.bind(session.dictionary().now().minus(olderThan).atOffset(ZoneOffset.UTC));
     Sql keys = keysPerRow(capture);
     long purged = 0;
@@ -74,6 +87,7 @@ public final class PostgresqlSource implements SourceReader {
               template("purge")
                   .with("key_log", capture.quotedKeyLog(session.dialect()))
                   .with("registry", registry.table())
+                  .with(refused.calls())
                   .with("capture", Sql.bind(capture.name()))
                   .with("from", Sql.bind(from))
                   .with("below", Sql.bind(below))

@@ -8,11 +8,14 @@ WITH doomed AS (
   DELETE FROM {{key_log}} l WHERE l.ctid = ANY (ARRAY(SELECT ctid FROM doomed)) RETURNING l.txid, {{keys}} AS keys
 ), total AS (
   SELECT count(*) AS rows, coalesce(sum(keys), 0) AS keys, max(txid) AS last,
-         (pg_control_system()).system_identifier::text AS source
+         coalesce({{system_id}}, {{unknown}}) AS source
   FROM purged
 ), raised AS (
   UPDATE {{registry}} r
-  SET purge_floor = greatest(t.last, CASE WHEN r.purge_source = t.source THEN r.purge_floor END), purge_source = t.source
+  SET purge_floor = greatest(t.last, CASE
+        WHEN r.purge_source = t.source THEN r.purge_floor
+        WHEN {{unknown}} IN (r.purge_source, t.source) AND r.purge_floor < txid_snapshot_xmax(txid_current_snapshot()) THEN r.purge_floor END),
+      purge_source = t.source
   FROM total t WHERE r.capture_name = {{capture}} AND t.rows > 0
 )
 SELECT rows, keys, last FROM total

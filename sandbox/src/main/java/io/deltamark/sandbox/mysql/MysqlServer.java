@@ -1,16 +1,18 @@
 package io.deltamark.sandbox.mysql;
 
 import io.deltamark.sandbox.SandboxException;
-import io.deltamark.sandbox.Server;
+import io.deltamark.sandbox.faults.Rewindable;
 import io.deltamark.sandbox.internal.Ports;
 import io.deltamark.sandbox.internal.Signal;
 import io.deltamark.sandbox.internal.Supervisor;
 import io.deltamark.sandbox.internal.Workspace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
  * A throwaway MariaDB or MySQL server: utf8mb4, and otherwise the built-in defaults. It ignores the
  * machine's option files.
  */
-public final class MysqlServer implements Server {
+public final class MysqlServer implements Rewindable {
   /** The database that every new server has. */
   public static final String ADMIN_DATABASE = "mysql";
 
@@ -31,11 +33,15 @@ public final class MysqlServer implements Server {
   private final Supervisor supervisor;
   private final Path server;
   private final List<String> options;
-  private final String password = Workspace.randomToken();
+  private final Map<String, String> settings;
+  private final String password;
   private volatile int port;
 
-  private MysqlServer(MysqlBinaries binaries, Workspace workspace, Map<String, String> settings)
+  private MysqlServer(
+      MysqlBinaries binaries, Workspace workspace, Map<String, String> settings, String password)
       throws IOException {
+    this.settings = settings;
+    this.password = password;
     this.binaries = binaries;
     this.workspace = workspace;
     this.supervisor = new Supervisor(workspace);
@@ -65,7 +71,8 @@ public final class MysqlServer implements Server {
     return Workspace.create(
         binaries.isMariadb() ? "mariadb" : "mysql",
         workspace -> {
-          MysqlServer server = new MysqlServer(binaries, workspace, settings);
+          MysqlServer server =
+              new MysqlServer(binaries, workspace, settings, Workspace.randomToken());
           server.initialize();
           // The server runs this before it serves anybody, so it is never open without a password.
           Path setPassword =
@@ -74,9 +81,7 @@ public final class MysqlServer implements Server {
                   "SET sql_log_bin = 0;\nALTER USER root@localhost IDENTIFIED BY '"
                       + server.password
                       + "';\n");
-          workspace.write(
-              server.clientOptions(),
-              "[client]\nuser=" + ADMIN_USER + "\npassword=" + server.password + "\n");
+          server.writeClientOptions();
           Ports.startOnFreePort(port -> server.startOn(port, "--init-file=" + setPassword));
           return server;
         });
@@ -177,6 +182,68 @@ public final class MysqlServer implements Server {
     if (!supervisor.isRunning()) {
       startOn(port);
     }
+  }
+
+  @Override
+  public Runnable restorePoint() {
+    Path backup = workspace.home().resolve("backup-" + Workspace.randomToken());
+    copyData(workspace, backup);
+    return () -> {
+      crash();
+      try {
+        workspace.delete(dataFolder());
+        Files.move(backup, dataFolder());
+      } catch (IOException e) {
+        throw new SandboxException("Cannot restore " + this, e);
+      }
+      start();
+    };
+  }
+
+  /** It is a copy of this server's files, which is what a replica that has stopped holds. */
+  @Override
+  public MysqlServer laggingReplica() {
+    return Workspace.create(
+        binaries.isMariadb() ? "mariadb" : "mysql",
+        own -> {
+          MysqlServer replica = new MysqlServer(binaries, own, settings, password);
+          copyData(own, replica.dataFolder());
+          replica.writeClientOptions();
+          Ports.startOnFreePort(free -> replica.startOn(free, "--read-only"));
+          return replica;
+        });
+  }
+
+  @Override
+  public void promote() {
+    administer("SET GLOBAL read_only = 0");
+  }
+
+  /** The files of a server that is held still are those that a crash would leave. */
+  private synchronized void copyData(Workspace owner, Path target) {
+    administer("FLUSH ENGINE LOGS");
+    supervisor.signal(Signal.STOP);
+    try {
+      owner.copy(dataFolder(), target, file -> !file.getFileName().toString().startsWith("socket"));
+    } catch (IOException e) {
+      throw new SandboxException("Cannot back up " + this, e);
+    } finally {
+      supervisor.signal(Signal.CONT);
+    }
+  }
+
+  private void administer(String sql) {
+    try (Connection connection = connect("");
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new SandboxException(this + " refused " + sql, e);
+    }
+  }
+
+  private void writeClientOptions() throws IOException {
+    workspace.write(
+        clientOptions(), "[client]\nuser=" + ADMIN_USER + "\npassword=" + password + "\n");
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.deltamark.sandbox.postgresql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.sandbox.SandboxException;
-import io.deltamark.sandbox.Server;
+import io.deltamark.sandbox.faults.Rewindable;
 import io.deltamark.sandbox.internal.Ports;
 import io.deltamark.sandbox.internal.Programs;
 import io.deltamark.sandbox.internal.Signal;
@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A throwaway PostgreSQL server: UTF-8, the C locale, and otherwise the durable defaults. */
-public final class PostgresqlServer implements Server {
+public final class PostgresqlServer implements Rewindable {
   /** The database that every new server has. */
   public static final String ADMIN_DATABASE = "postgres";
 
@@ -191,7 +191,36 @@ public final class PostgresqlServer implements Server {
                 .equals("t"));
   }
 
+  @Override
+  public Runnable restorePoint() {
+    PostgresqlBackup backup = backup();
+    return () -> {
+      restore(backup);
+      try {
+        workspace.delete(backup.folder());
+      } catch (IOException e) {
+        throw new SandboxException("Cannot remove a backup", e);
+      }
+    };
+  }
+
+  @Override
+  public PostgresqlServer laggingReplica() {
+    PostgresqlServer replica = standby();
+    replica.catchUpWith(this);
+    replica.stop();
+    try {
+      replica.configure(Map.of("primary_conninfo", ""));
+    } catch (IOException e) {
+      replica.close();
+      throw new SandboxException("Cannot cut a standby off", e);
+    }
+    replica.start();
+    return replica;
+  }
+
   /** Turns this standby into a primary on a new timeline. */
+  @Override
   public void promote() {
     if (!query("SELECT pg_promote(true, 120)").equals("t")) {
       throw new SandboxException("The standby on port " + port + " was not promoted in time");

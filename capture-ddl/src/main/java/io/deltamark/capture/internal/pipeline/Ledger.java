@@ -1,12 +1,14 @@
 package io.deltamark.capture.internal.pipeline;
 
 import io.deltamark.capture.ChangelogFormat;
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Json;
 import io.deltamark.core.internal.Printable;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,27 +48,32 @@ public final class Ledger {
       CaptureOptions options,
       String objects,
       String definitionHash,
-      List<String> readers,
+      Grantees grantees,
       String repaired) {
     String line() {
-      return Ledger.line(
-          Map.of(
-              "schema",
-              table.schema(),
-              "table",
-              table.name(),
-              "capture",
-              capture,
-              "options",
-              Json.parse(options.toJson()),
-              "objects",
-              Json.parse(objects),
-              "hash",
-              definitionHash,
-              "readers",
-              readers,
-              "repaired",
-              repaired));
+      Map<String, Object> fields =
+          new HashMap<>(
+              Map.of(
+                  "schema",
+                  table.schema(),
+                  "table",
+                  table.name(),
+                  "capture",
+                  capture,
+                  "options",
+                  Json.parse(options.toJson()),
+                  "objects",
+                  Json.parse(objects),
+                  "hash",
+                  definitionHash,
+                  "readers",
+                  grantees.readers(),
+                  "repaired",
+                  repaired));
+      if (!grantees.purgers().isEmpty()) {
+        fields.put("purgers", grantees.purgers());
+      }
+      return Ledger.line(fields);
     }
   }
 
@@ -144,7 +151,8 @@ public final class Ledger {
             CaptureOptions.fromJson(Json.write(Json.object(line.get("options")))),
             Json.write(Json.array(line.get("objects"))),
             Json.text(line.get("hash")),
-            texts(line.get("readers")),
+            new Grantees(
+                texts(line.get("readers")), texts(line.getOrDefault("purgers", List.of()))),
             Json.text(line.get("repaired"))));
   }
 

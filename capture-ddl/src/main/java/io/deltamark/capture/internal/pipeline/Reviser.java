@@ -7,9 +7,11 @@ import io.deltamark.capture.Plan;
 import io.deltamark.capture.internal.Blueprint;
 import io.deltamark.capture.internal.CaptureDdl;
 import io.deltamark.capture.internal.ChangeSet;
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.Removal;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
+import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +37,7 @@ final class Reviser {
   private final Placeholders placeholders;
   private final Map<String, String> firstNames = new HashMap<>();
   private final CaptureDdl ddl;
-  private final List<String> readers;
+  private final Grantees grantees;
   private final List<ChangeSet> changeSets = new ArrayList<>();
   private final List<String> state = new ArrayList<>();
   private final List<Plan.Step> steps = new ArrayList<>();
@@ -65,7 +68,7 @@ final class Reviser {
                 site.session(),
                 this::standIn,
                 format == ChangelogFormat.FLYWAY));
-    this.readers = wanted.readers().stream().map(ddl::readerName).distinct().toList();
+    this.grantees = wanted.grantees().stored(ddl);
   }
 
   private void requireSameKind(Site site) {
@@ -112,7 +115,7 @@ final class Reviser {
   }
 
   private void remove(Ledger.Entry entry) {
-    changeSets.addAll(Removal.asChangeSets(ddl, capture(entry), List.of()));
+    removeCapture(capture(entry), List.of(), entry.grantees());
     state.add(Ledger.removalLine(entry.table()));
     steps.add(
         new Plan.Step(
@@ -120,6 +123,22 @@ final class Reviser {
             entry.options().mode(),
             Plan.Action.UNINSTALL,
             List.of("it is no longer among the tables")));
+  }
+
+  /** Also takes back the right to purge from those whom {@code install} gave it. */
+  private void removeCapture(Capture capture, List<CaptureObject> successor, Grantees recorded) {
+    Stream<String> installed =
+        wanted.installed().stream()
+            .filter(
+                live ->
+                    live.name().equals(capture.name()) && live.options().pipelineSchema().isEmpty())
+            .flatMap(live -> wanted.purgers().apply(live).stream());
+    List<String> purgers =
+        Stream.concat(recorded.purgers().stream(), installed)
+            .distinct()
+            .map(this::readerStandIn)
+            .toList();
+    changeSets.addAll(Removal.asChangeSets(ddl, capture, successor, purgers));
   }
 
   private void revise(Subject live) {
@@ -147,7 +166,7 @@ final class Reviser {
             subject.options(),
             CaptureObject.toJson(blueprint.objects(), table),
             blueprint.definitionHash(),
-            readers,
+            grantees,
             damage
                 .map(cause -> occurrence(table, cause))
                 .orElse(before == null ? "" : before.repaired()));
@@ -159,7 +178,7 @@ final class Reviser {
     if (before != null && before.capture().equals(entry.capture())) {
       // Undoing a repair must not take away what an earlier revision installed.
       changeSets.addAll(withoutRollback(blueprint.changeSets()));
-      boolean same = before.options().equals(entry.options()) && before.readers().equals(readers);
+      boolean same = before.options().equals(entry.options()) && before.grantees().equals(grantees);
       steps.add(
           new Plan.Step(
               table,
@@ -173,29 +192,47 @@ final class Reviser {
               table,
               subject.mode(),
               before == null ? Plan.Action.INSTALL : Plan.Action.CHANGE,
-              blueprint.allNotes(subject)));
+              Stream.concat(
+                      blueprint.allNotes(subject).stream(),
+                      ddl.hazards(subject).stream().map(Finding::toString))
+                  .toList()));
     }
-    reviseGrants(written, before);
-    predecessors(subject, before)
-        .forEach(old -> changeSets.addAll(Removal.asChangeSets(ddl, old, blueprint.objects())));
+    Grantees earlier = before == null ? Grantees.NONE : before.grantees();
+    reviseGrants(written, earlier, before != null && before.capture().equals(subject.name()));
+    predecessors(subject, before).forEach(old -> removeCapture(old, blueprint.objects(), earlier));
   }
 
-  private void reviseGrants(Subject subject, Ledger.@Nullable Entry before) {
-    List<String> earlier = before == null ? List.of() : before.readers();
-    boolean sameCapture = before != null && before.capture().equals(subject.name());
-    for (String reader : readers) {
-      List<ChangeSet> grants = ddl.grant(subject, readerStandIn(reader));
-      changeSets.addAll(sameCapture && earlier.contains(reader) ? withoutRollback(grants) : grants);
+  private void reviseGrants(Subject subject, Grantees earlier, boolean sameCapture) {
+    Function<String, List<ChangeSet>> pull = user -> ddl.grant(subject, readerStandIn(user));
+    Function<String, List<ChangeSet>> purge =
+        user -> List.of(ddl.grantPurge(subject, readerStandIn(user)));
+    Grantees kept = sameCapture ? earlier : Grantees.NONE;
+    grant(grantees.readers(), kept.readers(), pull);
+    grant(grantees.purgers(), kept.purgers(), purge);
+    // A purger's record is its row as a reader, so the right to purge goes first.
+    revoke(earlier.purgers(), grantees.purgers(), purge, "purging " + subject.table().name());
+    revoke(earlier.readers(), grantees.readers(), pull, "pulling " + subject.table().name());
+  }
+
+  private void grant(
+      List<String> users, List<String> holders, Function<String, List<ChangeSet>> right) {
+    for (String user : users) {
+      List<ChangeSet> grants = right.apply(user);
+      changeSets.addAll(holders.contains(user) ? withoutRollback(grants) : grants);
     }
-    for (String reader : earlier) {
-      for (ChangeSet grant :
-          readers.contains(reader)
-              ? List.<ChangeSet>of()
-              : ddl.grant(subject, readerStandIn(reader))) {
+  }
+
+  private void revoke(
+      List<String> holders,
+      List<String> staying,
+      Function<String, List<ChangeSet>> right,
+      String activity) {
+    for (String user : holders) {
+      for (ChangeSet grant : staying.contains(user) ? List.<ChangeSet>of() : right.apply(user)) {
         changeSets.add(
             ChangeSet.of(
                 grant.id() + "-revoke",
-                "Stop " + reader + " from pulling " + subject.table().name(),
+                "Stop " + user + " from " + activity,
                 requireNonNull(grant.rollback()),
                 grant.change()));
       }

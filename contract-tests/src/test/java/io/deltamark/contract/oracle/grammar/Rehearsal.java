@@ -96,7 +96,10 @@ final class Rehearsal {
     this.dictionary = new ScriptedDictionary(user);
     this.database = Database.of(new Recorder(statements, dictionary::answer).dataSource());
     Database homed = user.equals(schema) ? database : database.withHomeSchema(home);
-    this.installer = Installer.of(homed).grantingTo(List.of('"' + spelling.apply("ETL") + '"'));
+    this.installer =
+        Installer.of(homed)
+            .grantingTo(List.of('"' + spelling.apply("ETL") + '"'))
+            .grantingPurgeTo(List.of('"' + spelling.apply("JANITOR") + '"'));
     this.extractor = Extractor.of(homed);
   }
 
@@ -161,12 +164,14 @@ final class Rehearsal {
       keep(installer.generate(rules));
       dictionary.showInstalled(entry.getKey(), home, keep(installer.planInstall(rules)));
     }
-    List<Finding> findings = installer.grantingTo(List.of()).check(CaptureRules.none());
+    List<Finding> findings =
+        installer.grantingTo(List.of()).grantingPurgeTo(List.of()).check(CaptureRules.none());
     keepFixes(findings);
     assertThat(findings)
         .as("the generated triggers are recognized in the dictionary")
         .noneMatch(finding -> finding.problem().contains("altered"));
     installer.check(CaptureRules.none());
+    installer.checkPurge(TableSelector.all());
   }
 
   private void pull() {

@@ -6,6 +6,7 @@ import io.deltamark.capture.internal.Blueprint;
 import io.deltamark.capture.internal.CaptureDdl;
 import io.deltamark.capture.internal.ChangeSet;
 import io.deltamark.capture.internal.Ddl;
+import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.InstallLock;
 import io.deltamark.capture.internal.Preflight;
 import io.deltamark.capture.internal.Site;
@@ -121,7 +122,12 @@ public final class TranslatedDdl implements CaptureDdl.Provider {
     }
 
     @Override
-    public List<Finding> table(Subject subject, List<String> readers) {
+    public List<Finding> table(Subject subject, Grantees grantees) {
+      return List.of();
+    }
+
+    @Override
+    public List<String> purge(Capture capture) {
       return List.of();
     }
 

@@ -1,10 +1,13 @@
 package io.deltamark.extract.internal.sealed;
 
+import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
+import io.deltamark.core.internal.GrantAdvice;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
+import io.deltamark.extract.internal.PurgeRight;
 import io.deltamark.extract.internal.Shape;
 import io.deltamark.extract.internal.Snapshot;
 import io.deltamark.extract.internal.SourceReader;
@@ -50,7 +53,13 @@ public final class SealedReader implements SourceReader {
 
   @Override
   public long purge(Capture capture, Duration olderThan, long below) {
+    return PurgeRight.explaining(session, capture, () -> purgeLogs(capture, olderThan, below));
+  }
+
+  private long purgeLogs(Capture capture, Duration olderThan, long below) {
     List<Sql> logs = sealer.logs(List.of(capture));
+    // A missing right shows now, and not days later when the first rows are old enough.
+    logs.forEach(log -> session.update(Sql.of("DELETE FROM %s WHERE 1 = 0", log)));
     // Rows at 0 are never purged, and would pile up where nobody pulls.
     sealer.seal(logs);
     Sql cutoff = database.loggedAt(session.dictionary().now().minus(olderThan));
@@ -104,7 +113,16 @@ public final class SealedReader implements SourceReader {
     long first = session.one(sealer.template("first-token").render(), row -> row.getLong(1));
     for (long below = first; below < last; ) {
       below = Math.min(last, below + ROWS_PER_PURGE);
+      deleteTokens(below);
+    }
+  }
+
+  private void deleteTokens(long below) {
+    try {
       session.update(sealer.template("delete-tokens").with("below", Sql.bind(below)).render());
+    } catch (FailureException e) {
+      throw PurgeRight.explain(
+          session, e, "batch tokens", () -> new GrantAdvice(session).toPurge());
     }
   }
 

@@ -126,7 +126,8 @@ public record Relation(
     try {
       return columnsOf(link, query);
     } catch (FailureException e) {
-      throw e.isRetryable() ? e : new RefusedException(label, e.problem(), "Correct the SQL", e);
+      boolean passes = e.isRetryable() && link.session().trouble(e) != Dialect.Trouble.UNAVAILABLE;
+      throw passes ? e : new RefusedException(label, e.problem(), "Correct the SQL", e);
     } finally {
       link.reads().close();
     }

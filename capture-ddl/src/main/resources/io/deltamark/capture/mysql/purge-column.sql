@@ -1,0 +1,1 @@
+CALL {{home}}.deltamark_run('ALTER TABLE deltamark_grants ADD COLUMN may_purge BOOLEAN NOT NULL DEFAULT FALSE')

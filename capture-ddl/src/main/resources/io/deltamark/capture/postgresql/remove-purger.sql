@@ -1,0 +1,4 @@
+DO $$
+BEGIN
+  {{revoke_floor}}
+END $$
