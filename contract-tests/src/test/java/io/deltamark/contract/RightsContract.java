@@ -48,7 +48,7 @@ public interface RightsContract extends Contract {
     Copy copy = db.copy().through(reader.database()).pulled();
     Installer asReader = Installer.of(reader.database());
 
-    assertThatThrownBy(() -> purge(reader, "t"))
+    assertThatThrownBy(() -> purge(db, reader, "t"))
         .hasMessageContaining("may not purge")
         .hasMessageContaining("deltamark install --grant-purge")
         .hasMessageNotContaining("deltamark check");
@@ -63,7 +63,7 @@ public interface RightsContract extends Contract {
     assertThat(granting.planInstall(rules).isEmpty()).isTrue();
     assertThat(copy.pull()).contains("delete t 1").doesNotContain("reset t");
     assertThat(asReader.checkPurge(TableSelector.all())).isEmpty();
-    Background.until(() -> purge(reader, "t") > 0);
+    Background.until(() -> purge(db, reader, "t") > 0);
     assertThatThrownBy(() -> db.client(reader.database()).run("DELETE FROM " + db.schema() + ".t"))
         .hasCauseInstanceOf(SQLException.class);
     db.installer().uninstall(TableSelector.all());
@@ -82,8 +82,8 @@ public interface RightsContract extends Contract {
     db.installer().uninstall(TableSelector.of("u"));
     db.run("DELETE FROM t");
 
-    Background.until(() -> purge(reader, "t") > 0);
-    assertThatThrownBy(() -> purge(reader, "x")).hasMessageContaining("may not purge");
+    Background.until(() -> purge(db, reader, "t") > 0);
+    assertThatThrownBy(() -> purge(db, reader, "x")).hasMessageContaining("may not purge");
     db.installer().uninstall(TableSelector.of("t"));
     assertThatThrownBy(
             () ->
@@ -109,13 +109,13 @@ public interface RightsContract extends Contract {
     Copy copy = db.copy().through(reader.database()).pulled();
     db.run("DELETE FROM t");
     assertThat(copy.pull()).containsExactly("delete t 1");
-    Background.until(() -> purge(reader, "t") > 0);
+    Background.until(() -> purge(db, reader, "t") > 0);
 
     db.installer().grantingTo(users).generate(rules).write(folder, ChangelogFormat.SQL);
     liquibase.update();
     db.insert("t", 2);
 
-    assertThatThrownBy(() -> purge(reader, "t"))
+    assertThatThrownBy(() -> purge(db, reader, "t"))
         .hasMessageContaining("--grant-purge")
         .hasMessageContaining("deltamark generate");
     assertThat(copy.pull()).containsExactly("upsert t 2");
@@ -128,7 +128,8 @@ public interface RightsContract extends Contract {
     db.installer().grantingTo(List.of(reader.name())).install("t");
     db.run("GRANT SELECT ON u TO " + reader.name());
 
-    List<Finding> findings = Installer.of(reader.database()).check(CaptureRules.of("t, u"));
+    List<Finding> findings =
+        Installer.of(reader.database()).check(CaptureRules.of(db.schema() + ".*"));
 
     assertThat(findings).noneMatch(finding -> finding.fix().contains("GRANT "));
     assertThat(findings)
@@ -167,9 +168,9 @@ public interface RightsContract extends Contract {
     }
   }
 
-  private static long purge(TestDatabase.User user, String table) {
+  private static long purge(TestDatabase db, TestDatabase.User user, String table) {
     return Extractor.of(user.database())
-        .purge(TableSelector.of(table), Duration.ZERO, true)
+        .purge(TableSelector.of(db.schema() + "." + table), Duration.ZERO, true)
         .get(0)
         .rows();
   }

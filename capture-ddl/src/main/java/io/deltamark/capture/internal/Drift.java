@@ -25,6 +25,8 @@ final class Drift {
       this(action, reason, false);
     }
 
+    static final Verdict GRANT_ONLY = new Verdict(Plan.Action.CHANGE, "a reader has no grant yet");
+
     static Verdict brokenBy(String damage) {
       return new Verdict(Plan.Action.REPAIR, damage, true);
     }
@@ -78,6 +80,6 @@ final class Drift {
     return grantees.readers().isEmpty()
             || (ddl.grantees(capture).includes(grantees) && !ddl.lostGrant(capture, grantees))
         ? new Verdict(Plan.Action.NONE, "")
-        : new Verdict(Plan.Action.CHANGE, "a reader has no grant yet");
+        : Verdict.GRANT_ONLY;
   }
 }

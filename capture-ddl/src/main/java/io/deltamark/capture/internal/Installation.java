@@ -1,6 +1,5 @@
 package io.deltamark.capture.internal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.deltamark.capture.Plan;
@@ -17,9 +16,11 @@ import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.TableMatcher;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Stream;
@@ -78,6 +79,7 @@ public final class Installation {
     Map<Capture, TableName> renamed = renamed(subjects);
     Map<Subject, Blueprint> blueprints = new LinkedHashMap<>();
     List<Subject> pending = new ArrayList<>();
+    Map<Subject, Blueprint> toBuild = new HashMap<>();
     for (Subject subject : subjects) {
       Blueprint blueprint = ddl.blueprint(subject);
       blueprints.put(subject, blueprint);
@@ -86,6 +88,10 @@ public final class Installation {
       if (verdict.action() != Plan.Action.NONE) {
         refuseIfManaged(subject.table().name(), subject.options(), verdict.reason());
         pending.add(subject);
+        // Triggers that are created again, though the same, can lead to a reset.
+        if (!verdict.equals(Drift.Verdict.GRANT_ONLY)) {
+          toBuild.put(subject, blueprint);
+        }
         for (Finding hazard : ddl.hazards(subject)) {
           notes.add(hazard.toString());
           work.askFirst();
@@ -104,7 +110,7 @@ public final class Installation {
                 "Remove what " + table + " kept from its time as " + old.table(),
                 List.of()));
     if (!pending.isEmpty()) {
-      addChangelog(work, pending, blueprints);
+      addChangelog(work, pending, toBuild);
     }
     // The old triggers go only after the new ones are on, so no write is ever uncaptured.
     blueprints.forEach(
@@ -129,10 +135,11 @@ public final class Installation {
     }
   }
 
-  private void addChangelog(Work work, List<Subject> pending, Map<Subject, Blueprint> blueprints) {
+  private void addChangelog(Work work, List<Subject> pending, Map<Subject, Blueprint> toBuild) {
     List<ChangeSet> changeSets = new ArrayList<>(ddl.home());
     for (Subject subject : pending) {
-      changeSets.addAll(requireNonNull(blueprints.get(subject)).changeSets());
+      Optional.ofNullable(toBuild.get(subject))
+          .ifPresent(built -> changeSets.addAll(built.changeSets()));
       Grantees all = allGrantees(subject);
       all.readers().forEach(reader -> changeSets.addAll(ddl.grant(subject, reader)));
       all.purgers().forEach(purger -> changeSets.add(ddl.grantPurge(subject, purger)));

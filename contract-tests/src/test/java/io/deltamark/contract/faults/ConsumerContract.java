@@ -91,7 +91,7 @@ public interface ConsumerContract extends Contract {
   default void aRefusedSyncLeavesNoConsumer(int chunkRows, TestDatabase db) {
     db.captured(CaptureMode.LOG, 1, 2, 3);
     TestDatabase target = db.closeLater(open());
-    target.run("CREATE TABLE t (other INT PRIMARY KEY)");
+    target.run("CREATE TABLE t (n INT, id INT GENERATED ALWAYS AS (n + 1) STORED, v VARCHAR(100))");
     Sync sync = Sync.of(db.database(), target.database());
     LoadOptions load = LoadOptions.defaults().withChunkRows(chunkRows);
 

@@ -9,7 +9,6 @@ import io.deltamark.contract.ServedDatabase;
 import io.deltamark.contract.TestDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
-import io.deltamark.core.CaptureRules;
 import io.deltamark.core.Database;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.RefusedException;
@@ -132,13 +131,10 @@ public interface TargetFaultContract extends Contract {
     db.insert("t", 1);
     TestDatabase target = db.closeLater(open());
     // The condition makes the pull's read, and then the comparison's, take a while.
-    PullRequest request =
-        PullRequest.since(Watermark.NONE)
-            .withDeclared(
-                CaptureRules.of(
-                    "t",
-                    CaptureOptions.of(CaptureMode.FULL)
-                        .withDeletedWhen(db.sleeps(Duration.ofMillis(900)))));
+    db.install(
+        "t",
+        CaptureOptions.of(CaptureMode.CLOCK)
+            .withDeletedWhen("t.id > 0 AND " + db.sleeps(Duration.ofMillis(900))));
     Sync sync =
         Sync.of(
             db.database(),
@@ -148,7 +144,7 @@ public interface TargetFaultContract extends Contract {
     List<DeltamarkException> failures = new CopyOnWriteArrayList<>();
     Target open = db.closeLater(sync.open());
     Pipeline pipeline =
-        sync.pipeline(request)
+        sync.pipeline(PullRequest.since(Watermark.NONE))
             .listening(
                 new PipelineListener() {
                   @Override
@@ -163,7 +159,7 @@ public interface TargetFaultContract extends Contract {
                 });
     Background<PullSummary> run = Background.call(() -> pipeline.run(open));
 
-    Background.until(() -> read.getCount() == 0 && db.sleepingQueries() > 0);
+    Background.until(() -> run.isDone() || (read.getCount() == 0 && db.sleepingQueries() > 0));
     db.run("ALTER TABLE t ADD c INT");
 
     assertThat(run.join().upserts()).isOne();

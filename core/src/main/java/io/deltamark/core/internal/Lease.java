@@ -88,8 +88,9 @@ public final class Lease {
     calls.ifIdle(
         () -> {
           if (!released && readAhead == null) {
-            // The next call of the session's own reports a connection that this finds broken.
-            session.call(() -> session.connection().isValid(0));
+            if (!session.call(() -> session.connection().isValid(0))) {
+              session.end("the connection was lost");
+            }
           }
         });
   }

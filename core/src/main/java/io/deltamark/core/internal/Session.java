@@ -96,14 +96,15 @@ public final class Session implements AutoCloseable {
   }
 
   private void watch() {
-    ServerSession own = quickly(() -> dialect.serverSession(this)).orElse(null);
+    ServerSession own = dialect.serverSession(this).orElse(null);
     server = own;
     if (own != null) {
       silence = new SilenceWatch(this, calls, own, database.idleTimeout());
     }
   }
 
-  private <T> T quickly(Supplier<T> work) {
+  /** Runs queries that a server answers at once, and fails if it does not. */
+  public <T> T quickly(Supplier<T> work) {
     return call(
         () -> {
           int before = connection.getNetworkTimeout();
@@ -353,10 +354,24 @@ public final class Session implements AutoCloseable {
     if (ended != null) {
       return SqlErrors.ended(database, ended);
     }
-    if (dialect.classify(error) == Dialect.Trouble.CONNECTION) {
+    boolean lost = dialect.classify(error) == Dialect.Trouble.CONNECTION;
+    // After a failure that a heartbeat or a rollback met, a pool says only that the connection is
+    // closed.
+    boolean closed = !lost && error.getSQLState() == null && isClosed();
+    if (lost || closed) {
       broken = true;
     }
-    return SqlErrors.running(database, dialect, error);
+    return closed
+        ? SqlErrors.ended(database, "the connection was lost")
+        : SqlErrors.running(database, dialect, error);
+  }
+
+  private boolean isClosed() {
+    try {
+      return connection.isClosed();
+    } catch (SQLException unusable) {
+      return true;
+    }
   }
 
   /** The kind of trouble behind a failure of this session. */

@@ -148,6 +148,6 @@ public abstract sealed class MysqlDialect implements Dialect {
 
   @Override
   public Optional<ServerSession> serverSession(Session session) {
-    return Optional.of(ServerThread.of(session));
+    return Optional.of(session.quickly(() -> ServerThread.of(session)));
   }
 }

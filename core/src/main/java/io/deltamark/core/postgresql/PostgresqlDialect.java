@@ -136,6 +136,6 @@ public final class PostgresqlDialect implements Dialect {
 
   @Override
   public Optional<ServerSession> serverSession(Session session) {
-    return Optional.of(Backend.of(session));
+    return Optional.of(session.quickly(() -> Backend.of(session)));
   }
 }

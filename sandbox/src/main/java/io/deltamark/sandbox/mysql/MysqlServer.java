@@ -221,7 +221,9 @@ public final class MysqlServer implements Rewindable {
 
   /** The files of a server that is held still are those that a crash would leave. */
   private synchronized void copyData(Workspace owner, Path target) {
-    administer("FLUSH ENGINE LOGS");
+    // Dropping a table writes the log out, even on a server whose commits do not.
+    administer("CREATE TABLE mysql.sandbox_flush (id INT PRIMARY KEY) ENGINE = InnoDB");
+    administer("DROP TABLE mysql.sandbox_flush");
     supervisor.signal(Signal.STOP);
     try {
       owner.copy(dataFolder(), target, file -> !file.getFileName().toString().startsWith("socket"));

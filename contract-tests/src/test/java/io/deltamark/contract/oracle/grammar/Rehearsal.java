@@ -16,6 +16,7 @@ import io.deltamark.core.Database;
 import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
+import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.extract.Change;
@@ -27,7 +28,9 @@ import io.deltamark.extract.Watermark;
 import io.deltamark.extract.files.FileFormat;
 import io.deltamark.extract.files.FileOptions;
 import io.deltamark.extract.files.FolderSink;
+import io.deltamark.extract.internal.Consumers;
 import io.deltamark.extract.internal.KeySyntax;
+import io.deltamark.extract.internal.Lags;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -86,6 +89,7 @@ final class Rehearsal {
   private final String home;
   private final ScriptedDictionary dictionary;
   private final Database database;
+  private final Database homed;
   private final Installer installer;
   private final Extractor extractor;
 
@@ -95,7 +99,7 @@ final class Rehearsal {
     this.home = user;
     this.dictionary = new ScriptedDictionary(user);
     this.database = Database.of(new Recorder(statements, dictionary::answer).dataSource());
-    Database homed = user.equals(schema) ? database : database.withHomeSchema(home);
+    this.homed = user.equals(schema) ? database : database.withHomeSchema(home);
     this.installer =
         Installer.of(homed)
             .grantingTo(List.of('"' + spelling.apply("ETL") + '"'))
@@ -184,6 +188,11 @@ final class Rehearsal {
     Watermark second = drain(PullRequest.since(first));
     drain(PullRequest.since(second).withKeysOnly(true).withConsumer("warehouse"));
     extractor.ack("warehouse", second);
+    try (Session session = Session.open(homed)) {
+      Registry registry = Registry.locate(session, TableSelector.all());
+      new Consumers(session, registry).advance("warehouse", second.marks(), true);
+      new Lags(session, registry).of(PullRequest.since(second));
+    }
     extractor.dropConsumer("warehouse");
     extractor.status();
     extractor.clockProtection();

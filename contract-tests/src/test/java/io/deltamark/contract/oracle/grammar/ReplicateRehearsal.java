@@ -95,7 +95,7 @@ final class ReplicateRehearsal {
   private final Database database;
   private final Map<TableName, Map<String, String>> creatable = new HashMap<>();
   private final AtomicInteger sums = new AtomicInteger();
-  private Object token = "";
+  private final Map<Object, Object> state = new HashMap<>();
 
   private record Given(
       Change.Operation operation, PulledTable table, Row key, Row row, Row changedAtRow)
@@ -126,11 +126,22 @@ final class ReplicateRehearsal {
                       .anyMatch(sent -> sent.startsWith("CREATE TABLE " + quoted(table))))
           .forEach(table -> show(table, creatable.remove(table), true));
     }
-    if (sql.contains("SET content") && bound.contains("holder")) {
-      token = bound.get(0);
+    if (sql.contains("SET content")) {
+      state.put(bound.get(1), bound.get(0));
+    }
+    if (sql.contains("DELETE FROM") && sql.contains("WHERE item = ")) {
+      state.remove(bound.get(0));
+    }
+    if (sql.contains("SELECT item, format_version")) {
+      state.keySet().retainAll(Set.of("holder"));
     }
     if (sql.contains("SELECT content FROM")) {
-      return List.of(Map.of("content", token));
+      return List.of(Map.of("content", state.get("holder")));
+    }
+    if (sql.contains("SELECT item, content FROM")) {
+      return state.entrySet().stream()
+          .map(item -> Map.of("item", item.getKey(), "content", item.getValue()))
+          .toList();
     }
     if (sql.contains("FROM all_users")
         || sql.contains("SELECT COUNT(CASE")

@@ -228,6 +228,7 @@ final class ScriptedDictionary {
     script.put("SELECT COALESCE(MAX(", () -> one(200));
     script.put("SELECT batch FROM", () -> one(batch));
     script.put("SELECT COUNT(*)", () -> one(1));
+    script.put("SELECT MIN(l.logged_at)", () -> one(LocalDateTime.of(2026, 1, 5, 9, 30)));
     script.put("SELECT 1 FROM all_indexes i WHERE i.owner = ?", () -> one(1));
     return script.entrySet().stream()
         .filter(entry -> sql.contains(entry.getKey()))

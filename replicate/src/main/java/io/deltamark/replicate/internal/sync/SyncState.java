@@ -140,7 +140,7 @@ public final class SyncState {
             Sql.of(
                 "SELECT item, content FROM %s WHERE item IN (%s)%s",
                 table, Sql.join(", ", GUARDED, Sql::bind), locking),
-            row -> stored.put(row.getString(1), row.getString(2)));
+            row -> stored.put(row.getString("item"), row.getString("content")));
     return GUARDED.stream()
         .filter(item -> !Objects.equals(stored.get(item), items.get(item)))
         .findFirst();
