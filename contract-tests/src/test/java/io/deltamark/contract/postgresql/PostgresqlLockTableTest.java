@@ -21,7 +21,6 @@ import io.deltamark.replicate.SyncReport;
 import io.deltamark.sandbox.postgresql.PostgresqlBinaries;
 import io.deltamark.sandbox.postgresql.PostgresqlServer;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -63,15 +62,16 @@ class PostgresqlLockTableTest implements Contract {
     Copy copy = db.copy().pulled();
     IntStream.range(0, 6).forEach(i -> db.run("UPDATE m" + i + " SET v = 2"));
 
-    AtomicInteger most = new AtomicInteger();
+    int most = 0;
     try (Pull pull = db.extractor().pull(copy.watermark())) {
       while (pull.next()) {
-        most.accumulateAndGet(
-            Integer.parseInt(db.owner().column("SELECT count(*) FROM pg_locks").get(0)), Math::max);
+        most =
+            Math.max(
+                most, Integer.parseInt(db.owner().column("SELECT count(*) FROM pg_locks").get(0)));
       }
     }
 
-    assertThat(most.get()).isBetween(100, 200);
+    assertThat(most).isBetween(100, 200);
     assertThat(copy.pull()).hasSize(180);
   }
 

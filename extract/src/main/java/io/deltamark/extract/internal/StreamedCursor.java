@@ -106,11 +106,13 @@ public abstract class StreamedCursor implements RowCursor {
       return false;
     }
     try {
-      byte[] fetched = session.call(this::fromServer);
+      byte[] fetched = fromServer();
       if (fetched != null) {
         spool.add(fetched);
       }
       return fetched != null;
+    } catch (SQLException e) {
+      readAheadFailure = session.failure(e);
     } catch (RuntimeException e) {
       readAheadFailure = e;
     } catch (OutOfMemoryError e) {
