@@ -43,6 +43,8 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
   private Hold hold;
   private @Nullable PendingPull pending;
   private Counts loaded = Counts.NONE;
+  private boolean isAskedForPosition;
+  private @Nullable Watermark attempted;
   private volatile SyncReport report = SyncReport.EMPTY;
 
   Target(Database database, Database source, String sourceDialect, SyncOptions options) {
@@ -67,6 +69,7 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
   // be newer than that.
   @Override
   public synchronized Watermark position() {
+    isAskedForPosition = true;
     if (!hold.isLost()) {
       hold.run(this::dropPending);
     }
@@ -74,6 +77,19 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
       reconnect();
     }
     return watermark();
+  }
+
+  /** For a caller that keeps the position itself, and so cannot follow a target that went back. */
+  private void reconnectAtSamePosition() {
+    Watermark before = watermark();
+    reconnect();
+    if (!watermark().equals(before) && !watermark().equals(attempted)) {
+      throw FailureException.lasting(
+          "target",
+          "its watermark changed while it could not be reached",
+          "Start again from its watermark, or give it to a Pipeline",
+          null);
+    }
   }
 
   private void reconnect() {
@@ -98,6 +114,9 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
 
   @Override
   public synchronized Optional<String> progress() {
+    if (!isAskedForPosition && hold.isLost()) {
+      reconnectAtSamePosition();
+    }
     return hold.state().progress();
   }
 
@@ -179,6 +198,7 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
     PendingPull pull = requireNonNull(pending, "no pull has begun");
     hold.run(
         () -> {
+          attempted = watermark;
           Counts written = pull.commit(watermark);
           countChunk(written, pull.replaced());
           synchronized (replaced) {

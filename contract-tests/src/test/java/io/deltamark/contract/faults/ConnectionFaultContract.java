@@ -107,7 +107,7 @@ public interface ConnectionFaultContract extends Contract {
   }
 
   @Test
-  default void soDoesOneWhosePoolHasNoneToSpare(ServedDatabase db) {
+  default void aPullWhosePoolHasNoneToSpareLetsGoToo(ServedDatabase db) {
     db.captured(CaptureMode.LOG, 1);
     ConnectionPool pool = db.closeLater(ConnectionPool.open(db.database(), 1));
     MemorySink sink = new MemorySink(() -> db.run("ALTER TABLE t ADD c INT"));

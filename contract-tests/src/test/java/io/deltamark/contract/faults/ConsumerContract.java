@@ -152,4 +152,17 @@ public interface ConsumerContract extends Contract {
     assertThat(all).hasSize(1);
     return all.get(0);
   }
+
+  @Test
+  default void aSyncWhoseFirstMergeFailsLeavesNoConsumer(TestDatabase db) {
+    db.captured(CaptureMode.LOG, 1);
+    TestDatabase target = db.closeLater(open());
+    target.run("CREATE TABLE t (required INT PRIMARY KEY)");
+
+    assertThatThrownBy(
+            () -> Sync.of(db.database(), target.database()).run(NAMED, LoadOptions.defaults()))
+        .hasMessageContaining("required");
+
+    assertThat(db.extractor().status().consumers()).isEmpty();
+  }
 }

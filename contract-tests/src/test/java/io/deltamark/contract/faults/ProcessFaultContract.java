@@ -101,7 +101,7 @@ public interface ProcessFaultContract extends Contract {
   }
 
   @Test
-  default void soDoesAFollowersStop(ServedDatabase db) {
+  default void aFollowersStopCancelsTheServersQuery(ServedDatabase db) {
     db.create("t");
     db.insert("t", 1);
     db.install("t", slow(db));

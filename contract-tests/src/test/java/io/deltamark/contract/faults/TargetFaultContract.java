@@ -12,7 +12,10 @@ import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Database;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.ChangeSink;
 import io.deltamark.extract.Follower;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.Pipeline;
@@ -20,6 +23,7 @@ import io.deltamark.extract.PipelineListener;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.PullSummary;
 import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.ResetNeededException;
 import io.deltamark.extract.Watermark;
 import io.deltamark.replicate.Sync;
 import io.deltamark.replicate.SyncOptions;
@@ -27,6 +31,7 @@ import io.deltamark.replicate.Target;
 import io.deltamark.sandbox.faults.Relay;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -192,5 +197,42 @@ public interface TargetFaultContract extends Contract {
         .hasMessageContaining("another database");
     assertThat(target.owner().column("SELECT id FROM t")).containsExactlyInAnyOrder("1", "2");
     assertThat(db.extractor().status().consumers()).isEmpty();
+  }
+
+  @Test
+  default void aSinkThatAsksForAResetAtItsCommitLosesNoOtherTablesChange(TestDatabase db) {
+    db.create("t", "u");
+    db.install("t, u", CaptureMode.LOG);
+    Watermark start = db.copy().pulled().watermark();
+    db.insert("u", 1);
+    Set<TableName> asked = Set.of(db.table("t"));
+    MemorySink kept = new MemorySink();
+    AtomicBoolean hasAsked = new AtomicBoolean();
+    Follower follower =
+        new Follower(db.extractor(), PullRequest.since(start), Duration.ofMillis(20));
+
+    follower.run(
+        new ChangeSink() {
+          @Override
+          public void begin(List<PulledTable> tables) {
+            kept.begin(tables);
+          }
+
+          @Override
+          public void accept(Change change) {
+            kept.accept(change);
+          }
+
+          @Override
+          public void commit(Watermark watermark) {
+            if (!hasAsked.getAndSet(true)) {
+              throw new ResetNeededException(asked, "it was lost");
+            }
+            kept.commit(watermark);
+            follower.stop();
+          }
+        });
+
+    assertThat(kept.keys()).containsExactly("1");
   }
 }

@@ -7,6 +7,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,7 @@ public final class Session implements AutoCloseable {
   private @Nullable Lease lease;
   private @Nullable Dictionary dictionary;
   private volatile boolean broken;
+  private Duration loginTime = Duration.ZERO;
 
   /** A use of the connection that gives a result. */
   public interface Call<T extends @Nullable Object> {
@@ -68,7 +70,9 @@ public final class Session implements AutoCloseable {
   }
 
   public static Session open(Database database) {
+    long started = System.nanoTime();
     Session session = connect(database, database.dataSource());
+    session.loginTime = Duration.ofNanos(System.nanoTime() - started);
     try {
       database.cancellations().forEach(group -> group.add(session));
       session.watch();
@@ -145,6 +149,10 @@ public final class Session implements AutoCloseable {
   public Session another() {
     Database same = database.withDialect(dialect);
     return lease == null ? open(same) : leased(same);
+  }
+
+  public Duration loginTime() {
+    return loginTime;
   }
 
   public Optional<Lease> lease() {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A session's one second connection: opened when first needed, and shared between threads. */
 final class SideSession {
   private final Session main;
-  private final ReentrantLock lock = new ReentrantLock();
+  private final ReentrantLock lock = new ReentrantLock(true);
   private volatile boolean closed;
   private @Nullable Session side;
 

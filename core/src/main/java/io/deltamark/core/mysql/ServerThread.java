@@ -8,6 +8,7 @@ import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +23,7 @@ import java.util.regex.Pattern;
  *
  * @param timeouts the session's own limits on waiting for its client, in seconds, by name
  */
-record ServerThread(long id, String server, long seenAtNanos, Map<String, Long> timeouts)
+record ServerThread(long id, String server, Instant seenAt, Map<String, Long> timeouts)
     implements ServerSession {
   private static final Pattern STARTING =
       Pattern.compile("(?i)starting|checking permissions|opening tables?");
@@ -53,7 +54,7 @@ record ServerThread(long id, String server, long seenAtNanos, Map<String, Long> 
             timeouts.put(names.get(i), row.getLong(i + 3));
           }
           timeouts.values().removeIf(seconds -> seconds == 0);
-          return new ServerThread(row.getLong(1), row.getString(2), System.nanoTime(), timeouts);
+          return new ServerThread(row.getLong(1), row.getString(2), Instant.now(), timeouts);
         });
   }
 
@@ -106,7 +107,8 @@ record ServerThread(long id, String server, long seenAtNanos, Map<String, Long> 
 
   /** After a restart the ids begin again, and this one may be the application's. */
   private boolean isSameRun(Session other) {
-    long elapsed = Duration.ofNanos(System.nanoTime() - seenAtNanos).toSeconds();
+    // Unlike nanoTime, the wall clock also counts the time for which this machine slept.
+    long elapsed = Duration.between(seenAt, Instant.now()).toSeconds();
     return of(other).server().equals(server)
         && other.one(Sql.of("SHOW GLOBAL STATUS LIKE 'Uptime'"), row -> row.getLong(2)) >= elapsed;
   }

@@ -64,11 +64,22 @@ public final class PostgresqlDictionary implements Dictionary {
 
   /** An expression that hashes the triggers of one capture, for the registry's installed_hash. */
   public static Sql triggerHash(Sql tableOid, Sql captureName) {
-    return Sql.of("(SELECT summary.hash FROM (\n%s) summary)", triggers(tableOid, captureName));
+    // This is part of a changeset, whose text must stay as it was released.
+    Sql tree =
+        Sql.of(
+            "SELECT %s UNION ALL SELECT relid::oid FROM pg_catalog.pg_partition_tree(%s) WHERE level > 0",
+            tableOid, tableOid);
+    return Sql.of(
+        "(SELECT summary.hash FROM (\n%s) summary)", triggers(tableOid, tree, captureName));
   }
 
   static Sql triggers(Sql tableOid, Sql captureName) {
+    return triggers(tableOid, template("partitions").with("table", tableOid).render(), captureName);
+  }
+
+  private static Sql triggers(Sql tableOid, Sql tree, Sql captureName) {
     return template("capture-triggers")
+        .with("tree", tree)
         .with("table", tableOid)
         .with("capture", captureName)
         .render();

@@ -4,14 +4,7 @@ SELECT array_agg(t.tgname::text) FILTER (WHERE tree.oid = {{table}}) AS triggers
        min(t.tgname::text) FILTER (WHERE t.tgenabled = 'D') AS disabled,
        bool_or(t.tgtype & 1 = 0) AS per_statement,
        md5(string_agg(DISTINCT concat_ws(' ', t.tgname, t.tgenabled, t.tgtype, t.prosecdef, md5(t.prosrc)) COLLATE "C", ',')) AS hash
---- pg_partition_tree would lock every partition until the transaction ends.
-FROM (
-  WITH RECURSIVE tree (oid) AS (
-    SELECT {{table}}
-    UNION ALL
-    SELECT i.inhrelid FROM tree JOIN pg_catalog.pg_inherits i ON i.inhparent = tree.oid AND NOT i.inhdetachpending
-    WHERE (SELECT p.relispartition FROM pg_catalog.pg_class p WHERE p.oid = i.inhrelid))
-  SELECT oid FROM tree) tree
+FROM ({{tree}}) tree (oid)
 --- With "tgrelid = ANY (...)", or without the OFFSET, the planner reads all of pg_trigger for each capture.
 CROSS JOIN LATERAL (
   SELECT g.tgname, g.tgenabled, g.tgtype, f.prosecdef, f.prosrc

@@ -80,23 +80,26 @@ public final class Consumers {
         .orElse(0);
   }
 
+  /** A token above all that the consumer's rows have had. */
+  long nextToken(String consumer, Instant now) {
+    return Math.max(
+        now.toEpochMilli(),
+        1
+            + all().stream()
+                .filter(p -> p.consumer().equals(consumer))
+                .mapToLong(Position::token)
+                .max()
+                .orElse(0));
+  }
+
   /**
-   * Holds purge back from these marks on, and returns the rows' new token.
+   * Holds purge back from these marks on, and returns the token.
    *
    * @param uncommitted the tables whose rows up to their mark the consumer does not have yet
    */
-  long record(
-      String consumer, Map<TableName, Mark> marks, Set<TableName> uncommitted, Instant now) {
+  long record(String consumer, Map<TableName, Mark> marks, Set<TableName> uncommitted, long token) {
     SourceReader reader = SourceReader.of(session, registry);
-    long token =
-        Math.max(
-            now.toEpochMilli(),
-            1
-                + all().stream()
-                    .filter(p -> p.consumer().equals(consumer))
-                    .mapToLong(Position::token)
-                    .max()
-                    .orElse(0));
+
     return session.transaction(
         () -> {
           marks.forEach(

@@ -28,6 +28,7 @@ public final class DdlWatch {
   private static final int SECONDS_TO_CONNECT = 3;
 
   private final Session pull;
+  private final long secondsToConnect;
   private final Predicate<Session> blocksDdl;
   private final Consumer<Session> endPull;
   private final CountDownLatch stopped = new CountDownLatch(1);
@@ -44,6 +45,7 @@ public final class DdlWatch {
    */
   public DdlWatch(Session pull, Predicate<Session> blocksDdl, Consumer<Session> endPull) {
     this.pull = pull;
+    this.secondsToConnect = SECONDS_TO_CONNECT + 2 * pull.loginTime().toSeconds();
     this.blocksDdl = blocksDdl;
     this.endPull = endPull;
     Future<?> unused = Threads.start(this::watch);
@@ -91,9 +93,9 @@ public final class DdlWatch {
   private void limitConnecting() {
     if (connected) {
       secondsUnconnected.set(0);
-    } else if (secondsUnconnected.incrementAndGet() == SECONDS_TO_CONNECT) {
+    } else if (secondsUnconnected.incrementAndGet() == secondsToConnect) {
       UnwatchedException failure =
-          new UnwatchedException("none came within " + SECONDS_TO_CONNECT + " s", wasConnected);
+          new UnwatchedException("none came within " + secondsToConnect + " s", wasConnected);
       Future<?> unused = Threads.start(() -> end(failure, () -> {}));
     }
   }

@@ -9,9 +9,11 @@ import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.Slices;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.Watermark;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides, table by table, what a pull sends and what its watermark will say. */
 final class PullPlan {
+  private static final int TABLES_PER_RECORD = 50;
+
   private final Session session;
   private final PullRequest request;
   private final Snapshot snapshot;
@@ -150,9 +154,16 @@ final class PullPlan {
             "a standby cannot record it",
             "Pull without --consumer, and run `deltamark ack` on the primary");
       }
-      token =
-          session.aside(
-              writer -> consumers.on(writer).record(name, starts, uncommitted, snapshot.time()));
+      // In slices, since the watch for DDL needs its turns on that connection.
+      long next = session.aside(writer -> consumers.on(writer).nextToken(name, snapshot.time()));
+      for (List<TableName> some : Slices.of(List.copyOf(starts.keySet()), TABLES_PER_RECORD)) {
+        session.aside(
+            writer ->
+                consumers
+                    .on(writer)
+                    .record(name, Watermark.of(starts).only(some).marks(), uncommitted, next));
+      }
+      token = next;
     }
   }
 

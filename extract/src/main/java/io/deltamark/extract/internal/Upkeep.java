@@ -63,7 +63,8 @@ public final class Upkeep {
     if (!stale.isEmpty()) {
       throw Health.outdated(stale);
     }
-    return consumers.record(name, marks, Set.of(), session.dictionary().now());
+    return consumers.record(
+        name, marks, Set.of(), consumers.nextToken(name, session.dictionary().now()));
   }
 
   private SortedMap<TableName, String> whyStale(Map<TableName, Mark> marks) {

@@ -8,25 +8,22 @@ import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Threads;
 import io.deltamark.extract.PipelineListener;
 import io.deltamark.extract.PipelineSink;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.PullSummary;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.internal.Consumers;
-import java.time.Duration;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /**
  * Keeps the source's rows for a request's consumer true to what its sink holds. A failure here
  * loses nothing, since it only keeps audit rows for longer, so it is a warning.
  */
 public final class ConsumerRecord {
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   private final Database source;
   private final PullRequest request;
@@ -72,13 +69,13 @@ public final class ConsumerRecord {
         });
   }
 
-  void releaseUncommitted(Set<TableName> pulled, Set<TableName> kept) {
-    Set<TableName> tables = new TreeSet<>(pulled);
-    tables.removeAll(kept);
-    // The failure that ends the run is the one to report.
-    Future<?> release =
-        Threads.start(() -> use((consumers, name) -> consumers.releaseUncommitted(name, tables)));
-    Threads.await(release, PATIENCE);
+  void releaseUncommitted(Supplier<Set<TableName>> tables) {
+    try {
+      Set<TableName> unwanted = tables.get();
+      use((consumers, name) -> consumers.releaseUncommitted(name, unwanted));
+    } catch (DeltamarkException alsoFailed) {
+      // The failure that ends the run is the one to report.
+    }
   }
 
   private void release(Consumers consumers, String name, Set<TableName> tables) {

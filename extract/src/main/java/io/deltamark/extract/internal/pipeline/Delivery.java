@@ -26,6 +26,7 @@ import io.deltamark.extract.ResetNeededException;
 import io.deltamark.extract.Watermark;
 import io.deltamark.extract.internal.ChunkedLoad;
 import io.deltamark.extract.internal.GaveWayException;
+import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.PullStart;
 import io.deltamark.extract.internal.SnapshotPull;
 import io.deltamark.extract.internal.SourceIdentity;
@@ -34,9 +35,11 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -118,8 +121,8 @@ public final class Delivery {
     try (SnapshotPull pull = open(request, sink, loadConsumer)) {
       pull.warnings().stream().filter(reported::add).forEach(listener::warning);
       Watermark watermark = send(pull, sink, counts);
-      releaseUncommitted = () -> {};
       sink.commit(watermark);
+      releaseUncommitted = () -> {};
       Set<TableName> sent = pull.tables().stream().map(PulledTable::name).collect(toSet());
       mustReset.removeAll(sent);
       askedFor.removeAll(sent);
@@ -146,8 +149,8 @@ public final class Delivery {
           underWay = true;
           releaseUncommitted =
               () ->
-                  consumer(request.withConsumer(loadConsumer.orElse(null)))
-                      .releaseUncommitted(identity.tables(), load.worthKeeping(request.since()));
+                  release(
+                      request.withConsumer(loadConsumer.orElse(null)), sink, identity.unmatched());
         };
     Optional<LoadSink> chunks = sink.chunks();
     if (chunks.isPresent()) {
@@ -157,6 +160,23 @@ public final class Delivery {
     resets.addAll(mustReset);
     return new PullStart(Session.leased(cancellable), request.withResets(resets), admission)
         .start();
+  }
+
+  private void release(PullRequest request, PipelineSink sink, Set<TableName> unmatched) {
+    if (request.consumer().isEmpty() || unmatched.isEmpty()) {
+      return;
+    }
+    consumer(request)
+        .releaseUncommitted(
+            () -> {
+              // A commit may have happened although it failed.
+              Map<TableName, Mark> now = sink.position().marks();
+              Set<TableName> tables = new TreeSet<>(unmatched);
+              tables.removeAll(load.worthKeeping(request.since()));
+              tables.removeIf(
+                  table -> !Objects.equals(now.get(table), request.since().marks().get(table)));
+              return tables;
+            });
   }
 
   private Watermark send(SnapshotPull pull, PipelineSink sink, ChangeCounts counts) {

@@ -101,7 +101,6 @@ final class QuietSink implements PipelineSink {
 
   @Override
   public void commit(Watermark watermark) {
-    ahead = watermark;
     if (heartbeats.isDue()
         || begun
         || mustCommit
@@ -112,6 +111,7 @@ final class QuietSink implements PipelineSink {
       committed = watermark;
       mustCommit = false;
     }
+    ahead = watermark;
   }
 
   private void beginOnce() {

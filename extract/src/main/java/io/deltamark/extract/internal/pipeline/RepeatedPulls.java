@@ -50,6 +50,9 @@ public final class RepeatedPulls implements Feed, AutoCloseable {
       lag = delivery.watchLag(request, sink::committed);
     }
     Watermark committed = sink.askPosition();
+    if (untold != null && !untold.watermark().equals(committed)) {
+      untold = null;
+    }
     // Only what the sink has committed may be recorded.
     boolean records = request.consumer().isPresent() && !committed.equals(recorded) && acks.isDue();
     if (records) {
@@ -90,6 +93,8 @@ public final class RepeatedPulls implements Feed, AutoCloseable {
       delivery.consumer(request).committed(untold, sink.finality());
       untold = null;
       hasTold = true;
+      // If the sink falls back to that position, the hold has to follow it.
+      recorded = null;
     }
   }
 
