@@ -2,8 +2,10 @@ package io.deltamark.core;
 
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
+import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.OwnDataSource;
 import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.SqlErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -76,10 +78,17 @@ public final class ConnectionPool implements AutoCloseable {
       try {
         return super.getConnection();
       } catch (SQLTransientConnectionException timeout) {
-        throw timeout.getCause() instanceof SQLException cause
-            ? cause
-            : new SQLTransientConnectionException(
-                "no answer in " + LONGEST_WAIT.toSeconds() + " s", "08001", timeout);
+        // The cause may also be that of an old connection, which the pool found broken and dropped.
+        if (timeout.getCause() instanceof SQLException cause
+            && SqlErrors.trouble(cause) != Dialect.Trouble.OTHER) {
+          throw cause;
+        }
+        String last =
+            timeout.getCause() == null
+                ? ""
+                : "; the last error was: " + timeout.getCause().getMessage();
+        throw new SQLTransientConnectionException(
+            "no answer in " + LONGEST_WAIT.toSeconds() + " s" + last, "08001", timeout);
       }
     }
 

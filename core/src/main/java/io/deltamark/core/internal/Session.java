@@ -363,9 +363,10 @@ public final class Session implements AutoCloseable {
       return SqlErrors.ended(database, ended);
     }
     boolean lost = dialect.classify(error) == Dialect.Trouble.CONNECTION;
-    // After a failure that a heartbeat or a rollback met, a pool says only that the connection is
+    // After a failure that a heartbeat or a rollback met, a driver or pool says only that the
+    // connection is
     // closed.
-    boolean closed = !lost && error.getSQLState() == null && isClosed();
+    boolean closed = dialect.classify(error) == Dialect.Trouble.OTHER && isClosed();
     if (lost || closed) {
       broken = true;
     }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -35,9 +36,11 @@ public final class SqlErrors {
   }
 
   private static Trouble classify(SQLException error) {
+    // With no driver behind it, this class means a pool that had no connection to give.
+    boolean lost = isConnectionState(error) || error instanceof SQLTransientConnectionException;
     return dialectOf(error)
         .map(dialect -> dialect.classify(error))
-        .orElse(isConnectionState(error) ? Trouble.CONNECTION : Trouble.OTHER);
+        .orElse(lost ? Trouble.CONNECTION : Trouble.OTHER);
   }
 
   private static Optional<Dialect> dialectOf(SQLException error) {
