@@ -1,6 +1,7 @@
 package io.deltamark.cli;
 
 import io.deltamark.cli.console.ProcessHost;
+import java.util.Optional;
 import java.util.logging.LogManager;
 
 /** The {@code deltamark} program. */
@@ -12,6 +13,10 @@ public final class Main {
     if (System.getProperty("java.util.logging.config.file") == null) {
       LogManager.getLogManager().reset();
     }
+    // The driver looks for .pgpass under this property, where libpq goes by the variable.
+    Optional.ofNullable(System.getenv("HOME"))
+        .filter(home -> !home.isEmpty())
+        .ifPresent(home -> System.setProperty("user.home", home));
     ProcessHost host = new ProcessHost();
     host.exit(Cli.run(host, arguments));
   }

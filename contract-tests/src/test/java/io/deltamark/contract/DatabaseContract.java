@@ -15,4 +15,5 @@ public abstract class DatabaseContract
         RepairContract,
         PurgeContract,
         RightsContract,
+        ExclusionContract,
         FollowContract {}

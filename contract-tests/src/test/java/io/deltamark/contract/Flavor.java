@@ -9,6 +9,10 @@ public interface Flavor {
     return "BIGINT";
   }
 
+  default String longText() {
+    return "TEXT";
+  }
+
   /** A time with microseconds and no zone. */
   default String timestamp() {
     return "TIMESTAMP(6)";

@@ -1,6 +1,7 @@
 package io.deltamark.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Dialects;
@@ -9,40 +10,40 @@ import java.net.URLDecoder;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** A database's address, with its secrets kept apart so that printing it is safe. */
 public final class DatabaseUrl {
-  private static final Pattern SECRET = Pattern.compile("(?i).*(password|secret|token|pwd).*");
-  private static final Pattern TLS_MODE = Pattern.compile("(?i)ssl[-_]?mode");
+  private static final Pattern GUARDS =
+      Pattern.compile("(?i).*(ssl|tls|auth|peer|encrypt|secur|gss|binding|cert).*");
+  private static final Pattern OFF = Pattern.compile("(?i)0|false|no|off|disable|allow|prefer");
+  private static final Pattern PYTHON_DRIVER = Pattern.compile("^(\\w+)\\+\\w+(?=://)");
   private static final Pattern ORACLE_LOGIN =
       Pattern.compile("(\"[^\"]+\"|[^/@]+)(?:/(\"[^\"]*\"|.*))?(@.*)", Pattern.DOTALL);
 
-  private final UrlScheme scheme;
-  private final String address;
-  private final Map<String, String> properties;
+  private final UrlParts parts;
 
-  private DatabaseUrl(UrlScheme scheme, String address, Map<String, String> properties) {
-    this.scheme = scheme;
-    this.address = address;
-    this.properties = Map.copyOf(properties);
+  private DatabaseUrl(UrlParts parts) {
+    this.parts = parts;
   }
 
-  /** Parses a JDBC URL, or a {@code postgresql://} or {@code mysql://} URI. */
+  /** Parses a JDBC URL, or a URI as libpq, the MySQL shell and SQLAlchemy write it. */
   public static DatabaseUrl parse(String text) {
-    String url = text.strip();
+    String url = PYTHON_DRIVER.matcher(text.strip()).replaceFirst("$1");
     for (Dialect dialect : Dialects.all()) {
       UrlScheme scheme = dialect.urlScheme();
       for (String prefix : scheme.prefixes()) {
         if (url.regionMatches(true, 0, prefix, 0, prefix.length())) {
-          boolean decode = scheme.percentEncoded() || !prefix.startsWith("jdbc:");
+          boolean decode = scheme.isPercentEncoded() || !prefix.startsWith("jdbc:");
           return parse(scheme, url.substring(prefix.length()), decode);
         }
       }
@@ -62,20 +63,45 @@ public final class DatabaseUrl {
     if (address.isEmpty() || holdsSecret || (address.startsWith("//") && !hasValidHosts(address))) {
       throw refused("its host, port or database is malformed");
     }
-    StringJoiner plain = new StringJoiner("&", "?", "").setEmptyValue("");
+    Map<String, String> options = new LinkedHashMap<>();
     for (String parameter :
         addressAndQuery.length == 1 ? new String[0] : addressAndQuery[1].split("&")) {
       String[] pair = parameter.split("=", 2);
-      if (pair[0].equals("user") || SECRET.matcher(pair[0]).matches()) {
-        properties.put(pair[0], pair.length == 2 ? decoder.apply(pair[1]) : "");
-      } else if (pair.length == 2 && TLS_MODE.matcher(pair[0]).matches()) {
-        // A driver ignores a spelling that it does not know, and would connect without TLS.
-        plain.add(scheme.tlsMode().apply(pair[1].toLowerCase(Locale.ROOT)));
-      } else if (!parameter.isEmpty()) {
-        plain.add(parameter);
+      if (!parameter.isEmpty()) {
+        options.put(pair[0], pair.length == 2 ? decoder.apply(pair[1]) : "");
       }
     }
-    return new DatabaseUrl(scheme, scheme.prefixes().get(0) + address + plain, properties);
+    properties.forEach(options::putIfAbsent);
+    if (!address.startsWith("//")) {
+      return new DatabaseUrl(
+          new UrlParts(scheme, List.of(""), "", address, scheme.translate(options)));
+    }
+    String[] hostsAndPath = address.substring(2).split("/", 2);
+    List<String> hosts = Stream.of(hostsAndPath[0].split(",", -1)).map(decoder).toList();
+    String database =
+        hostsAndPath.length == 1
+            ? ""
+            : decode ? databaseName(scheme, hostsAndPath[1]) : hostsAndPath[1];
+    // Where both are given, an option beats the part that it stands for.
+    UrlParts ofOptions = new UrlParts(scheme, List.of(""), "", "", Map.of());
+    Map<String, String> ofAddress =
+        new HashMap<>(new UrlParts(scheme, hosts, "", "", Map.of()).settings());
+    ofAddress.put(UrlScheme.DATABASE, database);
+    boolean overrides =
+        Stream.of(UrlScheme.HOST, UrlScheme.PORT, UrlScheme.DATABASE)
+            .anyMatch(options::containsKey);
+    return new DatabaseUrl(
+        overrides
+            ? ofOptions.filled(options).filled(ofAddress)
+            : new UrlParts(scheme, hosts, database, "", scheme.translate(options)));
+  }
+
+  // Only a driver that decodes its own URLs takes a plus for a space, or minds a lone percent sign.
+  private static String databaseName(UrlScheme scheme, String written) {
+    return decode(
+        scheme.isPercentEncoded()
+            ? written
+            : written.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"));
   }
 
   private static boolean hasValidHosts(String address) {
@@ -129,11 +155,11 @@ public final class DatabaseUrl {
   }
 
   public Optional<String> user() {
-    return Optional.ofNullable(properties.get("user"));
+    return Optional.ofNullable(parts.options().get("user"));
   }
 
   public boolean hasPassword() {
-    return properties.containsKey("password");
+    return parts.options().containsKey("password");
   }
 
   public DatabaseUrl withPassword(String password) {
@@ -145,21 +171,82 @@ public final class DatabaseUrl {
   }
 
   private DatabaseUrl with(String name, String value) {
-    Map<String, String> changed = new HashMap<>(properties);
-    changed.put(name, value);
-    return new DatabaseUrl(scheme, address, changed);
+    return new DatabaseUrl(parts.with(name, value));
   }
 
-  /** A data source that opens a new connection for each call, and loads only its own driver. */
+  /**
+   * Fills in what it leaves out as the database's own client would: from libpq's variables and
+   * {@code pg_service.conf}, or from {@code ~/.my.cnf}.
+   */
+  public DatabaseUrl filledFrom(Map<String, String> environment) {
+    return new DatabaseUrl(
+        parts.filled(parts.scheme().fromEnvironment(parts.settings(), environment)));
+  }
+
+  /** Takes from there only how to connect, such as the TLS mode, and not where or as whom. */
+  public DatabaseUrl securedFrom(Map<String, String> environment) {
+    Map<String, String> settings =
+        new LinkedHashMap<>(parts.scheme().fromEnvironment(parts.settings(), environment));
+    settings
+        .keySet()
+        .removeAll(
+            Set.of(
+                UrlScheme.HOST, UrlScheme.PORT, UrlScheme.DATABASE, "user", "password", "socket"));
+    return new DatabaseUrl(parts.filled(settings));
+  }
+
+  /** Whether it names a host or an address of the driver's own. */
+  public boolean namesServer() {
+    return !parts.opaque().isEmpty() || parts.settings().containsKey(UrlScheme.HOST);
+  }
+
+  /** Whether both name the same servers, database and user. */
+  public boolean leadsAsDoes(DatabaseUrl other) {
+    return parts.destination().equals(other.parts.destination());
+  }
+
+  /** The options that the driver does not know, and ignores. */
+  public List<String> unknownOptions() {
+    Set<String> given = new TreeSet<>(parts.options().keySet());
+    given.removeAll(Set.of("user", "password"));
+    // Oracle's addresses are opaque, and so are their options.
+    Set<String> listed =
+        given.isEmpty() || parts.opaque().startsWith("@") ? Set.of() : source().options();
+    return given.stream().filter(option -> !parts.scheme().knows(option, listed)).toList();
+  }
+
+  /**
+   * A data source that opens a new connection for each call, and loads only its own driver.
+   *
+   * @throws RefusedException if the driver would ignore an option that guards the connection
+   */
   public DataSource dataSource() {
-    Map<String, String> all = new HashMap<>(scheme.defaults());
-    all.putAll(properties);
-    return new DriverDataSource(scheme.driverClass(), address, all);
+    requireGuardsHonoured();
+    return source();
+  }
+
+  /** Refuses an option that guards the connection, if the driver would ignore it. */
+  public void requireGuardsHonoured() {
+    for (String option : unknownOptions()) {
+      if (GUARDS.matcher(option).matches()
+          && !OFF.matcher(requireNonNull(parts.options().get(option))).matches()) {
+        throw new RefusedException(
+            "URL",
+            "the driver cannot honour the option " + option + ", and would connect without it",
+            "Use the driver's own option, or leave it out");
+      }
+    }
+  }
+
+  private DriverDataSource source() {
+    Map<String, String> all = new HashMap<>(parts.scheme().defaults());
+    all.putAll(parts.properties());
+    return new DriverDataSource(parts.scheme(), parts.address(), all);
   }
 
   /** The JDBC URL without user and secrets. */
   @Override
   public String toString() {
-    return address;
+    return parts.address();
   }
 }

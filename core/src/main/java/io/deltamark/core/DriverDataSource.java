@@ -1,6 +1,9 @@
 package io.deltamark.core;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.deltamark.core.internal.OwnDataSource;
+import io.deltamark.core.internal.UrlScheme;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -8,18 +11,20 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Connects through one driver. {@code DriverManager} would load every driver on the class path. */
 final class DriverDataSource implements OwnDataSource {
-  private final String driverClass;
+  private final UrlScheme scheme;
   private final String url;
   private final Map<String, String> properties;
 
-  DriverDataSource(String driverClass, String url, Map<String, String> properties) {
-    this.driverClass = driverClass;
+  DriverDataSource(UrlScheme scheme, String url, Map<String, String> properties) {
+    this.scheme = scheme;
     this.url = url;
     this.properties = Map.copyOf(properties);
   }
@@ -48,15 +53,37 @@ final class DriverDataSource implements OwnDataSource {
       throw new RefusedException(
           this, "the driver cannot read this URL", "Check its host, port and options");
     }
-    return driver.connect(url, all);
+    try {
+      return driver.connect(url, all);
+    } catch (SQLException e) {
+      return driver.connect(scheme.withoutTls(url, e).orElseThrow(() -> e), all);
+    }
+  }
+
+  /** The names of the options that the driver lists. */
+  Set<String> options() {
+    try {
+      return Stream.of(
+              driver().getPropertyInfo(scheme.prefixes().get(0) + "//localhost/", new Properties()))
+          .map(option -> option.name)
+          .collect(toSet());
+    } catch (SQLException e) {
+      throw new IllegalStateException("the driver does not list its options", e);
+    }
   }
 
   private Driver driver() {
     try {
-      return Class.forName(driverClass).asSubclass(Driver.class).getConstructor().newInstance();
+      return Class.forName(scheme.driverClass())
+          .asSubclass(Driver.class)
+          .getConstructor()
+          .newInstance();
     } catch (ReflectiveOperationException e) {
       throw new RefusedException(
-          this, "the driver " + driverClass + " is missing", "Add it to the class path", e);
+          this,
+          "the driver " + scheme.driverClass() + " is missing",
+          "Add it to the class path",
+          e);
     }
   }
 

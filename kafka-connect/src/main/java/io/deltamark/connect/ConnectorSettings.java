@@ -23,6 +23,7 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
+import org.slf4j.LoggerFactory;
 
 /** The connector's configuration. */
 final class ConnectorSettings extends AbstractConfig {
@@ -203,6 +204,10 @@ final class ConnectorSettings extends AbstractConfig {
             .map(Password::value)
             .map(url::withPassword)
             .orElse(url);
+    for (String option : url.unknownOptions()) {
+      LoggerFactory.getLogger(ConnectorSettings.class)
+          .warn("The driver does not know the URL's option {}, and ignores it", option);
+    }
     Database database =
         Database.of(url.dataSource()).withIdleTimeout(Duration.ofMillis(getLong(IDLE_TIMEOUT)));
     return text(HOME_SCHEMA).map(database::withHomeSchema).orElse(database);

@@ -3,6 +3,7 @@ package io.deltamark.connect;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
 import org.apache.kafka.connect.source.TransactionContext;
@@ -51,6 +52,13 @@ public final class DeltamarkSourceTask extends SourceTask {
   public void commit() {
     if (puller != null) {
       puller.offsetsWereCommitted();
+    }
+  }
+
+  @Override
+  public void commitRecord(SourceRecord record, @Nullable RecordMetadata written) {
+    if (written == null && puller != null && Positions.isHeartbeat(record)) {
+      puller.heartbeatWasDropped();
     }
   }
 

@@ -48,6 +48,10 @@ final class Positions {
     this.outbox = outbox;
   }
 
+  static boolean isHeartbeat(SourceRecord record) {
+    return HEARTBEAT.equals(record.valueSchema());
+  }
+
   /** The offsets that Kafka has committed. */
   SortedMap<TableName, TableOffset> committed() {
     Map<Map<String, String>, Map<String, Object>> stored =

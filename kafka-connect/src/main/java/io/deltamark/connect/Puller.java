@@ -40,6 +40,9 @@ final class Puller implements Runnable, Feed, PipelineListener {
   private static final Logger LOG = LoggerFactory.getLogger(Puller.class);
   private static final int CONNECTIONS = 3;
 
+  /** Longer than Connect's default time between commits. */
+  private static final Duration OFFSET_PATIENCE = Duration.ofSeconds(75);
+
   private static final Duration NAP = Duration.ofMillis(100);
 
   private final ConnectorSettings settings;
@@ -47,6 +50,7 @@ final class Puller implements Runnable, Feed, PipelineListener {
   private final Outbox outbox;
   private final PullRecords pulls;
   private final AtomicBoolean newCommit = new AtomicBoolean(true);
+  private final AtomicBoolean warnedOfDrop = new AtomicBoolean();
   private final Set<TableName> committed = new HashSet<>();
 
   /** The tables of which no row has been sent. */
@@ -55,6 +59,7 @@ final class Puller implements Runnable, Feed, PipelineListener {
   private final ConnectionPool pool;
   private final Pipeline pipeline;
   private boolean releasedOthers;
+  private long nextOffsetWarning;
   private Watermark acknowledged = Watermark.NONE;
   private long nextPull = System.nanoTime();
 
@@ -72,6 +77,19 @@ final class Puller implements Runnable, Feed, PipelineListener {
   /** Also cancels the query that is running. Any thread may call it. */
   void stop() {
     pipeline.stop();
+  }
+
+  /** A transform has dropped a heartbeat. Any thread may call it. */
+  void heartbeatWasDropped() {
+    if (!warnedOfDrop.getAndSet(true)) {
+      LOG.warn("A transform dropped a heartbeat. {}", keepHeartbeats());
+    }
+  }
+
+  private String keepHeartbeats() {
+    return "Offsets move only with the records of "
+        + Topics.heartbeats(settings.prefix())
+        + ", and a first load waits for its offset. Keep transforms off that topic with a negated TopicNameMatches predicate";
   }
 
   void offsetsWereCommitted() {
@@ -110,6 +128,7 @@ final class Puller implements Runnable, Feed, PipelineListener {
       nextPull = System.nanoTime() + settings.pollInterval().toNanos();
       delivery.pull(settings.request(following), pulls, Optional.empty());
     }
+    warnIfOffsetsDoNotArrive();
     Optional<TableName> next =
         positions.where(true).stream().filter(committed::contains).findFirst();
     if (next.isPresent()) {
@@ -174,6 +193,7 @@ final class Puller implements Runnable, Feed, PipelineListener {
                   table, new TableOffset(start.watermark().only(List.of(table)), Optional.of(""))));
       outbox.end(Outbox.Ending.COMMIT);
       untouched.addAll(unknown);
+      nextOffsetWarning = System.nanoTime() + OFFSET_PATIENCE.toNanos();
       LOG.info(
           "{} new tables are loaded once Connect has committed their first offsets, within offset.flush.interval.ms",
           unknown.size());
@@ -215,5 +235,14 @@ final class Puller implements Runnable, Feed, PipelineListener {
           .releaseAllBut(ofAllTasks);
     }
     releasedOthers = true;
+  }
+
+  private void warnIfOffsetsDoNotArrive() {
+    if (!committed.containsAll(untouched) && System.nanoTime() - nextOffsetWarning >= 0) {
+      nextOffsetWarning = System.nanoTime() + OFFSET_PATIENCE.toNanos();
+      LOG.warn(
+          "Connect has not yet committed the first offset of a new table. If a transform drops heartbeats, it never will. {}",
+          keepHeartbeats());
+    }
   }
 }

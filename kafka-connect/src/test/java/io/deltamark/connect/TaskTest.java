@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.deltamark.capture.Installer;
+import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
 import io.deltamark.core.TableSelector;
@@ -219,5 +220,23 @@ class TaskTest {
         .validate(shop.settings(settings)).configValues().stream()
             .flatMap(value -> value.errorMessages().stream())
             .collect(joining("\n"));
+  }
+
+  @Test
+  void aStopCancelsTheTasksQuery() throws InterruptedException {
+    Installer.of(shop.database)
+        .install(
+            CaptureRules.of(
+                "t",
+                CaptureOptions.of(CaptureMode.CLOCK)
+                    .withDeletedWhen("pg_sleep(t.id * 300)::text = 'never'")));
+    String sleeping = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+    try (DrivenTask task = task()) {
+      assertThat(task.until(offset -> true)).isEmpty();
+      task.commit();
+      Shop.soon().until(() -> !shop.column(sleeping).isEmpty());
+    }
+
+    Shop.soon().atMost(Duration.ofSeconds(3)).until(() -> shop.column(sleeping).isEmpty());
   }
 }

@@ -16,17 +16,31 @@ import java.util.TreeMap;
  *     out
  */
 public record SyncReport(
-    Counts written, SortedMap<String, Long> replaced, SortedMap<TableName, Counts> differences) {
+    Counts written,
+    SortedMap<String, Long> replaced,
+    SortedMap<TableName, Counts> differences,
+    VerificationReport verification) {
+  /** A report with no more to say of the verification. */
+  public SyncReport(
+      Counts written, SortedMap<String, Long> replaced, SortedMap<TableName, Counts> differences) {
+    this(written, replaced, differences, VerificationReport.NONE);
+  }
+
   /** Nothing yet. */
   public static final SyncReport EMPTY =
       new SyncReport(Counts.NONE, Collections.emptySortedMap(), Collections.emptySortedMap());
 
-  SyncReport plus(Counts more, Map<String, Long> moreReplaced, SortedMap<TableName, Counts> found) {
+  SyncReport plus(
+      Counts more,
+      Map<String, Long> moreReplaced,
+      SortedMap<TableName, Counts> found,
+      VerificationReport details) {
     SortedMap<String, Long> all = new TreeMap<>(replaced);
     moreReplaced.forEach((column, count) -> all.merge(column, count, Long::sum));
     return new SyncReport(
         written.plus(more),
         Collections.unmodifiableSortedMap(all),
-        Collections.unmodifiableSortedMap(found));
+        Collections.unmodifiableSortedMap(found),
+        details);
   }
 }

@@ -213,7 +213,7 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
                                 column,
                                 count,
                                 count == 1 ? "" : "s")));
-            report = report.plus(loaded, replaced, pull.differences());
+            report = report.plus(loaded, replaced, pull.differences(), pull.verification());
             loaded = Counts.NONE;
             replaced.clear();
           }

@@ -18,6 +18,7 @@ import io.deltamark.core.postgresql.RefusedFunctions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The checks on PostgreSQL. */
@@ -134,6 +135,12 @@ final class PostgresqlPreflight implements Preflight {
     if (subject.stampsTime()) {
       findings.addAll(clashes(subject.table()));
     }
+    findings.addAll(
+        session
+            .dictionary()
+            .outside(table)
+            .findings(
+                table, Set.of(), column -> !subject.options().excludedColumns().contains(column)));
     findings.addAll(Publications.ofStamp(subject, facts.apply(subject.table()).publications()));
     if (findings.stream().noneMatch(Finding::isProblem)) {
       (readers.isEmpty() ? List.of(me) : readers)

@@ -15,7 +15,8 @@ public abstract class DatabaseCommand extends ConfiguredCommand {
       names = "--url",
       paramLabel = "URL",
       order = -10,
-      description = "A JDBC URL, or a postgresql:// or mysql:// URI.")
+      description =
+          "A JDBC URL, or a postgresql:// or mysql:// URI. Default: what PGHOST and the like name.")
   @Nullable String url;
 
   @Option(
@@ -78,7 +79,7 @@ public abstract class DatabaseCommand extends ConfiguredCommand {
                           "--url",
                           "no database is named",
                           "Give --url, set DELTAMARK_URL, or write `url` in deltamark.yaml"));
-      login = Login.prompted(given, host(), "Password");
+      login = Login.completed(given, host(), "Password");
     }
     return login;
   }

@@ -10,6 +10,7 @@ import io.deltamark.cli.pull.Run;
 import io.deltamark.cli.report.Amounts;
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableName;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.replicate.Counts;
@@ -19,6 +20,7 @@ import io.deltamark.replicate.Sync;
 import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.SyncReport;
 import io.deltamark.replicate.Target;
+import io.deltamark.replicate.VerificationReport;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -163,22 +165,41 @@ public final class SyncCommand extends PipelineCommand {
                         Amounts.number(written.inserts()),
                         Amounts.number(written.updates()),
                         Amounts.number(written.deletes())));
-    report
-        .differences()
-        .forEach(
-            (table, counts) ->
-                host()
-                    .say(
-                        (repair ? "Repaired " + table + ": " : table + " differs: ")
-                            + counts
-                            + "."));
+    VerificationReport details = report.verification();
+    report.differences().forEach((table, counts) -> host().say(difference(table, counts, details)));
     if ((verify || repair) && report.differences().isEmpty()) {
-      host().say("Verified: the target equals the source.");
+      host()
+          .say(
+              "Verified: the target equals the source"
+                  + (details.replacedValues() == 0
+                      ? "."
+                      : ", but for "
+                          + Amounts.count(details.replacedValues(), "replaced value")
+                          + "."));
     }
     if (repair || report.differences().isEmpty()) {
-      return ExitCode.DONE;
+      return details.unrepaired().isEmpty() ? ExitCode.DONE : ExitCode.FINDINGS;
     }
     host().say("Add --repair to fix that, or see the rows with `deltamark diff`.");
     return ExitCode.FINDINGS;
+  }
+
+  private String difference(TableName table, Counts counts, VerificationReport details) {
+    List<String> columns = details.columns().getOrDefault(table, List.of());
+    String found =
+        counts
+            + "."
+            + (columns.isEmpty()
+                ? ""
+                : " The columns that differ: " + String.join(", ", columns) + ".");
+    Long left = details.unrepaired().get(table);
+    if (left != null) {
+      return table
+          + " still differs in "
+          + Amounts.count(left, "row")
+          + ", so the repair did not help: the target changes what is written to it, as by a trigger. It had "
+          + found;
+    }
+    return (repair ? "Repaired " + table + ": " : table + " differs: ") + found;
   }
 }

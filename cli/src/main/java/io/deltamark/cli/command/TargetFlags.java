@@ -35,6 +35,6 @@ final class TargetFlags {
   Optional<Database> database(Settings settings, Host host) {
     return Login.TARGET
         .url(settings, url, user, passwordFile)
-        .map(given -> Database.of(Login.prompted(given, host, "Target's password").dataSource()));
+        .map(given -> Database.of(Login.completed(given, host, "Target's password").dataSource()));
   }
 }

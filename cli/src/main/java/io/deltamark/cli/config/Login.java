@@ -4,12 +4,15 @@ import io.deltamark.cli.console.Host;
 import io.deltamark.core.DatabaseUrl;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.Printable;
 import io.deltamark.core.internal.SqlErrors;
 import io.deltamark.core.internal.TextFile;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a database's URL together with its user and password, each from the strongest place. */
@@ -44,8 +47,55 @@ public final class Login {
     this.fileSetting = passwordFile;
   }
 
-  /** On a terminal, asks for a password that the server wants. */
-  public static DatabaseUrl prompted(DatabaseUrl given, Host host, String question) {
+  /**
+   * Fills a URL in from the environment, warns of its options, and asks for a password if need be.
+   */
+  public static DatabaseUrl completed(DatabaseUrl given, Host host, String question) {
+    DatabaseUrl url = filled(given, host);
+    url.requireGuardsHonoured();
+    url.unknownOptions()
+        .forEach(
+            option ->
+                host.say(
+                    "warning: the driver does not know the URL's option "
+                        + Printable.of(option)
+                        + ", and ignores it."));
+    return prompted(url, host, question);
+  }
+
+  /** The login that libpq's variables name, if they name a server or a database. */
+  private static Optional<DatabaseUrl> ofVariables(Map<String, String> environment) {
+    return Stream.of("PGHOST", "PGPORT", "PGDATABASE", "PGUSER", "PGSERVICE")
+            .anyMatch(name -> !environment.getOrDefault(name, "").isEmpty())
+        ? Optional.of(DatabaseUrl.parse("postgresql://"))
+        : Optional.empty();
+  }
+
+  // Release 0.1.0 read no environment, and a URL that worked then must not lead elsewhere now.
+  private static DatabaseUrl filled(DatabaseUrl given, Host host) {
+    DatabaseUrl filled = given.filledFrom(host.environment());
+    if (filled.leadsAsDoes(given)
+        || !given.namesServer()
+        || !connects(given.securedFrom(host.environment()))) {
+      return filled;
+    }
+    host.say(
+        "warning: "
+            + given
+            + " works as it is, so its host, port, database and user were not filled in from the environment. Write them out to choose.");
+    return given.securedFrom(host.environment());
+  }
+
+  private static boolean connects(DatabaseUrl url) {
+    try {
+      url.dataSource().getConnection().close();
+      return true;
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  private static DatabaseUrl prompted(DatabaseUrl given, Host host, String question) {
     return host.prompt()
         .filter(prompt -> !given.hasPassword() && isRefused(given))
         .map(
@@ -73,6 +123,11 @@ public final class Login {
       @Nullable String passwordFileFlag) {
     return settings
         .find(urlSetting, urlFlag)
+        .or(
+            () ->
+                ofVariables(settings.environment())
+                    .filter(url -> urlSetting.equals(Setting.URL))
+                    .map(url -> new Settings.Found<>(url, Settings.Origin.ENVIRONMENT)))
         .map(
             found -> {
               DatabaseUrl url = found.value();

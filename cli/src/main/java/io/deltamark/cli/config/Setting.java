@@ -149,6 +149,11 @@ public record Setting<T>(String section, String name, BiFunction<Value, Path, T>
 
   /** The path that a value names, starting from a folder. */
   public static Path path(Value value, Path folder) {
+    if (value.text().matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*")) {
+      throw value.refuse(
+          "this is a URL, and only local paths are supported",
+          "Name a local file or folder, and copy or mount it");
+    }
     try {
       return folder.resolve(value.text());
     } catch (InvalidPathException e) {

@@ -78,6 +78,10 @@ public final class Settings {
     return Optional.of(new Found<>(setting.reader().apply(value, from), origin));
   }
 
+  Map<String, String> environment() {
+    return environment;
+  }
+
   Config config() {
     return config;
   }

@@ -5,4 +5,5 @@ public abstract class FaultContract
     implements TargetFaultContract,
         ConnectionFaultContract,
         ProcessFaultContract,
-        ConsumerContract {}
+        ConsumerContract,
+        LargeRowContract {}

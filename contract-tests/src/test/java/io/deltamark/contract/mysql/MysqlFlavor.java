@@ -99,4 +99,9 @@ public class MysqlFlavor implements Flavor {
   public int longestName() {
     return 64;
   }
+
+  @Override
+  public String longText() {
+    return "LONGTEXT";
+  }
 }

@@ -265,8 +265,9 @@ class DiffPropertyTest {
                 last.left(),
                 last.right(),
                 last.form(),
+                last.notation(),
                 Optional.empty(),
-                value -> "fetched".getBytes(UTF_8)));
+                Optional.of(value -> "fetched".getBytes(UTF_8))));
         right.run(
             "DELETE FROM t WHERE c0 = "
                 + rows.get(0).get(0)

@@ -78,6 +78,8 @@ public interface Dialect {
      * it.
      */
     UNAVAILABLE,
+    /** A row is larger than the driver takes, given the heap. */
+    TOO_LARGE,
     /** The user or password is wrong. */
     LOGIN,
     /** A privilege is missing. */

@@ -28,6 +28,15 @@ public interface Dictionary {
   /** The tables that exist among these, with all their columns, Deltamark's too. */
   Map<TableName, Table> describe(Collection<TableName> tables);
 
+  /** For those of these tables that have anything outside their own rows, what that is. */
+  default Map<TableName, Outside> outside(Collection<TableName> tables) {
+    return Map.of();
+  }
+
+  default Outside outside(TableName table) {
+    return outside(List.of(table)).getOrDefault(table, Outside.NOTHING);
+  }
+
   /** The foreign keys that these tables hold. */
   List<ForeignKey> foreignKeys(Collection<TableName> children);
 
@@ -46,6 +55,10 @@ public interface Dictionary {
    * "trigger x is disabled". Healthy captures are left out. A SELECT-only user must get the truth.
    */
   Map<String, String> damage(Collection<Capture> captures);
+
+  /** The damage after which a pull can go on, since only a replica's writes escape the triggers. */
+  String ORDINARY_TRIGGERS =
+      "its triggers were enabled again as ordinary ones, which miss writes under session_replication_role = replica";
 
   /**
    * A table in the catalog.

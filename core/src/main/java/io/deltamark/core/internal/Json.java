@@ -1,11 +1,17 @@
 package io.deltamark.core.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** JSON for stored formats, as maps and lists. Malformed text is an IllegalArgumentException. */
@@ -14,18 +20,14 @@ public final class Json {
 
   private Json() {}
 
+  /** Streams it, with the members that are null, and closes the stream. */
+  public static void writeWithNulls(Object value, OutputStream out) throws IOException {
+    WITH_NULLS.write(value, new OutputStreamWriter(out, UTF_8));
+  }
+
   public static String write(Object value) {
-    return write(JSON.std, value);
-  }
-
-  /** Also writes the members that are null. */
-  public static String writeWithNulls(Object value) {
-    return write(WITH_NULLS, value);
-  }
-
-  private static String write(JSON writer, Object value) {
     try {
-      return writer.asString(value);
+      return JSON.std.asString(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -37,6 +39,34 @@ public final class Json {
     } catch (IOException e) {
       throw new IllegalArgumentException("malformed JSON", e);
     }
+  }
+
+  /** Text that is the same for two documents exactly if they hold the same values. */
+  public static String normalized(String json) {
+    try {
+      Object document =
+          JSON.std
+              .with(JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS)
+              .without(JSON.Feature.FAIL_ON_DUPLICATE_MAP_KEYS)
+              .anyFrom(json);
+      return WITH_NULLS.asString(normalized(document));
+    } catch (IOException e) {
+      throw new IllegalArgumentException("malformed JSON", e);
+    }
+  }
+
+  private static @Nullable Object normalized(@Nullable Object value) {
+    if (value instanceof Map<?, ?> members) {
+      Map<String, @Nullable Object> sorted = new TreeMap<>();
+      members.forEach((name, member) -> sorted.put(text(name), normalized(member)));
+      return sorted;
+    }
+    if (value instanceof List<?> items) {
+      return items.stream().map(Json::normalized).toList();
+    }
+    return value instanceof Number number
+        ? new BigDecimal(number.toString()).stripTrailingZeros()
+        : value;
   }
 
   public static Map<String, Object> parseObject(String json) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.Row;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,35 @@ public final class RowBuffer implements Row {
     end = 0;
     if (bytes.length > KEPT_BYTES) {
       bytes = new byte[INITIAL_BYTES];
+    }
+  }
+
+  /** Moves the values into an array of their own, if they fill only a part of a large one. */
+  public void compact() {
+    if (bytes.length <= KEPT_BYTES) {
+      return;
+    }
+    int size = Arrays.stream(lengths).map(length -> Math.max(0, length)).sum();
+    if (size < bytes.length - KEPT_BYTES) {
+      byte[] packed = new byte[size];
+      end = 0;
+      for (int i = 0; i < lengths.length; i++) {
+        System.arraycopy(
+            bytes, lengths[i] < 0 ? 0 : offsets[i], packed, end, Math.max(0, lengths[i]));
+        offsets[i] = end;
+        end += Math.max(0, lengths[i]);
+      }
+      bytes = packed;
+    }
+  }
+
+  /** Starts a row over values that each come after their length, from this offset on. */
+  public void adoptPacked(byte[] packed, int from) {
+    adopt(packed);
+    ByteBuffer sizes = ByteBuffer.wrap(packed);
+    for (int i = 0, at = from; i < lengths.length; i++) {
+      point(i, at + Integer.BYTES, sizes.getInt(at));
+      at += Integer.BYTES + Math.max(0, lengths[i]);
     }
   }
 

@@ -114,6 +114,7 @@ public final class SqlErrors {
       case CONTENTION -> FailureException.passing(name, problem, "Try again", error);
       case CONNECTION ->
           FailureException.passing(name, "the connection was lost: " + problem, "Try again", error);
+      case TOO_LARGE -> TableFailure.outOfMemory(name, error);
       case UNAVAILABLE, FULL ->
           FailureException.passing(
               name, problem, "Try again once the server takes such work", error);

@@ -2,6 +2,7 @@ package io.deltamark.core.internal;
 
 import io.deltamark.core.FailureException;
 import java.sql.SQLException;
+import java.util.function.Supplier;
 
 /** Names the table in a database's error, which by itself names only the connection. */
 public final class TableFailure {
@@ -9,6 +10,28 @@ public final class TableFailure {
   private static final String BAD_ENCODING = "22021|22P05";
 
   private TableFailure() {}
+
+  /** Runs work on a table's rows, and names the table if one is too large for the heap. */
+  public static <T> T withinHeap(Supplier<Object> table, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (OutOfMemoryError e) {
+      throw outOfMemory(table.get(), e);
+    }
+  }
+
+  public static FailureException outOfMemory(Object table, Throwable cause) {
+    long heap = Runtime.getRuntime().maxMemory() >> 20;
+    return FailureException.lasting(
+        table,
+        "out of memory: a heap of "
+            + heap
+            + " MB is sure to hold only rows of up to "
+            + heap / 8
+            + " MB",
+        "Give Java eight times the largest row, as in JAVA_OPTS=-Xmx2g, or leave its large columns out",
+        cause);
+  }
 
   /** The failure as one of this table, with the same cause and retryability. */
   public static FailureException reading(Object table, FailureException failure) {

@@ -36,11 +36,21 @@ final class Damage {
         captures.stream()
             .flatMap(capture -> Stream.of(capture.table(), capture.keyLog(session.dialect())))
             .toList();
-    Map<TableName, List<Column>> columns = dictionary.columns(tables);
+    Map<TableName, String> rowEnds = new HashMap<>();
+    Map<TableName, List<Column>> columns = dictionary.columns(tables, rowEnds);
     Map<TableName, Storage> storage = Storage.of(session, tables);
     OwnersCatalog catalog = new OwnersCatalog(session, captures.get(0).home());
     for (Capture capture : captures) {
       ofTables(capture, columns, storage)
+          .or(
+              () ->
+                  Optional.ofNullable(rowEnds.get(capture.table()))
+                      .filter(capture.key()::contains)
+                      .map(
+                          end ->
+                              "its key holds "
+                                  + end
+                                  + ", the end of a version, which hides deletes"))
           .or(() -> ofPrograms(capture, catalog))
           .ifPresent(cause -> damage.put(capture.name(), cause));
     }

@@ -16,15 +16,13 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What MariaDB and MySQL share. Its SQL means the same under any {@code sql_mode} but ORACLE. */
 public abstract sealed class MysqlDialect implements Dialect {
-  private static final String DRIVER = "org.mariadb.jdbc.Driver";
+
   private static final String LACKS_SERVER_KEY = "S1009";
-  private static final Map<String, String> DRIVER_DEFAULTS =
-      Map.of("allowLocalInfile", "false", "connectionAttributes", "program_name:deltamark");
 
   /** MariaDB 10.6 and later. */
   public static final class Mariadb extends MysqlDialect {
@@ -64,14 +62,10 @@ public abstract sealed class MysqlDialect implements Dialect {
 
   @Override
   public UrlScheme urlScheme() {
-    return new UrlScheme(
+    return new MysqlUrls(
         isMariadb()
             ? List.of("jdbc:mariadb:", "mariadb:")
-            : List.of("jdbc:mariadb:", "jdbc:mysql:", "mysql:"),
-        DRIVER,
-        false,
-        DRIVER_DEFAULTS,
-        mode -> "sslMode=" + (mode.equals("require") ? "trust" : mode));
+            : List.of("jdbc:mariadb:", "jdbc:mysql:", "mysql:"));
   }
 
   @Override
@@ -118,6 +112,12 @@ public abstract sealed class MysqlDialect implements Dialect {
 
   @Override
   public Trouble classify(SQLException error) {
+    // The driver has no code for this, and reports a lost connection. Its limit is a quarter of the
+    // heap.
+    if (Stream.of(error, error.getCause())
+        .anyMatch(cause -> String.valueOf(cause).contains("received packet size"))) {
+      return Trouble.TOO_LARGE;
+    }
     return switch (error.getErrorCode()) {
       // A row or table is newer than the snapshot, or a lock wait ran out or deadlocked.
       case 1020, 1205, 1213, 1412, 3024 -> Trouble.CONTENTION;

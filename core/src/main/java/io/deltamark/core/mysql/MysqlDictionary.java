@@ -56,16 +56,19 @@ public final class MysqlDictionary implements Dictionary {
     bySchema.forEach(
         (schema, names) ->
             session.forEach(
-                query
-                    .with("schema", Sql.bind(schema))
-                    .with("tables", Sql.join(", ", names, Sql::bind))
-                    .render(),
+                query.with("schema", Sql.bind(schema)).with("tables", listOf(names)).render(),
                 row -> {
                   String name = row.getString("table_name");
                   if (names.contains(name)) {
                     visitor.visit(new TableName(schema, name), row);
                   }
                 }));
+  }
+
+  // The server folds names that differ only in case or accents into one, and then opens just that
+  // table.
+  private static Sql listOf(Set<String> names) {
+    return Sql.of(names.size() == 1 ? "%s" : "%s, ''", Sql.join(", ", names, Sql::bind));
   }
 
   /** Takes in a catalog row about one table. */
@@ -130,25 +133,38 @@ public final class MysqlDictionary implements Dictionary {
                 .computeIfAbsent(table, t -> new LinkedHashMap<>())
                 .computeIfAbsent(row.getString("index_name"), index -> new ArrayList<>())
                 .add(requireNonNullElse(row.getString("column_name"), "")));
+    Map<TableName, String> rowEnds = new HashMap<>();
+    Map<TableName, List<Column>> all = columns(tables, rowEnds);
+    // The catalog adds a version's end to each key, but among the current rows that is constant.
+    rowEnds.forEach(
+        (table, end) ->
+            unique.getOrDefault(table, Map.of()).values().forEach(key -> key.remove(end)));
     Map<TableName, Table> described = new TreeMap<>();
-    columns(tables)
-        .forEach(
-            (table, columns) ->
-                described.put(
-                    table,
-                    new Table(table, columns, key(columns, unique.getOrDefault(table, Map.of())))));
+    all.forEach(
+        (table, columns) ->
+            described.put(
+                table,
+                new Table(table, columns, key(columns, unique.getOrDefault(table, Map.of())))));
     return described;
   }
 
-  /** The columns of those of these tables that exist. */
-  Map<TableName, List<Column>> columns(Collection<TableName> tables) {
+  /**
+   * The columns of those of these tables that exist. Also notes, for each system-versioned table
+   * that has one, the column in which a version ends.
+   */
+  Map<TableName, List<Column>> columns(
+      Collection<TableName> tables, Map<TableName, String> rowEnds) {
     Map<TableName, List<Column>> columns = new HashMap<>();
     forEachOf(
         session,
         tables,
         template("columns"),
-        (table, row) ->
-            columns.computeIfAbsent(table, t -> new ArrayList<>()).add(MysqlTypes.column(row)));
+        (table, row) -> {
+          columns.computeIfAbsent(table, t -> new ArrayList<>()).add(MysqlTypes.column(row));
+          if ("ROW END".equals(row.getString("generation_expression"))) {
+            rowEnds.put(table, row.getString("column_name"));
+          }
+        });
     return columns;
   }
 

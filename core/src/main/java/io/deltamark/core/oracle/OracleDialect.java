@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 
 /** Oracle Database 19c and later. */
 public final class OracleDialect implements Dialect {
@@ -31,28 +30,7 @@ public final class OracleDialect implements Dialect {
 
   @Override
   public UrlScheme urlScheme() {
-    return new UrlScheme(
-        List.of("jdbc:oracle:thin:"),
-        "oracle.jdbc.OracleDriver",
-        false,
-        Map.of(
-            "v$session.program",
-            "deltamark",
-            "oracle.net.keepAlive",
-            "true",
-            // The operating system would wait two hours before it noticed a dead peer.
-            "oracle.net.TCP_KEEPIDLE",
-            "15",
-            "oracle.net.TCP_KEEPINTERVAL",
-            "5",
-            "oracle.net.TCP_KEEPCOUNT",
-            "3",
-            "defaultRowPrefetch",
-            "200"),
-        mode -> {
-          throw new RefusedException(
-              "URL", "Oracle's driver has no TLS mode", "Use a tcps:// address");
-        });
+    return new OracleUrls();
   }
 
   @Override

@@ -1,31 +1,53 @@
 package io.deltamark.core.postgresql;
 
+import io.deltamark.core.CaptureMode;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.CaptureObject;
+import io.deltamark.core.internal.Dictionary;
 import io.deltamark.core.internal.OwnNames;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds what keeps a capture's triggers from doing their work. */
 final class Damage {
+  private static final String ALTERED = "its triggers or their functions were altered";
+
   private Damage() {}
 
   static Map<String, String> find(Session session, Collection<Capture> captures) {
     List<Capture> triggered = captures.stream().filter(Capture::hasKeyLog).toList();
+    Map<String, String> damage = find(session, triggered, Sql.of("t.tgenabled"));
+    List<Capture> altered =
+        triggered.stream().filter(capture -> ALTERED.equals(damage.get(capture.name()))).toList();
+    if (!altered.isEmpty()) {
+      // ENABLE TRIGGER ALL, as after a bulk load, makes each an ordinary trigger.
+      Map<String, String> beyond = find(session, altered, asInstalled(altered));
+      altered.stream()
+          .filter(capture -> !beyond.containsKey(capture.name()))
+          .forEach(capture -> damage.put(capture.name(), Dictionary.ORDINARY_TRIGGERS));
+    }
+    return damage;
+  }
+
+  private static Map<String, String> find(Session session, List<Capture> triggered, Sql enabled) {
     Map<String, String> damage = new HashMap<>();
     triggered.forEach(
         capture -> damage.put(capture.name(), "the table is gone, or has another name"));
     session.forEach(
         PostgresqlDictionary.template("triggers")
             .with("captures", PostgresqlDictionary.captured(triggered))
-            .with("triggers", PostgresqlDictionary.triggers(Sql.of("c.oid"), Sql.of("c.capture")))
+            .with(
+                "triggers",
+                PostgresqlDictionary.triggers(Sql.of("c.oid"), Sql.of("c.capture"), enabled))
             .render(),
         row -> {
           Capture capture = triggered.get(row.getInt("n") - 1);
@@ -33,6 +55,28 @@ final class Damage {
           cause(capture, row).ifPresent(cause -> damage.put(capture.name(), cause));
         });
     return damage;
+  }
+
+  /**
+   * An ordinary trigger's state as install set it: for replicas only, for all but replicas, or
+   * always.
+   */
+  private static Sql asInstalled(List<Capture> captures) {
+    List<String> replica = new ArrayList<>();
+    List<String> ordinary = new ArrayList<>();
+    for (Capture capture : captures) {
+      String prefix = "zz_" + capture.name() + "_";
+      if (capture.has(prefix + "delete")) {
+        Stream.of("row", "delete_row").forEach(role -> replica.add(prefix + role));
+        Stream.of("insert", "update", "delete").forEach(role -> ordinary.add(prefix + role));
+      }
+      if (capture.mode() == CaptureMode.LOG) {
+        ordinary.add(prefix + "guard");
+      }
+    }
+    return Sql.of(
+        "CASE WHEN t.tgenabled <> 'O' OR t.tgname = ANY (%s::name[]) THEN t.tgenabled WHEN t.tgname = ANY (%s::name[]) THEN 'R' ELSE 'A' END",
+        Sql.bind(ordinary.toArray(String[]::new)), Sql.bind(replica.toArray(String[]::new)));
   }
 
   private static Optional<String> cause(Capture capture, ResultSet row) throws SQLException {
@@ -56,6 +100,6 @@ final class Damage {
     }
     return capture.installedHash().equals(row.getString("hash"))
         ? Optional.empty()
-        : Optional.of("its triggers or their functions were altered");
+        : Optional.of(ALTERED);
   }
 }

@@ -15,7 +15,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** PostgreSQL 14 and later. */
@@ -34,21 +33,7 @@ public final class PostgresqlDialect implements Dialect {
 
   @Override
   public UrlScheme urlScheme() {
-    return new UrlScheme(
-        List.of("jdbc:postgresql:", "postgresql:", "postgres:"),
-        "org.postgresql.Driver",
-        true,
-        // A statement prepared on the server would not survive a pooler in transaction mode.
-        Map.of(
-            "ApplicationName",
-            "deltamark",
-            "tcpKeepAlive",
-            "true",
-            "prepareThreshold",
-            "0",
-            "loginTimeout",
-            "30"),
-        mode -> "sslmode=" + mode);
+    return new LibpqUrls();
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Dictionary;
+import io.deltamark.core.internal.Outside;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code pg_catalog}, with one query for any number of tables. */
@@ -70,16 +72,20 @@ public final class PostgresqlDictionary implements Dictionary {
             "SELECT %s UNION ALL SELECT relid::oid FROM pg_catalog.pg_partition_tree(%s) WHERE level > 0",
             tableOid, tableOid);
     return Sql.of(
-        "(SELECT summary.hash FROM (\n%s) summary)", triggers(tableOid, tree, captureName));
+        "(SELECT summary.hash FROM (\n%s) summary)",
+        triggers(tableOid, tree, captureName, Sql.of("t.tgenabled")));
   }
 
-  static Sql triggers(Sql tableOid, Sql captureName) {
-    return triggers(tableOid, template("partitions").with("table", tableOid).render(), captureName);
+  /** {@code enabled} is the expression that stands for a trigger's state in the hash. */
+  static Sql triggers(Sql tableOid, Sql captureName, Sql enabled) {
+    return triggers(
+        tableOid, template("partitions").with("table", tableOid).render(), captureName, enabled);
   }
 
-  private static Sql triggers(Sql tableOid, Sql tree, Sql captureName) {
+  private static Sql triggers(Sql tableOid, Sql tree, Sql captureName, Sql enabled) {
     return template("capture-triggers")
         .with("tree", tree)
+        .with("enabled", enabled)
         .with("table", tableOid)
         .with("capture", captureName)
         .render();
@@ -167,6 +173,29 @@ public final class PostgresqlDictionary implements Dictionary {
               name, new Table(name, columns.getOrDefault(name, List.of()), texts(row, "key")));
         });
     return described;
+  }
+
+  @Override
+  public Map<TableName, Outside> outside(Collection<TableName> tables) {
+    Map<TableName, Outside> found = new HashMap<>();
+    session.forEach(
+        template("outside").with("chosen", chosen(tables)).render(),
+        row -> {
+          List<String> schemas = texts(row, "schemas");
+          List<String> names = texts(row, "names");
+          List<TableName> children =
+              IntStream.range(0, names.size())
+                  .mapToObj(i -> new TableName(schemas.get(i), names.get(i)))
+                  .toList();
+          found.put(
+              tableOf(row),
+              new Outside(
+                  children,
+                  row.getBoolean("chunks"),
+                  row.getBoolean("routes"),
+                  texts(row, "large_objects")));
+        });
+    return found;
   }
 
   private static Column column(ResultSet row) throws SQLException {

@@ -3,7 +3,7 @@
 SELECT array_agg(t.tgname::text) FILTER (WHERE tree.oid = {{table}}) AS triggers,
        min(t.tgname::text) FILTER (WHERE t.tgenabled = 'D') AS disabled,
        bool_or(t.tgtype & 1 = 0) AS per_statement,
-       md5(string_agg(DISTINCT concat_ws(' ', t.tgname, t.tgenabled, t.tgtype, t.prosecdef, md5(t.prosrc)) COLLATE "C", ',')) AS hash
+       md5(string_agg(DISTINCT concat_ws(' ', t.tgname, {{enabled}}, t.tgtype, t.prosecdef, md5(t.prosrc)) COLLATE "C", ',')) AS hash
 FROM ({{tree}}) tree (oid)
 --- With "tgrelid = ANY (...)", or without the OFFSET, the planner reads all of pg_trigger for each capture.
 CROSS JOIN LATERAL (

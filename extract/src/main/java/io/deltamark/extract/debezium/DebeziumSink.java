@@ -1,15 +1,15 @@
 package io.deltamark.extract.debezium;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.deltamark.core.Row;
 import io.deltamark.core.internal.Json;
+import io.deltamark.core.internal.OutputFailure;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.JsonLinesSink;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.StreamSink;
 import io.deltamark.extract.Watermark;
 import io.deltamark.extract.internal.JsonOutput;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -85,7 +85,11 @@ public final class DebeziumSink implements StreamSink {
     event.put("source", source);
     event.put("op", envelope.operation(change));
     event.put("ts_ms", now);
-    out.raw(Json.writeWithNulls(event).getBytes(UTF_8));
+    try {
+      Json.writeWithNulls(event, out.asStream());
+    } catch (IOException e) {
+      throw OutputFailure.of("output", e);
+    }
     out.raw('\n');
   }
 

@@ -7,7 +7,7 @@ import io.airlift.compress.zstd.ZstdOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
@@ -19,7 +19,7 @@ final class Codecs {
 
   /** Compresses whole blocks, on one thread. */
   interface Block {
-    byte[] compress(byte[] block) throws IOException;
+    ByteBuffer compress(byte[] block) throws IOException;
   }
 
   static OutputStream stream(Compression compression, OutputStream target) throws IOException {
@@ -33,18 +33,18 @@ final class Codecs {
 
   static Block block(Compression compression) {
     return switch (compression) {
-      case NONE -> block -> block;
+      case NONE -> ByteBuffer::wrap;
       case GZIP -> Codecs::gzip;
       case ZSTD, SNAPPY -> Airlift.block(compression);
     };
   }
 
-  private static byte[] gzip(byte[] block) throws IOException {
+  private static ByteBuffer gzip(byte[] block) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream gzip = new FastGzip(bytes)) {
       gzip.write(block);
     }
-    return bytes.toByteArray();
+    return ByteBuffer.wrap(bytes.toByteArray());
   }
 
   /** The snapshot stays open while a pull compresses, so speed counts for more than size. */
@@ -66,8 +66,8 @@ final class Codecs {
           compression == Compression.ZSTD ? new ZstdCompressor() : new SnappyCompressor();
       return block -> {
         byte[] room = new byte[compressor.maxCompressedLength(block.length)];
-        return Arrays.copyOf(
-            room, compressor.compress(block, 0, block.length, room, 0, room.length));
+        return ByteBuffer.wrap(
+            room, 0, compressor.compress(block, 0, block.length, room, 0, room.length));
       };
     }
   }

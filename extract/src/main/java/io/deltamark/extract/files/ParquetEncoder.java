@@ -55,7 +55,7 @@ final class ParquetEncoder implements Encoder {
   @Override
   public void write(Change change) throws IOException {
     Row values = layout.valuesOf(change);
-    ColumnWriter[] out = groups.startRow();
+    ColumnWriter[] out = groups.startRow(values.bytes().length);
     int last = out.length - 1;
     long bytes = 0;
     writeText(out, 0, change.operation().toString());

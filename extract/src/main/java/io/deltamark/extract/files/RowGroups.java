@@ -3,9 +3,9 @@ package io.deltamark.extract.files;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -39,6 +39,7 @@ final class RowGroups {
 
   private static final int SMALLEST_PAGE = 1 << 10;
   private static final int LARGEST_PAGE = 1 << 20;
+  private static final int LARGE_ROWS_IN_MEMORY = 8;
   private static final int STATISTIC_BYTES = 64;
 
   private final MessageType schema;
@@ -56,8 +57,11 @@ final class RowGroups {
     long rows;
     long bytes;
 
-    Group() {
-      ParquetProperties properties = properties();
+    final boolean ofOneLargeRow;
+
+    Group(boolean ofOneLargeRow) {
+      this.ofOneLargeRow = ofOneLargeRow;
+      ParquetProperties properties = properties(ofOneLargeRow);
       pages =
           new ColumnChunkPageWriteStore(
               compressor, schema, properties.getAllocator(), STATISTIC_BYTES, true);
@@ -88,9 +92,12 @@ final class RowGroups {
     file.start();
   }
 
-  private ParquetProperties properties() {
+  // Statistics and a dictionary would each keep copies of a large value.
+  private ParquetProperties properties(boolean ofOneLargeRow) {
     long perColumn = memory.getAsLong() / schema.getFieldCount();
     return ParquetProperties.builder()
+        .withStatisticsEnabled(!ofOneLargeRow)
+        .withDictionaryEncoding(!ofOneLargeRow)
         .withPageSize(pageBytes(perColumn / 2))
         .withDictionaryPageSize(pageBytes(perColumn / DICTIONARY_GROWTH))
         .withMinRowCountForPageSizeCheck(1)
@@ -103,9 +110,13 @@ final class RowGroups {
   }
 
   /** The writers that must each get one value before {@link #endRow}. */
-  ColumnWriter[] startRow() {
+  ColumnWriter[] startRow(long rowBytes) throws IOException {
+    boolean large = rowBytes > memory.getAsLong() / LARGE_ROWS_IN_MEMORY && rowBytes > LARGEST_PAGE;
+    if (large && group != null) {
+      flush(group);
+    }
     if (group == null) {
-      group = new Group();
+      group = new Group(large);
     }
     return group.writers;
   }
@@ -115,7 +126,7 @@ final class RowGroups {
     current.store.endRecord();
     current.rows++;
     current.bytes += valueBytes + (long) BYTES_PER_VALUE * current.writers.length;
-    if (current.bytes >= Math.min(memory.getAsLong(), fileBytes / 2)) {
+    if (current.ofOneLargeRow || current.bytes >= Math.min(memory.getAsLong(), fileBytes / 2)) {
       flush(current);
     }
   }
@@ -149,9 +160,21 @@ final class RowGroups {
       if (compression == Compression.NONE) {
         return page;
       }
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream(Math.toIntExact(page.size()));
-      page.writeAllTo(bytes);
-      return BytesInput.from(codec.compress(bytes.toByteArray()));
+      byte[] bytes = new byte[Math.toIntExact(page.size())];
+      ByteBuffer rest = ByteBuffer.wrap(bytes);
+      page.writeAllTo(
+          new OutputStream() {
+            @Override
+            public void write(int value) {
+              rest.put((byte) value);
+            }
+
+            @Override
+            public void write(byte[] more, int offset, int length) {
+              rest.put(more, offset, length);
+            }
+          });
+      return BytesInput.from(codec.compress(bytes));
     }
 
     @Override

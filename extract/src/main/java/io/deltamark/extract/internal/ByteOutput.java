@@ -49,6 +49,21 @@ public class ByteOutput {
     }
   }
 
+  /** A stream into this buffer, which neither flushes nor closes it. */
+  public final OutputStream asStream() {
+    return new OutputStream() {
+      @Override
+      public void write(int value) {
+        raw((char) value);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) {
+        raw(bytes, offset, length);
+      }
+    };
+  }
+
   final void makeRoom(int length) {
     if (length > BUFFER_BYTES - end) {
       drain();

@@ -23,6 +23,7 @@ record CapturedTable(
     Table table,
     Shape shape,
     @Nullable CapturedTable parent,
+    Exclusions exclusions,
     List<Finding> warnings) {
   TableName name() {
     return table.name();
@@ -34,15 +35,12 @@ record CapturedTable(
 
   /** The columns that a pull sends. */
   List<Column> columns() {
-    List<String> excluded = capture.options().excludedColumns();
+
     List<String> key = capture.key();
     return table.columns().stream()
         .filter(column -> !OwnNames.isOwnColumn(column.name()))
         .filter(
-            column ->
-                excluded.isEmpty()
-                    || key.contains(column.name())
-                    || excluded.stream().noneMatch(column.name()::equalsIgnoreCase))
+            column -> key.contains(column.name()) || !exclusions.columns().contains(column.name()))
         .toList();
   }
 
@@ -54,11 +52,12 @@ record CapturedTable(
   /** The shape for the watermark, with all else whose change means that the table starts afresh. */
   Shape markedShape() {
     if (capture.mode() == CaptureMode.FULL) {
-      return Shape.EMPTY;
+      return new Shape("", "", "", Map.of(), Map.of(), exclusions.labels());
     }
     Shape own = shape.withColumns(columns());
     CaptureOptions options = capture.options();
     Map<String, String> labels = new HashMap<>(own.labels());
+    labels.putAll(exclusions.labels());
     labels.put(
         "rules",
         Shape.hash(

@@ -3,14 +3,21 @@ package io.deltamark.extract.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Finding;
+import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
+import io.deltamark.core.internal.Dictionary;
+import io.deltamark.core.internal.Outside;
+import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import io.deltamark.extract.PullRequest;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +28,45 @@ final class CapturedTables {
   static List<CapturedTable> read(
       Session session, Selection selection, Snapshot snapshot, PullRequest request) {
     List<Capture> involved = selection.involved();
-    Map<TableName, Table> tables = requireHealthy(session, involved);
+    Map<TableName, Table> tables =
+        session.dictionary().describe(involved.stream().map(Capture::table).toList());
+    Map<TableName, Finding> tolerated = requireHealthy(session, involved, tables);
     Map<TableName, Shape> shapes = snapshot.shapes(involved);
+    Map<TableName, Outside> outside = session.dictionary().outside(snapshot.reachingOutside());
+    Map<TableName, Capture> installed = Registry.current(selection.registered());
+    Set<TableName> covered = new HashSet<>(installed.keySet());
+    covered.addAll(tables.keySet());
     BiFunction<Capture, @Nullable CapturedTable, CapturedTable> described =
-        (capture, parent) ->
-            new CapturedTable(
-                capture,
-                requireNonNull(tables.get(capture.table())),
-                requireNonNull(shapes.get(capture.table())),
-                parent,
-                List.of());
+        (capture, parent) -> {
+          TableName name = capture.table();
+          Table table = requireNonNull(tables.get(name));
+          Mark mark = request.since().marks().get(name);
+          boolean idsHold =
+              mark != null
+                  && mark.generation() == capture.generation()
+                  && mark.installation().equals(capture.installation())
+                  && snapshot.isSource(capture, mark.source());
+          List<String> excludedAtInstall =
+              Optional.ofNullable(installed.get(name))
+                  .map(known -> known.options().excludedColumns())
+                  .orElse(List.of());
+          Exclusions exclusions = Exclusions.of(capture, excludedAtInstall, table, mark, idsHold);
+          List<Finding> warnings =
+              new ArrayList<>(
+                  outside
+                      .getOrDefault(name, Outside.NOTHING)
+                      .findings(name, covered, column -> !exclusions.columns().contains(column)));
+          warnings.stream()
+              .filter(Finding::isProblem)
+              .findFirst()
+              .ifPresent(
+                  problem -> {
+                    throw new RefusedException(name, problem.problem(), problem.fix());
+                  });
+          Optional.ofNullable(tolerated.get(name)).ifPresent(warnings::add);
+          return new CapturedTable(
+              capture, table, requireNonNull(shapes.get(name)), parent, exclusions, warnings);
+        };
     List<CapturedTable> chosen = new ArrayList<>();
     for (Capture capture : selection.chosen()) {
       Capture parent = selection.parents().get(capture.table());
@@ -39,13 +75,26 @@ final class CapturedTables {
     return chosen;
   }
 
-  static Map<TableName, Table> requireHealthy(Session session, List<Capture> captures) {
-    Map<TableName, Table> tables =
-        session.dictionary().describe(captures.stream().map(Capture::table).toList());
+  static void requireHealthy(Session session, List<Capture> captures) {
+    requireHealthy(
+        session,
+        captures,
+        session.dictionary().describe(captures.stream().map(Capture::table).toList()));
+  }
+
+  /** Returns a warning for each table with damage that a pull can go on with. */
+  private static Map<TableName, Finding> requireHealthy(
+      Session session, List<Capture> captures, Map<TableName, Table> tables) {
     Map<TableName, Finding> problems = Health.problems(session, captures, tables);
-    if (!problems.isEmpty()) {
-      throw Health.stale(problems.values());
+    List<Finding> grave =
+        problems.values().stream()
+            .filter(problem -> !problem.problem().equals(Dictionary.ORDINARY_TRIGGERS))
+            .toList();
+    if (!grave.isEmpty()) {
+      throw Health.stale(grave);
     }
-    return tables;
+    problems.replaceAll(
+        (table, problem) -> Finding.warning(table, problem.problem(), problem.fix()));
+    return problems;
   }
 }

@@ -7,6 +7,7 @@ import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.TableFailure;
 import io.deltamark.extract.LoadSink;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.PulledTable;
@@ -71,6 +72,8 @@ final class ChunkJob implements Runnable {
       } catch (DeltamarkException e) {
         claim.get().size().failed();
         throw e;
+      } catch (OutOfMemoryError e) {
+        throw TableFailure.outOfMemory(claim.get().table(), e);
       }
     }
   }

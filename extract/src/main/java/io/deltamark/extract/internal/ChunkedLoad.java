@@ -170,9 +170,13 @@ public final class ChunkedLoad {
             .filter(thrown -> !isRetryable(thrown))
             .findFirst()
             .orElse(failures.element());
-    if (failure instanceof DeltamarkException passing && passing.isRetryable()) {
-      options.listener().retrying(passing);
-      if (jobs > 1 && lacksConnections(passing)) {
+    if (failure instanceof DeltamarkException known) {
+      boolean needsFewerJobs =
+          jobs > 1 && (lacksConnections(known) || known.getCause() instanceof OutOfMemoryError);
+      if (needsFewerJobs || known.isRetryable()) {
+        options.listener().retrying(known);
+      }
+      if (needsFewerJobs) {
         jobs--;
         return true;
       }

@@ -9,6 +9,7 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.Dictionary;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.TablePattern;
 import io.deltamark.extract.StaleWatermarkException;
@@ -58,9 +59,12 @@ final class Health {
                 "its capture is paused",
                 "Run `deltamark resume --tables " + spelled + "`; the next pull then resets it"));
       } else {
-        Optional.ofNullable(damage.get(capture.name()))
+        Optional<String> damaged = Optional.ofNullable(damage.get(capture.name()));
+        damaged
+            .filter(cause -> !cause.equals(Dictionary.ORDINARY_TRIGGERS))
             .or(() -> unusableColumn(capture, table))
             .or(() -> lostKey(capture, table))
+            .or(() -> damaged)
             .ifPresent(cause -> problems.put(name, problem(capture, cause, dialect)));
       }
     }

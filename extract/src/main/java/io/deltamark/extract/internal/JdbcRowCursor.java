@@ -3,7 +3,6 @@ package io.deltamark.extract.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Column;
-import io.deltamark.core.Row;
 import io.deltamark.core.internal.RowBuffer;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
@@ -48,7 +47,7 @@ public final class JdbcRowCursor extends StreamedCursor {
   }
 
   @Override
-  public Row row() {
+  public RowBuffer row() {
     return row;
   }
 
@@ -86,13 +85,7 @@ public final class JdbcRowCursor extends StreamedCursor {
 
   @Override
   protected void unpack(byte[] packed) {
-    row.adopt(packed);
-    ByteBuffer lengths = ByteBuffer.wrap(packed);
-    for (int i = 0, at = 0; i < readers.size(); i++) {
-      int length = lengths.getInt(at);
-      row.point(i, at + Integer.BYTES, length);
-      at += Integer.BYTES + Math.max(0, length);
-    }
+    row.adoptPacked(packed, 0);
   }
 
   @Override

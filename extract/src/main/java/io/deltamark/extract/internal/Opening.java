@@ -38,6 +38,7 @@ record Opening(
 
   /** The same, where the marks of some tables are those of an unfinished load. */
   PullPlan plan(PullRequest request, Set<TableName> loading) {
+    Exclusions.requireUsed(tables);
     PullPlan plan = newPlan(request);
     SortedMap<TableName, String> stale = PullStart.uninstalled(selection);
     for (CapturedTable table : tables) {

@@ -27,23 +27,21 @@ final class RowSpool implements AutoCloseable {
   }
 
   void add(byte[] row) {
-    int size = Integer.BYTES + row.length;
-    if (tail.remaining() < size) {
+    rows++;
+    if (tail.remaining() < Integer.BYTES + row.length) {
       writeTail();
-      tail = ByteBuffer.allocate(Integer.BYTES + Math.max(BUFFER_BYTES, size));
-      tail.putInt(0);
+      if (Integer.BYTES + row.length > BUFFER_BYTES) {
+        write(ByteBuffer.allocate(Integer.BYTES).putInt(0, -row.length));
+        write(ByteBuffer.wrap(row));
+        return;
+      }
+      tail = ByteBuffer.allocate(Integer.BYTES + BUFFER_BYTES).putInt(0);
     }
     tail.putInt(row.length).put(row);
-    rows++;
   }
 
   byte[] take() {
-    if (!head.hasRemaining()) {
-      writeTail();
-      head = read(read(Integer.BYTES).getInt());
-    }
-    byte[] row = new byte[head.getInt()];
-    head.get(row);
+    byte[] row = next();
     if (--rows == 0) {
       readAt = 0;
       writtenTo = 0;
@@ -51,28 +49,57 @@ final class RowSpool implements AutoCloseable {
     return row;
   }
 
-  /** The file is a series of blocks of rows, each after its length. */
+  private byte[] next() {
+    if (!head.hasRemaining()) {
+      writeTail();
+      int size = read(Integer.BYTES).getInt();
+      if (size < 0) {
+        return read(-size).array();
+      }
+      head = read(size);
+    }
+    byte[] row = new byte[head.getInt()];
+    head.get(row);
+    return row;
+  }
+
+  /**
+   * The file is a series of blocks of rows, each after its length. A negative length is that of one
+   * large row.
+   */
   private void writeTail() {
     if (tail.position() > 0) {
-      tail.putInt(0, tail.position() - Integer.BYTES).flip();
-      try {
-        while (tail.hasRemaining()) {
-          writtenTo += file().write(tail, writtenTo);
-        }
-      } catch (IOException e) {
-        throw failure(e);
-      }
+      write(tail.putInt(0, tail.position() - Integer.BYTES).flip());
       tail = ByteBuffer.allocate(0);
     }
+  }
+
+  // In slices, since a channel copies all that it is given into native memory.
+  private void write(ByteBuffer bytes) {
+    try {
+      while (bytes.hasRemaining()) {
+        int written = file().write(slice(bytes), writtenTo);
+        writtenTo += written;
+        bytes.position(bytes.position() + written);
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private static ByteBuffer slice(ByteBuffer bytes) {
+    return bytes.slice(bytes.position(), Math.min(bytes.remaining(), BUFFER_BYTES));
   }
 
   private ByteBuffer read(int size) {
     ByteBuffer bytes = ByteBuffer.allocate(size);
     try {
       while (bytes.hasRemaining()) {
-        if (file().read(bytes, readAt + bytes.position()) < 0) {
+        int count = file().read(slice(bytes), readAt + bytes.position());
+        if (count < 0) {
           throw new EOFException("the file was cut short");
         }
+        bytes.position(bytes.position() + count);
       }
     } catch (IOException e) {
       throw failure(e);

@@ -34,6 +34,18 @@ public record Shape(
   /** Where {@code ddl} also moves when an index comes or goes, the label that says so. */
   public static final String INDEXES = "indexes";
 
+  /**
+   * Where a column can be dropped and added with no other trace, the label that lists its indexes.
+   */
+  public static final String INDEX_LIST = "index-list";
+
+  /**
+   * Where {@code triggers} includes a key column's version, the label that lists: the triggers
+   * alone, that version, that column's settings, and then the version and settings of another
+   * column.
+   */
+  public static final String WITNESSES = "witnesses";
+
   public static final Shape EMPTY = new Shape("", "", "", Map.of(), Map.of(), Map.of());
 
   public Shape {
@@ -47,7 +59,7 @@ public record Shape(
     return Hashes.hex(10, List.of(parts));
   }
 
-  /** The value of the label {@link #COLUMN_ORDER}. */
+  /** The value of a label that is a list, such as {@link #COLUMN_ORDER}. */
   public static String order(List<String> columns) {
     return columns.stream().map(column -> Hashes.hex(6, List.of(column))).collect(joining(","));
   }

@@ -3,6 +3,7 @@ package io.deltamark.extract.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /**
  * What a pull must do about the difference between two shapes.
@@ -23,6 +25,9 @@ record ShapeChange(
     List<String> addedColumns,
     List<String> addedPartitions) {
   private static final Set<String> EXPLAIN_DDL = Set.of(Shape.COLUMN_ORDER, Shape.INDEXES);
+
+  private static final Set<String> NO_DEFINITIONS =
+      Set.of(Shape.COLUMN_ORDER, Shape.INDEXES, Shape.INDEX_LIST, Shape.WITNESSES);
 
   static ShapeChange between(Shape before, Shape now) {
     List<String> added = onlyIn(now.columns(), before.columns());
@@ -47,7 +52,7 @@ record ShapeChange(
     if (!before.storage().equals(now.storage())) {
       return Optional.of("it was truncated, rewritten or replaced");
     }
-    if (!before.triggers().equals(now.triggers())) {
+    if (!before.triggers().equals(now.triggers()) && !onlyKeySettingsChanged(before, now)) {
       return Optional.of("its triggers or their key table were altered, or bypassed, for a time");
     }
     if (changed(before.partitions(), now.partitions()).isPresent()) {
@@ -57,9 +62,14 @@ record ShapeChange(
       return Optional.of("a column was moved, or its name reused");
     }
     Map<String, String> definitions = new HashMap<>(before.labels());
-    definitions.keySet().removeAll(EXPLAIN_DDL);
+    definitions
+        .keySet()
+        .removeIf(label -> NO_DEFINITIONS.contains(label) || label.startsWith(Exclusions.LABEL));
     if (changed(definitions, now.labels()).isPresent()) {
       return Optional.of("an enum label or another definition that its values depend on changed");
+    }
+    if (dropped.isEmpty() && mayHaveLostIndex(before, now)) {
+      return Optional.of("it lost an index, as it would if a column were dropped and added again");
     }
     boolean explained =
         !added.isEmpty()
@@ -71,6 +81,33 @@ record ShapeChange(
     return before.ddl().equals(now.ddl()) || explained
         ? Optional.empty()
         : Optional.of("DDL ran on it that the catalog does not explain");
+  }
+
+  private static boolean mayHaveLostIndex(Shape before, Shape now) {
+    // A mark of release 0.1.0 tells only whether the indexes are the same.
+    return now.labels().containsKey(Shape.INDEX_LIST)
+        && (before.labels().containsKey(Shape.INDEX_LIST)
+            ? !list(now, Shape.INDEX_LIST).containsAll(list(before, Shape.INDEX_LIST))
+            : !Objects.equals(before.labels().get(Shape.INDEXES), now.labels().get(Shape.INDEXES)));
+  }
+
+  /**
+   * Attaching a table to a parent gives its columns new versions, and changes none of their
+   * settings.
+   */
+  private static boolean onlyKeySettingsChanged(Shape before, Shape now) {
+    List<String> then = list(before, Shape.WITNESSES);
+    List<String> later = list(now, Shape.WITNESSES);
+    IntPredicate same =
+        i -> i >= Math.min(then.size(), later.size()) || then.get(i).equals(later.get(i));
+    boolean otherIsExplained = same.test(3) || !same.test(4);
+    return same.test(0) && !same.test(2) && otherIsExplained;
+  }
+
+  private static List<String> list(Shape shape, String label) {
+    return Arrays.stream(shape.labels().getOrDefault(label, "").split(","))
+        .filter(item -> !item.isEmpty())
+        .toList();
   }
 
   /** The order of those of a shape's columns that the other has too. */

@@ -47,6 +47,13 @@ public interface Snapshot extends AutoCloseable {
   /** The shapes of these captures' tables, with no columns. */
   Map<TableName, Shape> shapes(List<Capture> captures);
 
+  /**
+   * The tables that may have something {@link Outside} their own rows. Asked after {@link #shapes}.
+   */
+  default List<TableName> reachingOutside() {
+    return List.of();
+  }
+
   /** A table's size by the database's statistics, or 0. Asked after {@link #shapes}. */
   long estimatedRows(TableName table);
 

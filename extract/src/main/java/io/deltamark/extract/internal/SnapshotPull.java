@@ -1,5 +1,7 @@
 package io.deltamark.extract.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
@@ -73,6 +75,9 @@ public final class SnapshotPull implements Pull {
       RuntimeException failure = explain(e);
       close();
       throw failure;
+    } catch (OutOfMemoryError e) {
+      close();
+      throw TableFailure.outOfMemory(reading(), e);
     }
   }
 
@@ -87,6 +92,11 @@ public final class SnapshotPull implements Pull {
     return session.trouble(failure) == Dialect.Trouble.CONTENTION
         ? new GaveWayException(failure)
         : TableFailure.reading(reading, failure);
+  }
+
+  /** What it reads, or last read, for a message. */
+  public Object reading() {
+    return requireNonNullElse(reading, "pull");
   }
 
   private boolean nextRead() {

@@ -1,6 +1,7 @@
 package io.deltamark.extract.internal;
 
 import io.deltamark.core.FailureException;
+import io.deltamark.core.internal.RowBuffer;
 import io.deltamark.core.internal.Session;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -27,11 +28,15 @@ public abstract class StreamedCursor implements RowCursor {
   private boolean started;
   private @Nullable RuntimeException readAheadFailure;
 
+  private @Nullable OutOfMemoryError readAheadOverflow;
   private volatile boolean closed;
 
   protected StreamedCursor(Session session) {
     this.session = session;
   }
+
+  @Override
+  public abstract RowBuffer row();
 
   /** Sends the query. */
   protected abstract void start() throws SQLException;
@@ -51,6 +56,8 @@ public abstract class StreamedCursor implements RowCursor {
   @Override
   public final boolean next() {
     if (block.isEmpty()) {
+      // The last row may be large, and must not wait in memory beside the next.
+      row().clear();
       session.run(this::fillBlock);
     }
     byte[] fetched = block.poll();
@@ -61,6 +68,9 @@ public abstract class StreamedCursor implements RowCursor {
   }
 
   private void fillBlock() throws SQLException {
+    if (readAheadOverflow != null) {
+      throw readAheadOverflow;
+    }
     if (readAheadFailure != null) {
       throw readAheadFailure;
     }
@@ -101,7 +111,10 @@ public abstract class StreamedCursor implements RowCursor {
   }
 
   private boolean spoolOneRow() {
-    if (closed || readAheadFailure != null || fetchedSinceRenewal >= BYTES_PER_RENEWAL) {
+    if (closed
+        || readAheadFailure != null
+        || readAheadOverflow != null
+        || fetchedSinceRenewal >= BYTES_PER_RENEWAL) {
       fetchedSinceRenewal = 0;
       return false;
     }
@@ -117,7 +130,7 @@ public abstract class StreamedCursor implements RowCursor {
       readAheadFailure = e;
     } catch (OutOfMemoryError e) {
       // The row is lost, so the reader must not go on to the next.
-      readAheadFailure = FailureException.lasting("pull", "out of memory", "Give Java more", e);
+      readAheadOverflow = e;
     }
     return false;
   }

@@ -9,6 +9,7 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.mysql.InnodbTables;
+import io.deltamark.core.mysql.MysqlDialect;
 import io.deltamark.core.mysql.MysqlDictionary;
 import io.deltamark.core.mysql.OwnersCatalog;
 import io.deltamark.core.mysql.Storage;
@@ -17,6 +18,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what shows the changes that fire no trigger. Columns have no ids here. */
@@ -43,7 +46,20 @@ final class Shapes {
     List<TableName> tables = followed.stream().map(Capture::table).toList();
     Map<TableName, List<String>> partitions =
         names(tables.stream().filter(table -> stored(table).partitioned()).toList(), "partitions");
-    Map<TableName, List<String>> indexes = names(tables, "indexes");
+    Map<TableName, List<String>> indexes = new HashMap<>();
+    Map<TableName, SortedSet<String>> indexParts = new HashMap<>();
+    MysqlDictionary.forEachOf(
+        session,
+        tables,
+        MysqlSource.template("indexes"),
+        (table, row) -> {
+          if (row.getInt("seq_in_index") == 1) {
+            indexes.computeIfAbsent(table, t -> new ArrayList<>()).add(row.getString("index_name"));
+          }
+          indexParts
+              .computeIfAbsent(table, t -> new TreeSet<>())
+              .add(row.getString("index_name") + " " + row.getString("column_name"));
+        });
     Map<TableName, List<String>> columns = new HashMap<>();
     Map<TableName, Map<String, String>> labels = new HashMap<>();
     MysqlDictionary.forEachOf(
@@ -70,6 +86,11 @@ final class Shapes {
           Shape.INDEXES,
           Shape.hash(
               indexes.getOrDefault(table, List.of()).stream().sorted().toArray(String[]::new)));
+      if (MysqlDialect.isMariadb(session.dialect())) {
+        own.put(
+            Shape.INDEX_LIST,
+            Shape.order(List.copyOf(indexParts.getOrDefault(table, new TreeSet<>()))));
+      }
       Map<String, String> parts = new HashMap<>();
       partitions
           .getOrDefault(table, List.of())

@@ -3,7 +3,7 @@ package io.deltamark.extract.postgresql;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Column;
-import io.deltamark.core.Row;
+import io.deltamark.core.internal.RowBuffer;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.extract.internal.StreamedCursor;
@@ -31,7 +31,7 @@ public final class CopyCursor extends StreamedCursor {
   }
 
   @Override
-  public Row row() {
+  public RowBuffer row() {
     return text.row();
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
-import io.deltamark.core.Row;
 import io.deltamark.core.internal.RowBuffer;
 import java.util.HexFormat;
 import java.util.List;
@@ -32,7 +31,7 @@ final class CopyText {
     };
   }
 
-  Row row() {
+  RowBuffer row() {
     return row;
   }
 
@@ -58,6 +57,8 @@ final class CopyText {
         convert(column);
       }
     }
+    // A binary value took twice its size as text.
+    row.compact();
   }
 
   /** Finishes a field from its first backslash, and returns where it ended. */

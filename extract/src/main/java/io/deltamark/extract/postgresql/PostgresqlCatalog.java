@@ -9,6 +9,7 @@ import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
 import io.deltamark.extract.internal.Shape;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.Optional;
 public final class PostgresqlCatalog {
   private final Session session;
   private final Map<TableName, Facts> facts = new HashMap<>();
+  private final List<TableName> reachingOutside = new ArrayList<>();
   private final Map<String, String> equalitySchemas = new HashMap<>();
 
   private record Facts(
@@ -45,6 +47,16 @@ public final class PostgresqlCatalog {
           TableName table = captures.get(row.getInt("n") - 1).table();
           List<String> ids = PostgresqlDictionary.texts(row, "partition_ids");
           List<String> states = PostgresqlDictionary.texts(row, "partition_states");
+          List<String> witnesses = new ArrayList<>(PostgresqlDictionary.texts(row, "witnesses"));
+          if (!witnesses.isEmpty()) {
+            witnesses.add(0, row.getString("triggers_alone"));
+            labels
+                .computeIfAbsent(table, t -> new HashMap<>())
+                .put(Shape.WITNESSES, Shape.order(witnesses));
+          }
+          if (row.getBoolean("reaches_outside")) {
+            reachingOutside.add(table);
+          }
           Map<String, String> partitions = new HashMap<>();
           for (int i = 0; i < ids.size(); i++) {
             partitions.put(ids.get(i), Shape.hash(states.get(i)));
@@ -68,6 +80,10 @@ public final class PostgresqlCatalog {
                   row.getInt("locks")));
         });
     return shapes;
+  }
+
+  List<TableName> reachingOutside() {
+    return reachingOutside;
   }
 
   public long estimatedRows(TableName table) {

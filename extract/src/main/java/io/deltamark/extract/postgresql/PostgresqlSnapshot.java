@@ -215,6 +215,11 @@ final class PostgresqlSnapshot implements Snapshot {
   }
 
   @Override
+  public List<TableName> reachingOutside() {
+    return catalog.reachingOutside();
+  }
+
+  @Override
   public long estimatedRows(TableName table) {
     return catalog.estimatedRows(table);
   }

@@ -3,17 +3,11 @@ package io.deltamark.replicate.internal;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Sql;
-import java.util.List;
 
 /** What one database's types can hold, and how their values are written and compared. */
 public interface TypeRules {
-  /**
-   * The nearest type that loses nothing of a logical one.
-   *
-   * @param table all columns of the table, which may share a limit on a row's size
-   * @param keyWidth the number of key columns if this is one of them, else 0
-   */
-  String nearest(ColumnType type, List<Column> table, int keyWidth);
+  /** The nearest type that loses nothing of a column's logical one, in a table of this layout. */
+  String nearest(Column column, TableLayout table);
 
   /** Whether a column from the same kind of database is best created as it was declared. */
   boolean keepsDeclared(Column column, boolean inKey);
@@ -21,6 +15,11 @@ public interface TypeRules {
   /** The type in which a column's values are staged. */
   default String staged(Column column) {
     return column.declaredType();
+  }
+
+  /** Whether a column stores a JSON document's values, and not its text. */
+  default boolean respellsJson(Column column) {
+    return column.type().kind() == ColumnType.Kind.JSON;
   }
 
   /** Whether CHAR gives its text back padded with spaces, and not without them. */

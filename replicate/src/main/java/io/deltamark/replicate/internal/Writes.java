@@ -84,6 +84,11 @@ public interface Writes extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Whether creating a scratch table commits the transaction. */
+  default boolean scratchCommits() {
+    return false;
+  }
+
   /** Drops the scratch tables, once the transaction has ended. */
   void dropScratch();
 
@@ -147,7 +152,7 @@ public interface Writes extends AutoCloseable {
    *
    * @param values every stored column's, by its quoted name
    */
-  List<Step> reinsert(Sql table, Sql staged, Sql condition, Map<Sql, Sql> values);
+  List<Step> reinsert(Sql table, Sql ownRows, Sql staged, Sql condition, Map<Sql, Sql> values);
 
   /**
    * Runs the steps, in an order that the foreign keys allow.
@@ -168,10 +173,11 @@ public interface Writes extends AutoCloseable {
    *
    * @param generated the columns that cannot be written
    * @param unique those on which a unique key may depend
+   * @param insertOnly those that an INSERT can write but an UPDATE cannot
    */
-  record Constraints(Set<String> generated, Set<String> unique) {
+  record Constraints(Set<String> generated, Set<String> unique, Set<String> insertOnly) {
     public Constraints() {
-      this(new HashSet<>(), new HashSet<>());
+      this(new HashSet<>(), new HashSet<>(), new HashSet<>());
     }
 
     /** Takes in one row of a database's {@code constraints.sql}. */

@@ -118,7 +118,9 @@ final class MysqlLimits {
           !anyCharacter && !value.codePoints().allMatch(held),
           "its character set lacks one of the characters");
       Unfit.when(
-          value.length() > mostBytes / 3 && value.getBytes(UTF_8).length > mostBytes,
+          value.length() > mostBytes / 3
+              && mostBytes != Integer.MAX_VALUE
+              && value.getBytes(UTF_8).length > mostBytes,
           "it is too long");
       // The server would take another letter case, or a number, for a label.
       Unfit.when(

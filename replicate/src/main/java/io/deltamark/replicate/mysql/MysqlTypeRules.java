@@ -2,6 +2,7 @@ package io.deltamark.replicate.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
@@ -9,27 +10,26 @@ import io.deltamark.core.internal.Sql;
 import io.deltamark.core.mysql.MysqlDialect;
 import io.deltamark.core.mysql.MysqlTypes;
 import io.deltamark.replicate.internal.Canonical;
+import io.deltamark.replicate.internal.TableLayout;
 import io.deltamark.replicate.internal.TypeRules;
 import io.deltamark.replicate.internal.write.Widening;
 import java.math.BigDecimal;
 import java.util.HexFormat;
-import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.UUID;
 
 /** The types of MariaDB and MySQL. */
 record MysqlTypeRules(Dialect dialect) implements TypeRules {
-  private static final int KEY_BYTES = 3072;
 
-  /** What a key column may take that is not text. */
-  private static final int SMALL_KEY_BYTES = 32;
-
-  private static final int ROW_BYTES = 60_000;
-  private static final int BYTES_PER_CHARACTER = 4;
   private static final int MICROSECONDS = 6;
 
   @Override
-  public String nearest(ColumnType type, List<Column> table, int keyWidth) {
+  public String nearest(Column column, TableLayout table) {
+    ColumnType type = column.type();
+    OptionalInt length = InnodbRoom.length(type);
+    if (length.isPresent()) {
+      return string(column, length.getAsInt(), table);
+    }
     int precision = type.precision();
     String fraction =
         precision == 0
@@ -39,49 +39,45 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
       case BOOLEAN -> "boolean";
       case INTEGER ->
           precision <= Short.SIZE ? "smallint" : precision <= Integer.SIZE ? "int" : "bigint";
-      case DECIMAL -> {
-        int scale = Math.max(0, type.scale());
-        int digits = Math.max(0, Widening.wholeDigits(type)) + scale;
-        yield precision < 0 || digits > 65 || scale > 30
-            ? text(ColumnType.UNLIMITED, table, keyWidth)
-            : "decimal(" + digits + "," + scale + ")";
-      }
+      case DECIMAL -> "decimal(" + digits(type) + "," + Math.max(0, type.scale()) + ")";
       case FLOAT -> precision == Float.SIZE ? "float" : "double";
-      case TEXT -> text(precision, table, keyWidth);
-      case BINARY -> {
-        int room = room(table, keyWidth);
-        yield precision > 0 && precision <= room
-            ? "varbinary(" + precision + ")"
-            : keyWidth > 0 ? "varbinary(" + room + ")" : "longblob";
-      }
+
       case DATE -> "date";
       case TIME -> "time" + fraction;
       // TIMESTAMP ends in 2038.
-      case TIMESTAMP, TIMESTAMP_TZ -> "datetime" + fraction;
-      case TIME_TZ -> text(32, table, keyWidth);
-      case UUID -> text(36, table, keyWidth);
-      case INTERVAL -> text(100, table, keyWidth);
-      // MySQL's JSON rounds long numbers.
-      case JSON, OTHER -> text(ColumnType.UNLIMITED, table, keyWidth);
+      default -> "datetime" + fraction;
     };
   }
 
-  private String text(int length, List<Column> table, int keyWidth) {
-    int room = room(table, keyWidth) / BYTES_PER_CHARACTER;
-    String type =
-        length > 0 && length <= room
-            ? "varchar(" + length + ")"
-            : keyWidth > 0 ? "varchar(" + room + ")" : "longtext";
-    // Under any other collation, keys that differ in case, accents or trailing spaces could be one.
-    String exact = MysqlDialect.isMariadb(dialect) ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
-    return type + " CHARACTER SET utf8mb4" + (keyWidth > 0 ? " COLLATE " + exact : "");
+  static boolean fitsDecimal(ColumnType type) {
+    return type.precision() >= 0 && digits(type) <= 65 && type.scale() <= 30;
   }
 
-  /** The bytes that one column of varying length may take. */
-  private static int room(List<Column> table, int keyWidth) {
-    return keyWidth > 0
-        ? (KEY_BYTES - SMALL_KEY_BYTES) / keyWidth
-        : (ROW_BYTES - KEY_BYTES) / table.size();
+  private static int digits(ColumnType type) {
+    return Math.max(0, Widening.wholeDigits(type)) + Math.max(0, type.scale());
+  }
+
+  private String string(Column column, int length, TableLayout table) {
+    InnodbRoom room = new InnodbRoom(table);
+    boolean binary = column.type().kind() == ColumnType.Kind.BINARY;
+    if (table.keyWidth(column) == 0) {
+      boolean fits =
+          length > 0 && length <= room.rowBytes() / (binary ? 1 : InnodbRoom.BYTES_PER_CHARACTER);
+      return binary
+          ? (fits ? "varbinary(" + length + ")" : "longblob")
+          : (fits ? "varchar(" + length + ")" : "longtext") + " CHARACTER SET utf8mb4";
+    }
+    int most = room.keyBytes() / (binary ? 1 : room.keyWidth(column));
+    int held = length > 0 ? Math.min(length, most) : most;
+    String set = room.keptCharacterSet(column).orElse("utf8mb4");
+    // Under any other collation, keys that differ in case, accents or trailing spaces could be one.
+    String exact =
+        MysqlDialect.isMariadb(dialect)
+            ? "_nopad_bin"
+            : set.equals("utf8mb4") ? "_0900_bin" : "_bin";
+    return binary
+        ? "varbinary(" + held + ")"
+        : "varchar(" + held + ") CHARACTER SET " + set + " COLLATE " + set + exact;
   }
 
   // A list of labels would have to follow the source's, and keep those that left it.

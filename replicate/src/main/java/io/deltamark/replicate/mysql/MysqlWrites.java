@@ -3,11 +3,9 @@ package io.deltamark.replicate.mysql;
 import io.deltamark.core.Column;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.Row;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Hashes;
-import io.deltamark.core.internal.RowBuffer;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
@@ -18,7 +16,6 @@ import io.deltamark.extract.mysql.SessionSettings;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.internal.RowBatch;
 import io.deltamark.replicate.internal.Writes;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MysqlWrites implements Writes {
   private static final int DUPLICATE_KEY = 1062;
-  private static final int MOST_PLACEHOLDERS = 30_000;
+
   private static final int INDEXED_PREFIX = 100;
 
   /** A server can be set to want a primary key even in a temporary table. */
@@ -43,12 +40,14 @@ final class MysqlWrites implements Writes {
   private final Session session;
   private final Dialect dialect;
   private final SessionSettings settings;
+  private final MysqlInserts inserts;
   private final List<Sql> scratch = new ArrayList<>();
   private @Nullable String lock;
 
   MysqlWrites(Session session) {
     this.session = session;
     this.dialect = session.dialect();
+    this.inserts = new MysqlInserts(session);
     this.settings =
         SessionSettings.forExactValues(
             session,
@@ -192,32 +191,7 @@ final class MysqlWrites implements Writes {
 
   @Override
   public void load(Sql table, RowBatch batch, List<Integer> columns, int from, int to) {
-    Sql names = Sql.join(", ", columns, i -> dialect.identifier(batch.columns().get(i).name()));
-    String placeholders = "(?" + ",?".repeat(columns.size() - 1) + ")";
-    int most = Math.max(1, MOST_PLACEHOLDERS / columns.size());
-    for (int first = from; first < to; first += most) {
-      int count = Math.min(most, to - first);
-      try (PreparedStatement insert =
-          session.prepare(
-              insert(
-                  table,
-                  names,
-                  Sql.of("VALUES " + placeholders + ("," + placeholders).repeat(count - 1))))) {
-        int parameter = 0;
-        for (int i = first; i < first + count; i++) {
-          Row row = batch.row(i);
-          for (int column : columns) {
-            byte[] value = RowBuffer.copy(row, column);
-            insert.setObject(
-                ++parameter,
-                value == null ? null : MysqlTypeRules.bound(batch.columns().get(column), value));
-          }
-        }
-        session.run(insert::executeUpdate);
-      } catch (SQLException e) {
-        throw session.failure(e);
-      }
-    }
+    inserts.load(table, batch, columns, from, to);
   }
 
   @Override
@@ -275,7 +249,8 @@ final class MysqlWrites implements Writes {
   }
 
   @Override
-  public List<Step> reinsert(Sql table, Sql staged, Sql condition, Map<Sql, Sql> values) {
+  public List<Step> reinsert(
+      Sql table, Sql ownRows, Sql staged, Sql condition, Map<Sql, Sql> values) {
     Sql moved = nextScratch();
     Sql columns = Sql.join(", ", values.keySet());
     Sql named =

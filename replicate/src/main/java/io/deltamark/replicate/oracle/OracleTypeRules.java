@@ -2,6 +2,7 @@ package io.deltamark.replicate.oracle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
@@ -9,12 +10,12 @@ import io.deltamark.core.internal.Sql;
 import io.deltamark.core.oracle.OracleTypes;
 import io.deltamark.extract.oracle.OracleTimes;
 import io.deltamark.replicate.internal.Canonical;
+import io.deltamark.replicate.internal.TableLayout;
 import io.deltamark.replicate.internal.TypeRules;
 import io.deltamark.replicate.internal.Unfit;
 import io.deltamark.replicate.internal.write.Widening;
 import java.math.BigDecimal;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,7 +28,9 @@ record OracleTypeRules(Dialect dialect) implements TypeRules {
   private static final int BYTES_PER_CHARACTER = 4;
 
   @Override
-  public String nearest(ColumnType type, List<Column> table, int keyWidth) {
+  public String nearest(Column column, TableLayout table) {
+    ColumnType type = column.type();
+    int keyWidth = table.keyWidth(column);
     int precision = type.precision();
     int fraction = precision < 0 ? 6 : precision;
     return switch (type.kind()) {

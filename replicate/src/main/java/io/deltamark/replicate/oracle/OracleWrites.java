@@ -238,7 +238,8 @@ final class OracleWrites implements Writes {
   }
 
   @Override
-  public List<Step> reinsert(Sql table, Sql staged, Sql condition, Map<Sql, Sql> values) {
+  public List<Step> reinsert(
+      Sql table, Sql ownRows, Sql staged, Sql condition, Map<Sql, Sql> values) {
     return List.of();
   }
 
@@ -302,5 +303,10 @@ final class OracleWrites implements Writes {
     if (lockHolder != null) {
       lockHolder.close();
     }
+  }
+
+  @Override
+  public boolean scratchCommits() {
+    return true;
   }
 }

@@ -2,17 +2,18 @@ package io.deltamark.replicate.postgresql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.extract.postgresql.PostgresqlKeys;
 import io.deltamark.replicate.internal.Canonical;
+import io.deltamark.replicate.internal.TableLayout;
 import io.deltamark.replicate.internal.TypeRules;
 import io.deltamark.replicate.internal.Unfit;
 import java.math.BigDecimal;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.UUID;
 
 /** PostgreSQL's types. */
@@ -22,7 +23,9 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
   private static final int LONGEST_VARCHAR = 10_485_760;
 
   @Override
-  public String nearest(ColumnType type, List<Column> table, int keyWidth) {
+  public String nearest(Column column, TableLayout table) {
+    ColumnType type = column.type();
+    int keyWidth = table.keyWidth(column);
     int precision = type.precision();
     String fraction = precision < 0 || precision >= MICROSECONDS ? "" : "(" + precision + ")";
     return switch (type.kind()) {
@@ -143,5 +146,10 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
             column,
             reference,
             Sql.of("CAST(%s AS %s)", literal(column, value), Sql.of(column.declaredType()))));
+  }
+
+  @Override
+  public boolean respellsJson(Column column) {
+    return column.type().kind() == ColumnType.Kind.JSON && !column.declaredType().equals("json");
   }
 }

@@ -176,7 +176,14 @@ final class PostgresqlWrites implements Writes {
   @Override
   public Constraints constraints(TableName table) {
     Constraints found = new Constraints();
-    session.forEach(about(table, "constraints"), found::add);
+    session.forEach(
+        about(table, "constraints"),
+        row -> {
+          found.add(row);
+          if (row.getBoolean("is_insert_only")) {
+            found.insertOnly().add(row.getString("column_name"));
+          }
+        });
     return found;
   }
 
@@ -231,7 +238,8 @@ final class PostgresqlWrites implements Writes {
   }
 
   @Override
-  public List<Step> reinsert(Sql table, Sql staged, Sql condition, Map<Sql, Sql> values) {
+  public List<Step> reinsert(
+      Sql table, Sql ownRows, Sql staged, Sql condition, Map<Sql, Sql> values) {
     String name = "dm_moved_" + ++serial;
     Sql columns = Sql.join(", ", values.keySet());
     Sql returned =
@@ -245,7 +253,7 @@ final class PostgresqlWrites implements Writes {
     return List.of(
         new Step(
             Effect.UPDATE,
-            Sql.of("%s RETURNING %s", delete(table, staged, condition, Sql.EMPTY), returned),
+            Sql.of("%s RETURNING %s", delete(ownRows, staged, condition, Sql.EMPTY), returned),
             name),
         new Step(Effect.NONE, insert(table, columns, Sql.of("SELECT * FROM " + name))));
   }

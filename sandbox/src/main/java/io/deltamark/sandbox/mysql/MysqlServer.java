@@ -87,6 +87,10 @@ public final class MysqlServer implements Rewindable {
         });
   }
 
+  public Path socket() {
+    return dataFolder().resolve("socket");
+  }
+
   public MysqlBinaries binaries() {
     return binaries;
   }

@@ -170,6 +170,13 @@ public final class PostgresqlServer implements Rewindable {
     }
   }
 
+  /** Starts again with a Unix socket too, and returns that one's folder. */
+  public synchronized Path listenOnSocket() {
+    stop();
+    startOn(port, "--unix_socket_directories=" + workspace.home());
+    return workspace.home();
+  }
+
   /** Launches a streaming replica of this server, with the same users and settings. */
   public PostgresqlServer standby() {
     keepLog();

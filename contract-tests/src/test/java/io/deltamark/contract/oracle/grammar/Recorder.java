@@ -40,6 +40,7 @@ final class Recorder {
         (self, method, arguments) ->
             switch (method.getName()) {
               case "getAutoCommit" -> true;
+              case "isClosed" -> false;
               case "setAutoCommit", "commit", "rollback", "close", "abort", "setSavepoint" -> null;
               case "createStatement" -> statement("");
               case "prepareStatement" -> statement((String) arguments[0]);

@@ -11,6 +11,7 @@ import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.Lease;
 import io.deltamark.core.internal.OwnDataSource;
 import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.TableFailure;
 import io.deltamark.core.internal.Threads;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.CompletedPull;
@@ -197,6 +198,8 @@ public final class Delivery {
       listener.sent(sent % CHANGES_PER_REPORT);
       inSnapshot(pull, sink);
       return pull.watermark();
+    } catch (OutOfMemoryError e) {
+      throw TableFailure.outOfMemory(pull.reading(), e);
     } finally {
       reminder.cancel(false);
       if (sink.chunks().isEmpty()) {

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
+import io.deltamark.core.FailureException;
 import io.deltamark.core.internal.Slices;
 import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.TableFailure;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,10 +55,22 @@ final class Buckets {
             .toList();
     if (differing.size() > MOST_PICKED * Hashing.BUCKETS) {
       fetchAll(candidates);
+    } else if (!differing.isEmpty() && hasLongBinaries()) {
+      // Such a value can take three times its size to read, and the heap may not hold that twice.
+      fetch(candidates, true, differing, sums.get(0));
+      fetch(candidates, false, differing, sums.get(1));
     } else if (!differing.isEmpty()) {
       runOnBothSides(
           leftSide -> fetch(candidates, leftSide, differing, sums.get(leftSide ? 0 : 1)));
     }
+  }
+
+  private boolean hasLongBinaries() {
+    return comparison.columns(true).stream()
+        .map(Column::type)
+        .anyMatch(
+            type ->
+                type.kind() == ColumnType.Kind.BINARY && type.precision() == ColumnType.UNLIMITED);
   }
 
   private void fetchAll(Candidates candidates) {
@@ -79,11 +93,15 @@ final class Buckets {
   private void fetch(Candidates candidates, boolean leftSide, Sql condition) {
     Relation side = comparison.side(leftSide);
     List<Column> columns = comparison.columns(leftSide);
-    side.link()
-        .forEach(
-            side.select(side.values(columns), condition),
-            columns,
-            row -> candidates.add(leftSide, row, 0));
+    try {
+      side.link()
+          .forEach(
+              side.select(side.values(columns), condition),
+              columns,
+              row -> candidates.add(leftSide, row, 0));
+    } catch (FailureException e) {
+      throw TableFailure.reading(side.label(), e);
+    }
   }
 
   private boolean isHashable(boolean leftSide) {
@@ -105,15 +123,20 @@ final class Buckets {
             side.select(
                 Sql.of("%s AS b, %s AS h", bucket(leftSide), hash), comparison.sampled(leftSide)));
     Map<Integer, Sum> sums = new HashMap<>();
-    side.link()
-        .forEach(
-            query,
-            List.of(NUMBER, NUMBER, NUMBER),
-            row ->
-                sums.put(
-                    Integer.valueOf(requireNonNull(row.text(0))),
-                    new Sum(
-                        Long.parseLong(requireNonNull(row.text(1))), requireNonNull(row.text(2)))));
+    try {
+      side.link()
+          .forEach(
+              query,
+              List.of(NUMBER, NUMBER, NUMBER),
+              row ->
+                  sums.put(
+                      Integer.valueOf(requireNonNull(row.text(0))),
+                      new Sum(
+                          Long.parseLong(requireNonNull(row.text(1))),
+                          requireNonNull(row.text(2)))));
+    } catch (FailureException e) {
+      throw TableFailure.reading(side.label(), e);
+    }
     return sums;
   }
 
@@ -150,7 +173,7 @@ final class Buckets {
     T left;
     try {
       left = work.apply(true);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       comparison.right().link().session().end("the other side of the comparison failed");
       right.handle((result, failure) -> true).join();
       throw e;

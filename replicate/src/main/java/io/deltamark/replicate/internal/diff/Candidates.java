@@ -1,14 +1,12 @@
 package io.deltamark.replicate.internal.diff;
 
-import static java.util.Objects.requireNonNull;
-
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Row;
 import io.deltamark.core.internal.RowBuffer;
 import io.deltamark.replicate.internal.Canonical;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
@@ -37,25 +35,43 @@ final class Candidates implements AutoCloseable {
 
   /** Adds the row whose values start at this column. */
   void add(boolean leftSide, Row row, int first) {
-    List<byte @Nullable []> values = new ArrayList<>(pairs.size());
+    List<@Nullable ByteBuffer> values = new ArrayList<>(pairs.size());
     for (int i = 0; i < pairs.size(); i++) {
-      byte[] value = RowBuffer.copy(row, first + i);
-      values.add(leftSide ? pairs.get(i).adjustment().apply(value) : value);
+      int column = first + i;
+      if (leftSide && pairs.get(i).adjustment().isPresent()) {
+        byte[] adjusted = pairs.get(i).adjustment().get().apply(RowBuffer.copy(row, column));
+        values.add(adjusted == null ? null : ByteBuffer.wrap(adjusted));
+      } else {
+        values.add(
+            row.isNull(column)
+                ? null
+                : ByteBuffer.wrap(row.bytes(), row.offset(column), row.length(column)));
+      }
     }
     if (!samplesHere || isSampled(values)) {
-      (leftSide ? left : right).add(Spool.Entry.of(sortKey(matched, values), values));
+      (leftSide ? left : right).add(Spool.Entry.ofSlices(sortKey(matched, values), values));
     }
   }
 
-  private boolean isSampled(List<byte @Nullable []> values) {
+  private boolean isSampled(List<@Nullable ByteBuffer> values) {
     CRC32 hash = new CRC32();
     hash.update(sortKey(sampledBy, values));
     return hash.getValue() % Hashing.BUCKETS < comparison.sampledBuckets();
   }
 
-  private byte[] sortKey(List<Integer> columns, List<byte @Nullable []> values) {
+  private byte[] sortKey(List<Integer> columns, List<@Nullable ByteBuffer> values) {
     SortKey key = new SortKey();
-    columns.forEach(i -> key.add(pairs.get(i).form(), values.get(i)));
+    for (int i : columns) {
+      ByteBuffer value = values.get(i);
+      key.add(
+          pairs.get(i).form(),
+          value == null
+              ? null
+              : pairs
+                  .get(i)
+                  .notation()
+                  .normalize(Arrays.copyOfRange(value.array(), value.position(), value.limit())));
+    }
     return key.toBytes();
   }
 
@@ -64,13 +80,13 @@ final class Candidates implements AutoCloseable {
     try {
       Cursor ones = new Cursor(true, left.sorted());
       Cursor others = new Cursor(false, right.sorted());
-      while (ones.entry != null || others.entry != null) {
+      while (ones.rest.hasNext() || others.rest.hasNext()) {
         int order =
-            ones.entry == null
+            !ones.rest.hasNext()
                 ? 1
-                : others.entry == null
+                : !others.rest.hasNext()
                     ? -1
-                    : Arrays.compareUnsigned(ones.entry.key(), others.entry.key());
+                    : Arrays.compareUnsigned(ones.rest.nextKey(), others.rest.nextKey());
         Spool.Entry one = order <= 0 ? ones.take() : null;
         Spool.Entry other = order >= 0 ? others.take() : null;
         if (one == null ? withDeletes : other == null || !same(one, other)) {
@@ -88,27 +104,23 @@ final class Candidates implements AutoCloseable {
     if (Arrays.equals(one.packed(), other.packed())) {
       return true;
     }
-    List<byte @Nullable []> ones = one.values();
-    List<byte @Nullable []> others = other.values();
-    return IntStream.range(0, pairs.size())
-        .allMatch(i -> pairs.get(i).same(ones.get(i), others.get(i)));
+    Row ones = one.row(comparison.columns(true), 0);
+    Row others = other.row(comparison.columns(false), 0);
+    return IntStream.range(0, pairs.size()).allMatch(i -> pairs.get(i).same(ones, others, i));
   }
 
   private final class Cursor {
     private final boolean leftSide;
-    private final Iterator<Spool.Entry> rest;
-    private Spool.@Nullable Entry entry;
+    private final Spool.Entries rest;
 
-    Cursor(boolean leftSide, Iterator<Spool.Entry> entries) {
+    Cursor(boolean leftSide, Spool.Entries entries) {
       this.leftSide = leftSide;
       this.rest = entries;
-      this.entry = entries.hasNext() ? entries.next() : null;
     }
 
     Spool.Entry take() {
-      Spool.Entry taken = requireNonNull(entry);
-      entry = rest.hasNext() ? rest.next() : null;
-      if (comparison.byKey() && entry != null && Arrays.equals(entry.key(), taken.key())) {
+      Spool.Entry taken = rest.next();
+      if (comparison.byKey() && Arrays.equals(rest.nextKey(), taken.key())) {
         throw new RefusedException(
             comparison.side(leftSide).label(),
             "more than one row has the key "

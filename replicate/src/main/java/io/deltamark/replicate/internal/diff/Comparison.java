@@ -3,6 +3,7 @@ package io.deltamark.replicate.internal.diff;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.TableFailure;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -25,8 +26,21 @@ public record Comparison(
     boolean byKey,
     boolean updates,
     double sample) {
+  public Comparison {
+    pairs =
+        pairs.stream()
+            .map(
+                pair ->
+                    pair.writtenAs(Notation.of(pair, left.link().types(), right.link().types())))
+            .toList();
+  }
+
   /** Compares, inside the transactions that the links have open. */
   public Findings run(boolean withDeletes) {
+    return TableFailure.withinHeap(left::label, () -> compare(withDeletes));
+  }
+
+  private Findings compare(boolean withDeletes) {
     try (Candidates candidates = new Candidates(this)) {
       left.link().reads().planScans();
       right.link().reads().planScans();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.deltamark.core.Column;
 import io.deltamark.core.Row;
 import io.deltamark.core.internal.RowBuffer;
+import io.deltamark.core.internal.TableFailure;
 import io.deltamark.extract.Change;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.Difference;
@@ -14,6 +15,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,7 @@ public final class Findings implements AutoCloseable {
   private final List<Pair> pairs;
   private final List<Integer> key;
   private final boolean updates;
+  private final String label;
   private final List<Column> left;
   private final List<Column> right;
   private final List<Column> leftKey;
@@ -35,6 +39,7 @@ public final class Findings implements AutoCloseable {
 
   Findings(Comparison comparison) {
     this.pairs = comparison.pairs();
+    this.label = comparison.left().label();
     this.key = comparison.key();
     this.updates = comparison.updates() && comparison.byKey();
     this.left = comparison.columns(true);
@@ -93,50 +98,54 @@ public final class Findings implements AutoCloseable {
   }
 
   public void forEach(Consumer<Difference> visitor) {
-    spool.sorted().forEachRemaining(entry -> visitor.accept(difference(entry)));
+    TableFailure.withinHeap(
+        () -> label,
+        () -> {
+          spool.sorted().forEachRemaining(entry -> visitor.accept(difference(entry)));
+          return true;
+        });
   }
 
   private Difference difference(Spool.Entry entry) {
-    List<byte @Nullable []> sides = entry.values();
-    List<byte @Nullable []> ones = unpacked(entry, sides.get(0));
-    List<byte @Nullable []> others = unpacked(entry, sides.get(1));
-    if (ones.isEmpty()) {
+    // The entry's two values are the sides' own entries.
+    ByteBuffer sizes = ByteBuffer.wrap(entry.packed());
+    int leftSize = sizes.getInt(0);
+    int rightAt = Integer.BYTES + Math.max(0, leftSize);
+    if (leftSize < 0) {
+      Row others = entry.row(right, rightAt + Integer.BYTES);
       return new Difference(
-          Difference.Status.DEL,
-          keyOf(rightKey, others),
-          RowBuffer.of(right, others),
-          Optional.empty(),
-          List.of());
+          Difference.Status.DEL, keyOf(rightKey, others), others, Optional.empty(), List.of());
     }
-    if (others.isEmpty()) {
+    Row ones = entry.row(left, Integer.BYTES);
+    if (sizes.getInt(rightAt) < 0) {
       return new Difference(
-          Difference.Status.NEW,
-          keyOf(leftKey, ones),
-          RowBuffer.of(left, ones),
-          Optional.empty(),
-          List.of());
+          Difference.Status.NEW, keyOf(leftKey, ones), ones, Optional.empty(), List.of());
     }
+    Row others = entry.row(right, rightAt + Integer.BYTES);
     return new Difference(
         Difference.Status.UPD,
         keyOf(leftKey, ones),
-        RowBuffer.of(left, ones),
-        Optional.of(RowBuffer.of(right, others)),
+        ones,
+        Optional.of(others),
         IntStream.range(0, pairs.size())
-            .filter(i -> !pairs.get(i).same(ones.get(i), others.get(i)))
+            .filter(i -> !pairs.get(i).same(ones, others, i))
             .boxed()
             .toList());
   }
 
-  private static List<byte @Nullable []> unpacked(Spool.Entry entry, byte @Nullable [] side) {
-    return side == null
-        ? new ArrayList<byte @Nullable []>()
-        : new Spool.Entry(entry.key(), side).values();
+  private Row keyOf(List<Column> columns, Row values) {
+    List<byte @Nullable []> some = new ArrayList<>();
+    key.forEach(i -> some.add(RowBuffer.copy(values, i)));
+    return RowBuffer.of(columns, some);
   }
 
-  private Row keyOf(List<Column> columns, List<byte @Nullable []> values) {
-    List<byte @Nullable []> some = new ArrayList<>();
-    key.forEach(i -> some.add(values.get(i)));
-    return RowBuffer.of(columns, some);
+  /** The names of the columns in which some row differs. */
+  public List<String> changedColumns() {
+    SortedSet<Integer> changed = new TreeSet<>();
+    if (counts.updates() > 0) {
+      forEach(found -> changed.addAll(found.changed()));
+    }
+    return changed.stream().map(i -> left.get(i).name()).toList();
   }
 
   /** Stages the changes that make the right side the left one. */

@@ -1,9 +1,12 @@
 package io.deltamark.replicate.internal.diff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
+import io.deltamark.core.Row;
+import io.deltamark.core.internal.RowBuffer;
 import io.deltamark.replicate.Replacement;
 import io.deltamark.replicate.internal.Canonical;
 import io.deltamark.replicate.internal.Form;
@@ -25,14 +28,24 @@ import org.jspecify.annotations.Nullable;
  * @param adjustment what a value of the left side is compared as
  */
 public record Pair(
-    Column left, Column right, Form form, Optional<BigDecimal> tolerance, Adjustment adjustment) {
+    Column left,
+    Column right,
+    Form form,
+    Notation notation,
+    Optional<BigDecimal> tolerance,
+    Optional<Adjustment> adjustment) {
   /** Changes a canonical value. */
   public interface Adjustment {
     byte @Nullable [] apply(byte @Nullable [] value);
   }
 
   public static Pair of(Column left, Column right) {
-    return new Pair(left, right, Form.of(left, right), Optional.empty(), value -> value);
+    return new Pair(
+        left, right, Form.of(left, right), Notation.EXACT, Optional.empty(), Optional.empty());
+  }
+
+  Pair writtenAs(Notation how) {
+    return new Pair(left, right, form, how, tolerance, adjustment);
   }
 
   public Pair within(BigDecimal distance) {
@@ -42,23 +55,22 @@ public record Pair(
           "column " + left.name() + " is not a number or a timestamp on both sides",
           "Leave it out");
     }
-    return new Pair(left, right, form, Optional.of(distance), adjustment);
+    return new Pair(left, right, form, notation, Optional.of(distance), adjustment);
   }
 
-  public Pair replacing(ValueFit fit, Replacement rule) {
-    return new Pair(
-        left,
-        right,
-        form,
-        tolerance,
+  /** {@code replaced} is run for each value that the rule applies to. */
+  public Pair replacing(ValueFit fit, Replacement rule, Runnable replaced) {
+    Adjustment replace =
         value -> {
           try {
             fit.exact(value);
             return value;
           } catch (Unfit unfit) {
+            replaced.run();
             return replacement(fit, rule, value);
           }
-        });
+        };
+    return new Pair(left, right, form, notation, tolerance, Optional.of(replace));
   }
 
   private static byte @Nullable [] replacement(
@@ -74,10 +86,23 @@ public record Pair(
     return leftSide ? left : right;
   }
 
-  boolean same(byte @Nullable [] one, byte @Nullable [] other) {
-    if (one == null || other == null || Arrays.equals(one, other)) {
-      return Arrays.equals(one, other);
+  boolean same(Row ones, Row others, int column) {
+    if (ones.isNull(column) || others.isNull(column)) {
+      return ones.isNull(column) && others.isNull(column);
     }
+    boolean sameBytes =
+        Arrays.equals(
+            ones.bytes(),
+            ones.offset(column),
+            ones.offset(column) + ones.length(column),
+            others.bytes(),
+            others.offset(column),
+            others.offset(column) + others.length(column));
+    if (sameBytes || (notation == Notation.EXACT && (form == Form.TEXT || form == Form.BYTES))) {
+      return sameBytes;
+    }
+    byte[] one = notation.normalize(requireNonNull(RowBuffer.copy(ones, column)));
+    byte[] other = notation.normalize(requireNonNull(RowBuffer.copy(others, column)));
     return Arrays.equals(SortKey.of(form, one), SortKey.of(form, other))
         || tolerance.filter(distance -> isWithin(one, other, distance)).isPresent();
   }

@@ -95,7 +95,7 @@ public record Relation(
         return new Relation(
             link,
             name.toString(),
-            from,
+            link.session().dictionary().outside(name).ownRows(link.dialect(), name),
             Sql.EMPTY,
             table.get().columns(),
             table.get().key(),

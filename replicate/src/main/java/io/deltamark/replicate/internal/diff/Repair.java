@@ -10,6 +10,7 @@ import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.Difference;
 import io.deltamark.replicate.internal.Link;
 import io.deltamark.replicate.internal.Unfit;
+import io.deltamark.replicate.internal.Writes;
 import io.deltamark.replicate.internal.write.Destination;
 import io.deltamark.replicate.internal.write.Keeping;
 import io.deltamark.replicate.internal.write.Merge;
@@ -39,7 +40,8 @@ public final class Repair {
     this.link = link;
     this.findings = findings;
     this.table = link.dialect().table(name);
-    Set<String> generated = link.writes().constraints(name).generated();
+    Writes.Constraints constraints = link.writes().constraints(name);
+    Set<String> generated = constraints.generated();
     Map<String, Column> columns = new LinkedHashMap<>();
     findings.pairs().stream()
         .filter(pair -> !generated.contains(pair.right().name()))
@@ -53,6 +55,8 @@ public final class Repair {
             leftLabel,
             link.describe(name)
                 .orElseThrow(() -> new RefusedException(name, "it is gone", "Compare again")),
+            link.session().dictionary().outside(name).ownRows(link.dialect(), name),
+            constraints.insertOnly(),
             columns,
             key,
             Keeping.MIRROR,
@@ -105,16 +109,29 @@ public final class Repair {
                   case UPD ->
                       Sql.of(
                           "UPDATE %s SET %s WHERE %s",
-                          table,
+                          updatable(written),
                           Sql.join(", ", written, i -> Sql.of("%s = %s", name(i), value(found, i))),
                           match(found.before().orElseThrow(), findings.key(), false));
                   case DEL ->
                       findings.key().isEmpty()
-                          ? link.writes().deleteOne(table, match(found.row(), all, true))
+                          ? link.writes()
+                              .deleteOne(destination.rows(), match(found.row(), all, true))
                           : Sql.of(
                               "DELETE FROM %s WHERE %s",
-                              table, match(found.row(), findings.key(), false));
+                              destination.rows(), match(found.row(), findings.key(), false));
                 });
+  }
+
+  private Sql updatable(List<Integer> columns) {
+    for (int i : columns) {
+      if (destination.insertOnly().contains(right(i).name())) {
+        throw new RefusedException(
+            destination.table().name(),
+            "column " + right(i).name() + " is an identity that no UPDATE can set",
+            "Let converge apply the changes itself, or leave the column out");
+      }
+    }
+    return destination.rows();
   }
 
   private Sql name(int i) {

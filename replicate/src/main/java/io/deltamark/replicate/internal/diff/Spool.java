@@ -1,6 +1,11 @@
 package io.deltamark.replicate.internal.diff;
 
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.Column;
 import io.deltamark.core.FailureException;
+import io.deltamark.core.Row;
+import io.deltamark.core.internal.RowBuffer;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -41,18 +46,33 @@ final class Spool implements AutoCloseable {
   @SuppressWarnings("ArrayRecordComponent") // Entries are ordered, never compared by equals.
   record Entry(byte[] key, byte[] packed) {
     static Entry of(byte[] key, List<byte @Nullable []> values) {
+      return ofSlices(
+          key,
+          values.stream()
+              .<@Nullable ByteBuffer>map(value -> value == null ? null : ByteBuffer.wrap(value))
+              .toList());
+    }
+
+    static Entry ofSlices(byte[] key, List<@Nullable ByteBuffer> values) {
       int size = 0;
-      for (byte[] value : values) {
-        size += Integer.BYTES + (value == null ? 0 : value.length);
+      for (ByteBuffer value : values) {
+        size += Integer.BYTES + (value == null ? 0 : value.remaining());
       }
       ByteBuffer packed = ByteBuffer.allocate(size);
-      for (byte[] value : values) {
-        packed.putInt(value == null ? -1 : value.length);
+      for (ByteBuffer value : values) {
+        packed.putInt(value == null ? -1 : value.remaining());
         if (value != null) {
           packed.put(value);
         }
       }
       return new Entry(key, packed.array());
+    }
+
+    /** Its values from this offset on, with no copy. */
+    Row row(List<Column> columns, int offset) {
+      RowBuffer row = new RowBuffer(columns);
+      row.adoptPacked(packed, offset);
+      return row;
     }
 
     List<byte @Nullable []> values() {
@@ -66,6 +86,17 @@ final class Spool implements AutoCloseable {
         values.add(value);
       }
       return values;
+    }
+  }
+
+  /** Entries in order. Only the next one's key is in memory, since its values may be large. */
+  interface Entries extends Iterator<Entry> {
+    /** Null at the end. */
+    byte @Nullable [] nextKey();
+
+    @Override
+    default boolean hasNext() {
+      return nextKey() != null;
     }
   }
 
@@ -104,31 +135,43 @@ final class Spool implements AutoCloseable {
   }
 
   /** All entries in order. It may be asked for again, once the earlier one is no longer used. */
-  Iterator<Entry> sorted() {
+  Entries sorted() {
     held.sort(ORDER);
-    return merge(
-        Stream.concat(Stream.of(held.iterator()), runs.stream().map(Spool::read)).toList());
+    Entries inMemory =
+        new Entries() {
+          private int next;
+
+          @Override
+          public byte @Nullable [] nextKey() {
+            return next < held.size() ? held.get(next).key() : null;
+          }
+
+          @Override
+          public Entry next() {
+            return held.get(next++);
+          }
+        };
+    return merge(Stream.concat(Stream.of(inMemory), runs.stream().map(Spool::read)).toList());
   }
 
-  private static Iterator<Entry> merge(List<Iterator<Entry>> sources) {
-    record Head(Entry entry, Iterator<Entry> rest) {}
-    PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::entry, ORDER));
-    sources.stream()
-        .filter(Iterator::hasNext)
-        .forEach(source -> heads.add(new Head(source.next(), source)));
-    return new Iterator<>() {
+  private static Entries merge(List<Entries> sources) {
+    PriorityQueue<Entries> heads =
+        new PriorityQueue<>((one, other) -> Arrays.compareUnsigned(one.nextKey(), other.nextKey()));
+    sources.stream().filter(Entries::hasNext).forEach(heads::add);
+    return new Entries() {
       @Override
-      public boolean hasNext() {
-        return !heads.isEmpty();
+      public byte @Nullable [] nextKey() {
+        return heads.isEmpty() ? null : heads.element().nextKey();
       }
 
       @Override
       public Entry next() {
-        Head first = heads.remove();
-        if (first.rest().hasNext()) {
-          heads.add(new Head(first.rest().next(), first.rest()));
+        Entries first = heads.remove();
+        Entry entry = first.next();
+        if (first.hasNext()) {
+          heads.add(first);
         }
-        return first.entry();
+        return entry;
       }
     };
   }
@@ -164,24 +207,26 @@ final class Spool implements AutoCloseable {
     }
   }
 
-  private static Iterator<Entry> read(Run run) {
+  private static Entries read(Run run) {
     try {
       DataInputStream in =
           new DataInputStream(
               new BufferedInputStream(
                   Channels.newInputStream(run.file().position(0)), BUFFER_BYTES));
-      return new Iterator<>() {
+      return new Entries() {
         private long left = run.entries();
+        private byte @Nullable [] key = left > 0 ? part(in) : null;
 
         @Override
-        public boolean hasNext() {
-          return left > 0;
+        public byte @Nullable [] nextKey() {
+          return key;
         }
 
         @Override
         public Entry next() {
-          left--;
-          return new Entry(part(in), part(in));
+          Entry entry = new Entry(requireNonNull(key), part(in));
+          key = --left > 0 ? part(in) : null;
+          return entry;
         }
       };
     } catch (IOException e) {

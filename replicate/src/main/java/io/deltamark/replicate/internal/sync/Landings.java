@@ -176,7 +176,7 @@ public final class Landings {
           && !destination.keeping().history()
           && Names.of(destination.targetKey())
               .containsAll(link.writes().constraints(target).unique())
-          && !link.finds(Sql.of("SELECT 1 AS one FROM %s", link.dialect().table(target)));
+          && !link.finds(Sql.of("SELECT 1 AS one FROM %s", destination.rows()));
     } finally {
       link.session().rollback();
     }
@@ -241,7 +241,7 @@ public final class Landings {
                                       "ALTER TABLE %s ADD %s",
                                       link.dialect().table(name),
                                       Loader.definitions(link, List.of(column)))));
-              return destination.in(name);
+              return destination.in(name, link.dialect());
             });
   }
 

@@ -12,6 +12,7 @@ import io.deltamark.extract.Watermark;
 import io.deltamark.extract.internal.SnapshotPull;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.SyncOptions;
+import io.deltamark.replicate.VerificationReport;
 import io.deltamark.replicate.internal.Link;
 import io.deltamark.replicate.internal.write.Destination;
 import io.deltamark.replicate.internal.write.Merge;
@@ -191,7 +192,9 @@ public final class PendingPull implements AutoCloseable {
   // the target as it was compared.
   private void repair(Instant time) {
     link.writes().begin();
-    written = written.plus(run(verifier.repairs(replaced), time));
+    List<Merge> repairs = verifier.repairs(replaced);
+    written = written.plus(run(repairs, time));
+    verifier.checkRepairs(repairs);
     finish(new HashMap<>(), time);
   }
 
@@ -201,6 +204,10 @@ public final class PendingPull implements AutoCloseable {
     }
     hold.state().commit(link, changes);
     link.writes().dropScratch();
+  }
+
+  public VerificationReport verification() {
+    return verifier.report();
   }
 
   public Map<String, Long> replaced() {

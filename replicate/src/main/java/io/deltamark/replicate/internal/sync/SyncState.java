@@ -14,6 +14,7 @@ import io.deltamark.core.internal.SqlTemplate;
 import io.deltamark.extract.Watermark;
 import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.internal.Link;
+import io.deltamark.replicate.internal.TableLayout;
 import java.time.DateTimeException;
 import java.util.HashMap;
 import java.util.List;
@@ -67,7 +68,7 @@ public final class SyncState {
               }
               items.put(row.getString("item"), row.getString("content"));
             });
-    link.session().commit();
+    items.put(HOLDER, token); link.session().commit();
   }
 
   private void create() {
@@ -94,8 +95,12 @@ public final class SyncState {
   }
 
   private Sql type(ColumnType type, int keyWidth) {
+    Column column = new Column("c", type, "", false, "");
     return Sql.of(
-        link.types().nearest(type, List.of(new Column("", type, "", false, "")), keyWidth));
+        link.types()
+            .nearest(
+                column,
+                new TableLayout(List.of(column), keyWidth > 0 ? List.of("c") : List.of(), false)));
   }
 
   /** Whether another login leads to this very database. */

@@ -2,6 +2,7 @@ package io.deltamark.replicate.internal.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.FailureException;
@@ -16,6 +17,7 @@ import io.deltamark.replicate.Deletes;
 import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.internal.Link;
 import io.deltamark.replicate.internal.Names;
+import io.deltamark.replicate.internal.TableLayout;
 import io.deltamark.replicate.internal.write.Keeping;
 import io.deltamark.replicate.internal.write.Widening;
 import java.util.ArrayList;
@@ -34,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableDdl {
   private static final ColumnType INSTANT = ColumnType.of(ColumnType.Kind.TIMESTAMP_TZ, 6);
+
+  private static final int LONGEST_SHOWN = 500;
 
   private final Link link;
   private final SyncState state;
@@ -244,7 +248,11 @@ final class TableDdl {
       return;
     }
     String type =
-        opaque ? type(column) : link.types().nearest(union, source.columns(), keyWidth(column));
+        opaque
+            ? type(column)
+            : link.types()
+                .nearest(
+                    new Column(column.name(), union, column.declaredType(), true, ""), layout());
     if (!held.declaredType().startsWith(link.dialect().declaredType(type) + " ")
         && !held.declaredType().equals(link.dialect().declaredType(type))) {
       alter(link.writes().retype(held, type), "Widened column " + held.name() + " to " + type);
@@ -273,18 +281,13 @@ final class TableDdl {
     boolean asDeclared =
         sameEngine
             && !column.declaredType().isEmpty()
-            && link.types().keepsDeclared(column, keyWidth(column) > 0)
+            && link.types().keepsDeclared(column, layout().keyWidth(column) > 0)
             && link.writes().hasType(column.declaredType());
-    return asDeclared
-        ? column.declaredType()
-        : link.types().nearest(column.type(), source.columns(), keyWidth(column));
+    return asDeclared ? column.declaredType() : link.types().nearest(column, layout());
   }
 
-  private int keyWidth(Column column) {
-    boolean inKey =
-        source.key().contains(column.name())
-            || (options.isHistory() && column.name().equalsIgnoreCase(Keeping.VALID_FROM));
-    return inKey ? source.key().size() : 0;
+  private TableLayout layout() {
+    return new TableLayout(source.columns(), source.key(), options.isHistory());
   }
 
   private List<Column> ownColumns() {
@@ -325,7 +328,9 @@ final class TableDdl {
           : FailureException.lasting(
               name,
               "it cannot be brought in line with the source: " + e.problem(),
-              "Do it by hand. The statement was: " + statement.text(),
+              statement.text().length() > LONGEST_SHOWN
+                  ? "Do it by hand, or leave some columns out"
+                  : "Do it by hand. The statement was: " + statement.text(),
               e.getCause());
     } finally {
       link.session().rollback();

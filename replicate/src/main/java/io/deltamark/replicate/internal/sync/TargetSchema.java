@@ -5,11 +5,13 @@ import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dictionary;
+import io.deltamark.core.internal.Outside;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.replicate.Replacement;
 import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.internal.Link;
 import io.deltamark.replicate.internal.Names;
+import io.deltamark.replicate.internal.Writes;
 import io.deltamark.replicate.internal.write.Destination;
 import io.deltamark.replicate.internal.write.Keeping;
 import io.deltamark.replicate.internal.write.Merger;
@@ -176,7 +178,10 @@ final class TargetSchema {
 
   Destination destination(Followed table) {
     PulledTable source = table.source();
-    Set<String> generated = link.writes().constraints(table.target().name()).generated();
+    Writes.Constraints constraints = link.writes().constraints(table.target().name());
+    Set<String> generated = constraints.generated();
+    TableName name = table.target().name();
+    Outside outside = link.session().dictionary().outside(name);
     Map<String, Column> columns = new LinkedHashMap<>();
     Map<String, Replacement> rules = new HashMap<>();
     Set<String> untracked = new LinkedHashSet<>();
@@ -203,6 +208,11 @@ final class TargetSchema {
     return new Destination(
         source.name().toString(),
         table.target(),
+        // A table that routes its inserts keeps the mirrored rows in its children.
+        outside.routesInserts()
+            ? link.dialect().table(name)
+            : outside.ownRows(link.dialect(), name),
+        constraints.insertOnly(),
         columns,
         source.key(),
         new Keeping(options.isHistory(), options.deletes(), options.isHistory()),

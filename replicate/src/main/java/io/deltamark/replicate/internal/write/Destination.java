@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.deltamark.core.Column;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.OwnNames;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.replicate.Deletes;
@@ -25,10 +26,14 @@ import java.util.Set;
  * @param key the source's names of the key's columns
  * @param untracked in a history, the source's names of the columns that open no version
  * @param rules by the source's name
+ * @param rows the table as a FROM item, or as the target of an UPDATE or DELETE
+ * @param insertOnly its columns that can change only if their row is taken out and put back
  */
 public record Destination(
     String label,
     Table table,
+    Sql rows,
+    Set<String> insertOnly,
     Map<String, Column> columns,
     List<String> key,
     Keeping keeping,
@@ -54,10 +59,12 @@ public record Destination(
   }
 
   /** The same columns in another table, which holds plain rows. */
-  public Destination in(TableName other) {
+  public Destination in(TableName other, Dialect dialect) {
     return new Destination(
         label,
         new Table(other, table.columns(), Names.of(targetKey())),
+        dialect.table(other),
+        Set.of(),
         columns,
         key,
         new Keeping(false, Deletes.APPLY, keeping.hashed()),

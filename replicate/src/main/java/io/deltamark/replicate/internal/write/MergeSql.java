@@ -36,7 +36,7 @@ final class MergeSql {
     this.merge = merge;
     this.destination = merge.destination();
     this.keeping = destination.keeping();
-    this.table = link.dialect().table(destination.table().name());
+    this.table = destination.rows();
     this.current = destination.current(link);
     this.now = now.toString().getBytes(US_ASCII);
   }
@@ -60,6 +60,61 @@ final class MergeSql {
               }
             });
     return steps;
+  }
+
+  /** A query for the rows whose changes no UPDATE can make; empty if there can be none. */
+  Optional<Sql> beyondUpdate() {
+    return merge
+        .rows()
+        .filter(rows -> !keeping.history() && !destination.key().isEmpty())
+        .flatMap(
+            rows -> {
+              List<Column> fixed =
+                  rows.columns().stream()
+                      .filter(
+                          column ->
+                              isInsertOnly(column) && !destination.targetKey().contains(column))
+                      .toList();
+              return fixed.isEmpty()
+                  ? Optional.empty()
+                  : Optional.of(
+                      Sql.of(
+                          "SELECT 1 AS one FROM %s t, %s s %s",
+                          table, rows.table(), Sql.where(sameKey("s"), anyDiffers(fixed))));
+            });
+  }
+
+  private boolean isInsertOnly(Column column) {
+    return destination.insertOnly().contains(column.name());
+  }
+
+  /**
+   * Counts the staged rows of a keyed merge that the table does not hold, as its own types compare
+   * them.
+   */
+  Optional<Sql> countOfUnheldRows() {
+    return merge
+        .rows()
+        .map(
+            rows -> {
+              List<Column> columns =
+                  rows.columns().stream().filter(destination.columns()::containsValue).toList();
+              return Sql.of(
+                  "SELECT COUNT(*) FROM %s s WHERE %s",
+                  rows.table(),
+                  absent(Sql.and(sameKey("s"), current, Sql.of("NOT %s", anyDiffers(columns)))));
+            });
+  }
+
+  /** Counts its deleted keys that the table still holds. */
+  Optional<Sql> countOfUndeletedRows() {
+    return merge
+        .gone()
+        .map(
+            keys ->
+                Sql.of(
+                    "SELECT COUNT(*) FROM %s s WHERE NOT (%s)",
+                    keys.table(), absent(Sql.and(sameKey("s"), current))));
   }
 
   private void removals() {
@@ -121,6 +176,7 @@ final class MergeSql {
     }
     Sql stays =
         swapping.map(constraints -> reinsert(rows, columns, values, constraints)).orElse(Sql.EMPTY);
+    columns.stream().filter(this::isInsertOnly).forEach(column -> values.remove(link.name(column)));
     if (!values.isEmpty()) {
       add(
           Writes.Effect.UPDATE,
@@ -132,7 +188,9 @@ final class MergeSql {
   private Sql reinsert(
       Staged rows, List<Column> columns, Map<Sql, Sql> changed, Writes.Constraints constraints) {
     List<Column> unique =
-        columns.stream().filter(column -> constraints.unique().contains(column.name())).toList();
+        columns.stream()
+            .filter(column -> constraints.unique().contains(column.name()) || isInsertOnly(column))
+            .toList();
     Map<Sql, Sql> values = new LinkedHashMap<>();
     for (Column column : destination.table().columns()) {
       if (!constraints.generated().contains(column.name())) {
@@ -144,7 +202,11 @@ final class MergeSql {
         unique.isEmpty()
             ? List.of()
             : writes.reinsert(
-                table, rows.table(), Sql.and(sameKey("s"), anyDiffers(unique)), values);
+                link.dialect().table(destination.table().name()),
+                table,
+                rows.table(),
+                Sql.and(sameKey("s"), anyDiffers(unique)),
+                values);
     steps.addAll(moves);
     return moves.isEmpty() ? Sql.EMPTY : Sql.of("NOT %s", anyDiffers(unique));
   }
@@ -189,7 +251,7 @@ final class MergeSql {
     add(
         Writes.Effect.INSERT,
         writes.insert(
-            table,
+            link.dialect().table(destination.table().name()),
             Sql.join(", ", values.keySet()),
             Sql.of(
                 "SELECT %s FROM %s s %s",

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Runs merges inside the link's transaction. */
 public final class Merger {
@@ -52,7 +53,12 @@ public final class Merger {
     }
     link.session().execute(Sql.of("SAVEPOINT deltamark_merge"));
     try {
-      return attempt(needed, inForce, false);
+      if (needed.stream()
+          .noneMatch(
+              merge ->
+                  new MergeSql(link, merge, now).beyondUpdate().filter(link::finds).isPresent())) {
+        return attempt(needed, inForce, false);
+      }
     } catch (FailureException e) {
       if (e.sqlCause().filter(link.writes()::isDuplicate).isEmpty()) {
         throw explained(needed, e);
@@ -65,6 +71,14 @@ public final class Merger {
     } catch (FailureException e) {
       throw explained(needed, e);
     }
+  }
+
+  /** How many of a keyed merge's rows and deleted keys the table does not agree with now. */
+  public long unmet(Merge merge) {
+    MergeSql sql = new MergeSql(link, merge, now);
+    return Stream.concat(sql.countOfUnheldRows().stream(), sql.countOfUndeletedRows().stream())
+        .mapToLong(count -> link.session().one(count, row -> row.getLong(1)))
+        .sum();
   }
 
   private Counts attempt(
@@ -97,9 +111,7 @@ public final class Merger {
     Staged rows = merge.rows().get();
     Optional<String> staged = Hashing.total(link, rows.table(), rows.columns());
     return staged.isPresent()
-        && staged.equals(
-            Hashing.total(
-                link, link.dialect().table(merge.destination().table().name()), rows.columns()));
+        && staged.equals(Hashing.total(link, merge.destination().rows(), rows.columns()));
   }
 
   private static FailureException explained(List<Merge> merges, FailureException failure) {

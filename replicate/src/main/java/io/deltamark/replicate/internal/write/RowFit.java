@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Turns source rows of one shape into a destination's, with a history's hash last. For one thread.
  */
 public final class RowFit {
+  /** A value of this size is worth not copying. */
+  private static final int LARGE_BYTES = 1 << 16;
+
   private final Destination destination;
   private final List<Column> targets = new ArrayList<>();
   private final List<Integer> sourceKey;
@@ -90,6 +93,8 @@ public final class RowFit {
     for (Cell cell : cells) {
       int length = row.length(cell.index());
       if (cell.sameType() && (length >= 0 || (cell.target().nullable() && !cell.inKey()))) {
+        batch.add(row.bytes(), row.offset(cell.index()), length);
+      } else if (length > LARGE_BYTES && cell.fit().takesAsItIs(row, cell.index())) {
         batch.add(row.bytes(), row.offset(cell.index()), length);
       } else {
         batch.add(fitted(cell, row));

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.ColumnType.Kind;
+import io.deltamark.core.Row;
 import io.deltamark.replicate.Replacement;
 import io.deltamark.replicate.internal.Canonical;
 import io.deltamark.replicate.internal.TypeRules;
@@ -67,6 +69,20 @@ public final class ValueFit {
     }
     limit.check(converted);
     return converted.getBytes(charset);
+  }
+
+  /**
+   * Whether {@link #exact} would give a value back unchanged. This makes one copy of it, not three.
+   */
+  boolean takesAsItIs(Row row, int column) {
+    String value = new String(row.bytes(), row.offset(column), row.length(column), charset);
+    try {
+      limit.check(value);
+      return (source.type().kind() != Kind.BINARY || type.kind() == Kind.BINARY)
+          && convert(value).equals(value);
+    } catch (Unfit | NumberFormatException unfit) {
+      return false;
+    }
   }
 
   /**
