@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 /**
  * A URL taken apart. An empty part is one that the URL leaves out.
  *
- * @param hosts each {@code host} or {@code host:port}; a path stands for a Unix socket
+ * @param hosts each a name, perhaps with a colon and a port; a path stands for a Unix socket
  * @param opaque the whole address, if it is not of the form {@code //hosts/database}
  * @param options decoded, as the driver spells them, with the user and the secrets
  */

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sink of a sync. It commits each pull and its watermark in one transaction, and holds a lock
- * that keeps other syncs out. Give it to a {@link Pipeline}, or start a load or a follower from
- * {@link #watermark}.
+ * that keeps other syncs out. Give it to a {@link Sync#pipeline}, or start a load or a follower
+ * from {@link #watermark}.
  */
 public final class Target implements LoadSink, PipelineSink, AutoCloseable {
   private final Database database;

@@ -78,7 +78,7 @@ record InnodbRoom(TableLayout table) {
             .map(column -> bytes(column, keyWidth(column)))
             .sorted()
             .toList();
-    long left = KEY_BYTES - (table.versioned() ? VERSION_BYTES : 0);
+    long left = (long) KEY_BYTES - (table.versioned() ? VERSION_BYTES : 0);
     for (int i = 0; i < wanted.size(); i++) {
       long share = left / (wanted.size() - i);
       if (wanted.get(i) > share) {

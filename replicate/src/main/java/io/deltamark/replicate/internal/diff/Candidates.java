@@ -63,14 +63,12 @@ final class Candidates implements AutoCloseable {
     SortKey key = new SortKey();
     for (int i : columns) {
       ByteBuffer value = values.get(i);
-      key.add(
-          pairs.get(i).form(),
-          value == null
-              ? null
-              : pairs
-                  .get(i)
-                  .notation()
-                  .normalize(Arrays.copyOfRange(value.array(), value.position(), value.limit())));
+      byte[] bytes = null;
+      if (value != null) {
+        bytes = new byte[value.remaining()];
+        value.get(value.position(), bytes);
+      }
+      key.add(pairs.get(i).form(), bytes == null ? null : pairs.get(i).notation().normalize(bytes));
     }
     return key.toBytes();
   }

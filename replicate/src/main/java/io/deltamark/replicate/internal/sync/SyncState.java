@@ -68,7 +68,8 @@ public final class SyncState {
               }
               items.put(row.getString("item"), row.getString("content"));
             });
-    items.put(HOLDER, token); link.session().commit();
+    items.put(HOLDER, token);
+    link.session().commit();
   }
 
   private void create() {
