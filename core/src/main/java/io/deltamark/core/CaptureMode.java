@@ -1,6 +1,7 @@
 package io.deltamark.core;
 
 import io.deltamark.core.internal.Choices;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import java.util.Locale;
 
 /** How a table's changes are found. */
@@ -23,7 +24,7 @@ public enum CaptureMode {
 
   /** Whether this mode comes with triggers and a key log when it is installed. */
   public boolean hasTriggers() {
-    return this != FULL && this != PARENT;
+    return ModeDefinition.of(this).hasTriggers();
   }
 
   @Override

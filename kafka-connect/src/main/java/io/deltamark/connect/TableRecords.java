@@ -1,10 +1,12 @@
 package io.deltamark.connect;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Row;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.debezium.Envelope;
@@ -91,7 +93,7 @@ final class TableRecords {
   /** Refuses the modes that have no stream of keyed changes. */
   static void requireSendable(TableName table, CaptureMode mode) {
     Envelope.requireExpressible(table, mode);
-    if (mode == CaptureMode.FULL) {
+    if (ModeDefinition.of(mode).readsWholeTable()) {
       throw new RefusedException(
           table,
           "it is in full mode, so every pull would send all of it",

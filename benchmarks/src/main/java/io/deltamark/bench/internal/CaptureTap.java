@@ -53,7 +53,7 @@ final class CaptureTap implements Tap {
   @Override
   public LongSupplier watch(Operation operation) {
     BenchSql sql = scratch.sql();
-    if (operation == Operation.DELETE || sql.logsWrites(capture.mode())) {
+    if (operation == Operation.DELETE || sql.logsWrites(capture.mode().id())) {
       return Tap.growth(
           scratch.session(),
           sql.template("count-logged")
@@ -66,7 +66,7 @@ final class CaptureTap implements Tap {
         capture.has(receipts)
             ? Sql.of("t.dm_txid IN (SELECT r.txid FROM %s r)", scratch.quote(own(receipts)))
             : Sql.EMPTY;
-    return Stamps.watch(scratch, capture.table(), sql.stampColumn(capture.mode()), hasReceipt);
+    return Stamps.watch(scratch, capture.table(), sql.stampColumn(capture.mode().id()), hasReceipt);
   }
 
   private TableName own(String name) {

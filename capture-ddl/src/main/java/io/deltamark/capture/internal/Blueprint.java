@@ -18,6 +18,7 @@ public record Blueprint(
     List<String> notes) {
   /** The notes, with the limits that the mode has on any database. */
   public List<String> allNotes(Subject subject) {
-    return Stream.concat(notes.stream(), ModeLimits.of(subject.options()).stream()).toList();
+    return Stream.concat(notes.stream(), subject.mode().limits(subject.options()).stream())
+        .toList();
   }
 }

@@ -167,7 +167,7 @@ public final class Checkup {
               ? Finding.problem(
                   table, "not captured yet, and this user only pulls", advice.toPull(table))
               : Finding.note(
-                  table, "not captured yet; install would use " + subject.mode() + " mode"));
+                  table, "not captured yet; install would use " + subject.mode().id() + " mode"));
     } else if (capture.state() == Capture.State.PAUSED) {
       findings.add(
           Finding.problem(
@@ -190,7 +190,8 @@ public final class Checkup {
                       + "`, with the same options as this check"));
     } else {
       findings.add(
-          Finding.note(table, "captured in " + subject.mode() + " mode, as it would be generated"));
+          Finding.note(
+              table, "captured in " + subject.mode().id() + " mode, as it would be generated"));
       findings.addAll(ddl.preflight().pull(capture));
     }
     findings.addAll(relevant(ddl.preflight().table(subject, grantees), needsInstall && !onlyReads));

@@ -55,9 +55,9 @@ final class Drift {
     }
     if (!capture.name().equals(subject.name())) {
       String change =
-          capture.mode() == subject.mode()
+          capture.mode().id() == subject.mode().id()
               ? "its key or time column changed"
-              : "it is in " + capture.mode() + " mode, not " + subject.mode();
+              : "it is in " + capture.mode().id() + " mode, not " + subject.mode().id();
       return new Verdict(Plan.Action.CHANGE, change);
     }
     if (capture.state() == Capture.State.PAUSED) {

@@ -97,7 +97,7 @@ public final class Installation {
           work.askFirst();
         }
       }
-      work.step(subject.table().name(), subject.mode(), verdict.action(), notes);
+      work.step(subject.table().name(), subject.mode().id(), verdict.action(), notes);
     }
     renamed.forEach(
         (old, table) -> refuseIfManaged(old.table(), old.options(), "it is now " + table));

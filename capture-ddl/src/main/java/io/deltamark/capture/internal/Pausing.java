@@ -32,7 +32,7 @@ public final class Pausing {
           source.session(), "Pause the capture of " + capture.table(), source.ddl().pause(capture));
       work.step(
           capture.table(),
-          capture.mode(),
+          capture.mode().id(),
           Plan.Action.PAUSE,
           List.of("Pulls of it stop until it is resumed, and then reset it."));
     }
@@ -51,12 +51,13 @@ public final class Pausing {
       String comment = "Resume the capture of " + capture.table();
       if (capture.state() != Capture.State.PAUSED) {
         work.show(comment, source.ddl().resume(subject));
-        work.step(capture.table(), capture.mode(), Plan.Action.NONE, List.of("it is not paused"));
+        work.step(
+            capture.table(), capture.mode().id(), Plan.Action.NONE, List.of("it is not paused"));
       } else if (capture.name().equals(subject.name())) {
         work.send(source.session(), comment, source.ddl().resume(subject));
         work.step(
             capture.table(),
-            capture.mode(),
+            capture.mode().id(),
             Plan.Action.RESUME,
             List.of("The next pull resets it."));
       } else {

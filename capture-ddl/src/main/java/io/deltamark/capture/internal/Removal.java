@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.deltamark.capture.Plan;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
@@ -49,7 +48,7 @@ public final class Removal {
                       + ".");
       work.step(
           capture.table(),
-          capture.mode(),
+          capture.mode().id(),
           Plan.Action.UNINSTALL,
           Stream.concat(
                   notes.stream(),
@@ -114,7 +113,7 @@ public final class Removal {
     Set<TableName> leaving = chosen.stream().map(Capture::table).collect(toSet());
     for (Capture child : captures) {
       if (child.isCurrent()
-          && child.mode() == CaptureMode.PARENT
+          && child.mode().readsThroughParent()
           && !leaving.contains(child.table())) {
         TableName parent = child.parent(source.session().dialect());
         if (leaving.contains(parent)) {

@@ -1,6 +1,5 @@
 package io.deltamark.capture.internal;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
 import io.deltamark.core.Table;
@@ -11,6 +10,7 @@ import io.deltamark.core.internal.Hashes;
 import io.deltamark.core.internal.OwnNames;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ public record Subject(Table table, CaptureOptions options) {
   /** The prefix of its objects and changesets. Another mode or key gives other objects. */
   public String name() {
     List<String> identity =
-        new ArrayList<>(List.of(mode().toString(), options.column().orElse("")));
+        new ArrayList<>(List.of(options.mode().toString(), options.column().orElse("")));
     // One changelog gives the same names in every schema that it is applied to.
     String schema = table.name().schema();
     String first = options.pipelineSchema().orElse(schema);
@@ -37,8 +37,8 @@ public record Subject(Table table, CaptureOptions options) {
     return OwnNames.capture(new TableName(first, table.name().name()), identity);
   }
 
-  public CaptureMode mode() {
-    return options.mode();
+  public ModeDefinition mode() {
+    return ModeDefinition.of(options.mode());
   }
 
   public List<Column> keyColumns() {
@@ -47,18 +47,12 @@ public record Subject(Table table, CaptureOptions options) {
 
   /** Whether a trigger keeps {@code dm_modified_at}. */
   public boolean stampsTime() {
-    return mode() == CaptureMode.STAMP
-        || (mode() == CaptureMode.CLOCK && options.column().isEmpty());
+    return stampColumns().contains(OwnNames.MODIFIED_AT);
   }
 
   /** The lower-case names of the columns that a trigger keeps on the table. */
   public List<String> stampColumns() {
-    if (!stampsTime()) {
-      return List.of();
-    }
-    return mode() == CaptureMode.STAMP
-        ? List.of(OwnNames.MODIFIED_AT, OwnNames.WRITER)
-        : List.of(OwnNames.MODIFIED_AT);
+    return mode().stampColumns(options);
   }
 
   /** The column that holds the time of a row's last change, as the dictionary spells it. */
@@ -68,16 +62,18 @@ public record Subject(Table table, CaptureOptions options) {
 
   /** The column by which a pull finds changed rows, where a trigger can stamp the writer's id. */
   public Optional<String> searchedColumn(Dialect dialect) {
-    return switch (mode()) {
-      case STAMP -> Optional.of(dialect.fold(OwnNames.WRITER));
-      case CLOCK -> Optional.of(timeColumn(dialect));
-      case LOG, FULL, PARENT -> Optional.empty();
+    return switch (mode().changeSource()) {
+      case WRITER_COLUMN -> Optional.of(dialect.fold(OwnNames.WRITER));
+      case TIME_COLUMN -> Optional.of(timeColumn(dialect));
+      default -> Optional.empty();
     };
   }
 
   /** The options that {@link #name} depends on, which an immutable changeset may hold. */
   public CaptureOptions fixedOptions() {
-    return CaptureOptions.of(mode()).withKey(options.key()).withColumn(options.column().orElse(""));
+    return CaptureOptions.of(options.mode())
+        .withKey(options.key())
+        .withColumn(options.column().orElse(""));
   }
 
   /** The values of its row in the registry, by their placeholders. */
@@ -86,7 +82,7 @@ public record Subject(Table table, CaptureOptions options) {
         "format_version",
         Sql.number(Registry.FORMAT_VERSION),
         "mode",
-        dialect.literal(mode().toString()),
+        dialect.literal(options.mode().toString()),
         "options",
         dialect.literal(fixedOptions().toJson()),
         "objects",

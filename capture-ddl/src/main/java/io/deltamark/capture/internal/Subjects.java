@@ -1,6 +1,5 @@
 package io.deltamark.capture.internal;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
@@ -12,6 +11,7 @@ import io.deltamark.core.internal.Dictionary;
 import io.deltamark.core.internal.OptionResolver;
 import io.deltamark.core.internal.TableMatcher;
 import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -56,7 +56,9 @@ public final class Subjects {
     List<Map.Entry<TableName, CaptureOptions>> parentsFirst = new ArrayList<>();
     chosen.forEach(
         (table, options) -> parentsFirst.add(Map.entry(table, options.over(installed.get(table)))));
-    parentsFirst.sort(Comparator.comparing(entry -> entry.getValue().mode() == CaptureMode.PARENT));
+    parentsFirst.sort(
+        Comparator.comparing(
+            entry -> ModeDefinition.of(entry.getValue().mode()).readsThroughParent()));
     Set<TableName> names = new HashSet<>(installed.keySet());
     names.addAll(chosen.keySet());
     Map<String, TableName> owners = new HashMap<>();
@@ -124,7 +126,7 @@ public final class Subjects {
                   .map(written -> TablePattern.parseIdentifier(written, dialect))
                   .orElse(""));
     }
-    if (resolved.mode() != CaptureMode.PARENT) {
+    if (!ModeDefinition.of(resolved.mode()).readsThroughParent()) {
       return new Subject(table, resolved);
     }
     TableName parent = parentOf(name, resolved, names);
@@ -154,7 +156,7 @@ public final class Subjects {
     List<Finding> problems = new ArrayList<>();
     installed.forEach(
         (child, options) -> {
-          if (options.mode() == CaptureMode.PARENT && !chosen.contains(child)) {
+          if (ModeDefinition.of(options.mode()).readsThroughParent() && !chosen.contains(child)) {
             TableName parent = Capture.declared(child, options).parent(dialect);
             if (chosen.contains(parent) && captured.containsKey(parent)) {
               misfit(child, options, parent, captured.get(parent)).ifPresent(problems::add);

@@ -7,7 +7,6 @@ import io.deltamark.capture.internal.ChangeSet;
 import io.deltamark.capture.internal.Ddl;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
@@ -17,6 +16,7 @@ import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.OwnNames;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.mode.LoggedKeys;
 import io.deltamark.core.mysql.Cascade;
 import io.deltamark.core.mysql.Fingerprint;
 import io.deltamark.core.mysql.MysqlDictionary;
@@ -152,7 +152,7 @@ final class MysqlChangeSets {
             .render();
     return ChangeSet.of(
         subject.changeSetId("register"),
-        "Register " + table + " for " + subject.mode() + " capture",
+        "Register " + table + " for " + subject.mode().id() + " capture",
         Ddl.of(insert),
         templates.script(templates.load("unregister", subject).render()));
   }
@@ -161,7 +161,7 @@ final class MysqlChangeSets {
     return ChangeSet.of(
         subject.changeSetId("keys"),
         "The "
-            + (subject.mode() == CaptureMode.CLOCK ? "deleted" : "changed")
+            + (subject.mode().readsByTime() ? LoggedKeys.DELETED : LoggedKeys.CHANGED)
             + " keys of "
             + table,
         templates.script(new KeyLog(site, subject).create()),

@@ -4,7 +4,6 @@ import io.deltamark.capture.internal.Grantees;
 import io.deltamark.capture.internal.Preflight;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
@@ -162,8 +161,7 @@ final class MysqlPreflight implements Preflight {
     List<Finding> findings = new ArrayList<>();
     if (subject.mode().hasTriggers()) {
       boolean alters =
-          subject.stampsTime()
-              || (subject.mode() == CaptureMode.CLOCK && subject.options().indexed());
+          subject.stampsTime() || (subject.mode().readsByTime() && subject.options().indexed());
       require(
           findings,
           table,

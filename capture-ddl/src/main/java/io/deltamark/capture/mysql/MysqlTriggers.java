@@ -2,7 +2,6 @@ package io.deltamark.capture.mysql;
 
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Column;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.OwnNames;
@@ -35,7 +34,7 @@ final class MysqlTriggers {
 
   List<Program> programs() {
     List<Program> programs = new ArrayList<>(List.of(keyLog.procedure()));
-    if (subject.mode() != CaptureMode.CLOCK) {
+    if (!subject.mode().readsByTime()) {
       programs.add(trigger("INSERT", log("NEW")));
       programs.add(trigger("UPDATE", body("log-update")));
     } else if (subject.stampsTime()) {

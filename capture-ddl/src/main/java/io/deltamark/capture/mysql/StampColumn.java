@@ -3,7 +3,6 @@ package io.deltamark.capture.mysql;
 import io.deltamark.capture.internal.ChangeSet;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.OwnNames;
@@ -40,7 +39,7 @@ final class StampColumn {
     if (subject.stampsTime()) {
       objects.add(column());
     }
-    if (subject.mode() == CaptureMode.CLOCK) {
+    if (subject.mode().readsByTime()) {
       objects.add(index());
     }
     return objects;
@@ -128,7 +127,7 @@ final class StampColumn {
   }
 
   private boolean wantsIndex() {
-    return subject.mode() == CaptureMode.CLOCK
+    return subject.mode().readsByTime()
         && subject.options().indexed()
         && (subject.stampsTime()
             || facts.indexes(table).stream()
@@ -138,7 +137,7 @@ final class StampColumn {
   }
 
   private boolean hasIndex() {
-    return subject.mode() == CaptureMode.CLOCK
+    return subject.mode().readsByTime()
         && facts.indexes(table).stream().anyMatch(any -> any.name().equals(index().name()));
   }
 

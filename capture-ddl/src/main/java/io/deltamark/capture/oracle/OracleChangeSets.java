@@ -8,7 +8,6 @@ import io.deltamark.capture.internal.ChangeSet;
 import io.deltamark.capture.internal.Ddl;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.CaptureObject;
@@ -108,7 +107,7 @@ final class OracleChangeSets {
             .with(subject.registryRow(dialect, objects()));
     return ChangeSet.of(
         subject.changeSetId("register"),
-        "Check " + table + " and register it for " + subject.mode() + " capture",
+        "Check " + table + " and register it for " + subject.mode().id() + " capture",
         Templates.block(register),
         Templates.block(templates.load("unregister")));
   }
@@ -120,9 +119,8 @@ final class OracleChangeSets {
             .with("key_columns", new KeyColumns(dialect, subject).definitions())
             .render();
     Sql logs = createLog(OwnNames.keyLog(subject.name()), keyLog, "keyix", "batch");
-    String comment =
-        "The " + (subject.mode() == CaptureMode.LOG ? "changed" : "deleted") + " keys of " + table;
-    if (subject.mode() == CaptureMode.STAMP) {
+    String comment = "The " + subject.mode().loggedKeys() + " keys of " + table;
+    if (subject.mode().readsByWriter()) {
       Sql receipts =
           createLog(
               OwnNames.receipts(subject.name()), templates.sql("receipts"), "rcpix", "batch, txid");
@@ -197,12 +195,13 @@ final class OracleChangeSets {
   }
 
   private List<CaptureObject> logs() {
-    List<String> names =
-        switch (subject.mode()) {
-          case STAMP -> List.of(OwnNames.keyLog(subject.name()), OwnNames.receipts(subject.name()));
-          case LOG, CLOCK -> List.of(OwnNames.keyLog(subject.name()));
-          case FULL, PARENT -> List.of();
-        };
+    List<String> names = new ArrayList<>();
+    if (subject.mode().hasTriggers()) {
+      names.add(OwnNames.keyLog(subject.name()));
+    }
+    if (subject.mode().readsByWriter()) {
+      names.add(OwnNames.receipts(subject.name()));
+    }
     return names.stream()
         .map(name -> new CaptureObject(Kind.TABLE, null, dialect.fold(name)))
         .toList();

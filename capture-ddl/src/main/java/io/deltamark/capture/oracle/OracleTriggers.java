@@ -2,7 +2,6 @@ package io.deltamark.capture.oracle;
 
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
@@ -32,7 +31,7 @@ final class OracleTriggers {
     if (subject.stampsTime()) {
       Sql writer =
           Sql.of(
-              subject.mode() == CaptureMode.STAMP
+              subject.mode().readsByWriter()
                   ? ":NEW.dm_txid := SYS.DBMS_TRANSACTION.LOCAL_TRANSACTION_ID(TRUE);"
                   : "");
       triggers.add(
@@ -42,12 +41,12 @@ final class OracleTriggers {
               "INSERT OR UPDATE",
               templates.load("stamp").with("stamp_writer", writer).render()));
     }
-    switch (subject.mode()) {
-      case STAMP -> triggers.add(new Trigger("audit", "AFTER", ALL_EVENTS, logging("audit")));
-      case CLOCK ->
-          triggers.add(new Trigger("audit", "AFTER", "UPDATE OR DELETE", logging("audit-deletes")));
-      case LOG -> triggers.add(new Trigger("log", "AFTER", ALL_EVENTS, logging("log-row")));
-      case FULL, PARENT -> {}
+    if (subject.mode().logsChangedKeys()) {
+      triggers.add(new Trigger("log", "AFTER", ALL_EVENTS, logging("log-row")));
+    } else if (subject.mode().readsByWriter()) {
+      triggers.add(new Trigger("audit", "AFTER", ALL_EVENTS, logging("audit")));
+    } else if (subject.mode().hasTriggers()) {
+      triggers.add(new Trigger("audit", "AFTER", "UPDATE OR DELETE", logging("audit-deletes")));
     }
   }
 

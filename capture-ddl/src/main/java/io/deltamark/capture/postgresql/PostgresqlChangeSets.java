@@ -5,7 +5,6 @@ import io.deltamark.capture.internal.ChangeSet;
 import io.deltamark.capture.internal.Ddl;
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
@@ -91,7 +90,7 @@ final class PostgresqlChangeSets {
             .render();
     return ChangeSet.of(
         subject.changeSetId("register"),
-        "Register " + table + " for " + subject.mode() + " capture",
+        "Register " + table + " for " + subject.mode().id() + " capture",
         Ddl.of(insert),
         ddl("unregister"));
   }
@@ -104,10 +103,10 @@ final class PostgresqlChangeSets {
             .with("tablespace", site.tablespace(subject))
             .with("storage", keyLog.packed() ? Sql.of(", %s", keyLog.uncompressed()) : Sql.EMPTY)
             .render();
-    String content = subject.mode() == CaptureMode.LOG ? "changed" : "deleted";
+
     return ChangeSet.of(
         subject.changeSetId("keys"),
-        "The " + content + " keys of " + table,
+        "The " + subject.mode().loggedKeys() + " keys of " + table,
         Ddl.of(create),
         ddl("drop-key-log"));
   }
@@ -117,7 +116,7 @@ final class PostgresqlChangeSets {
     return ChangeSet.of(
         subject.changeSetId("columns"),
         "Add the stamp to " + table + "; no row is rewritten",
-        ddl(subject.mode() == CaptureMode.STAMP ? "stamp-columns" : "clock-column"),
+        ddl(subject.mode().readsByWriter() ? "stamp-columns" : "clock-column"),
         Ddl.of(templates.load("drop-columns", subject).with("columns", columns).render()));
   }
 

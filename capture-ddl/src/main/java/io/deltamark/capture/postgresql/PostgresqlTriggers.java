@@ -2,7 +2,6 @@ package io.deltamark.capture.postgresql;
 
 import io.deltamark.capture.internal.Site;
 import io.deltamark.capture.internal.Subject;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Sql;
 import java.util.ArrayList;
@@ -50,7 +49,7 @@ final class PostgresqlTriggers {
     this.facts = facts;
     this.keyLog = new KeyLog(site, subject, facts);
     this.templates = new Templates(site);
-    if (subject.mode() == CaptureMode.LOG) {
+    if (subject.mode().logsChangedKeys()) {
       chooseKeyLog();
     } else if (subject.mode().hasTriggers()) {
       chooseStampAndAudit();
@@ -58,7 +57,7 @@ final class PostgresqlTriggers {
   }
 
   private void chooseStampAndAudit() {
-    boolean stampsWriter = subject.mode() == CaptureMode.STAMP;
+    boolean stampsWriter = subject.mode().readsByWriter();
     if (subject.stampsTime()) {
       // The column defaults stamp most inserts; this is for COPY and ORMs that bring their own
       // values.
@@ -180,9 +179,7 @@ final class PostgresqlTriggers {
         .with(
             "stamp_writer",
             Sql.of(
-                subject.mode() == CaptureMode.STAMP
-                    ? "NEW.dm_txid := pg_catalog.txid_current();"
-                    : ""))
+                subject.mode().readsByWriter() ? "NEW.dm_txid := pg_catalog.txid_current();" : ""))
         .render();
   }
 

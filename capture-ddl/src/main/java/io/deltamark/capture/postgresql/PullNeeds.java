@@ -1,12 +1,12 @@
 package io.deltamark.capture.postgresql;
 
 import io.deltamark.capture.internal.Site;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Finding;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlTemplate;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
 import io.deltamark.core.postgresql.RefusedFunctions;
 import java.util.ArrayList;
@@ -89,8 +89,8 @@ final class PullNeeds {
   }
 
   /** What pulls in this mode need beyond that. */
-  List<Finding> mode(CaptureMode mode) {
-    return mode == CaptureMode.CLOCK ? catalog(CATALOG_FOR_CLOCK) : List.of();
+  List<Finding> mode(ModeDefinition mode) {
+    return mode.readsByTime() ? catalog(CATALOG_FOR_CLOCK) : List.of();
   }
 
   private List<Finding> catalog(List<String> names) {

@@ -1,8 +1,8 @@
 package io.deltamark.core.internal;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -67,8 +67,8 @@ public record Capture(
         purgeSource);
   }
 
-  public CaptureMode mode() {
-    return options.mode();
+  public ModeDefinition mode() {
+    return ModeDefinition.of(options.mode());
   }
 
   public List<String> key() {

@@ -1,6 +1,5 @@
 package io.deltamark.core.internal;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
 import io.deltamark.core.Column;
@@ -8,6 +7,7 @@ import io.deltamark.core.ColumnType;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
@@ -93,7 +93,7 @@ public final class OptionResolver {
   }
 
   private static void requireFitsMode(TableName table, CaptureOptions options) {
-    if (options.mode() != CaptureMode.CLOCK
+    if (!ModeDefinition.of(options.mode()).readsByTime()
         && (options.column().isPresent() || options.deletedWhen().isPresent())) {
       throw new RefusedException(
           table,
@@ -104,7 +104,7 @@ public final class OptionResolver {
       throw new RefusedException(
           table, "--deleted-when holds a semicolon", "Give one SQL condition");
     }
-    if ((options.mode() == CaptureMode.PARENT) != options.parent().isPresent()) {
+    if ((ModeDefinition.of(options.mode()).readsThroughParent()) != options.parent().isPresent()) {
       throw new RefusedException(
           table,
           "parent mode and a parent table go together",

@@ -1,6 +1,5 @@
 package io.deltamark.core.postgresql;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dictionary;
@@ -70,7 +69,7 @@ final class Damage {
         Stream.of("row", "delete_row").forEach(role -> replica.add(prefix + role));
         Stream.of("insert", "update", "delete").forEach(role -> ordinary.add(prefix + role));
       }
-      if (capture.mode() == CaptureMode.LOG) {
+      if (capture.mode().logsChangedKeys()) {
         ordinary.add(prefix + "guard");
       }
     }

@@ -9,6 +9,7 @@ import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Row;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.PulledTable;
 import java.time.DateTimeException;
@@ -50,7 +51,7 @@ public final class Envelope {
 
   /** Refuses a mode whose changes have no event. */
   public static void requireExpressible(TableName table, CaptureMode mode) {
-    if (mode == CaptureMode.PARENT) {
+    if (ModeDefinition.of(mode).readsThroughParent()) {
       throw new RefusedException(
           table,
           "it is captured through its parent, and no event can say that all of a parent's rows are gone",

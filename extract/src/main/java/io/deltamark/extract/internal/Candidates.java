@@ -1,6 +1,5 @@
 package io.deltamark.extract.internal;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
@@ -45,13 +44,11 @@ final class Candidates {
   /** Disjoint conditions on {@code t} for the rows whose own stamp says that they changed. */
   List<Sql> stamped() {
     Capture capture = subject.capture();
-    if (capture.mode() == CaptureMode.CLOCK) {
+    if (capture.mode().readsByTime()) {
       return List.of(writtenSinceClock());
     }
     List<Sql> ranges =
-        capture.mode() == CaptureMode.STAMP
-            ? syntax.stampedSince(capture, since.position())
-            : List.of();
+        capture.mode().readsByWriter() ? syntax.stampedSince(capture, since.position()) : List.of();
     // With no index each condition would be a scan of its own.
     return ranges.size() < 2 || capture.options().indexed()
         ? ranges

@@ -1,6 +1,5 @@
 package io.deltamark.extract.internal;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
 import io.deltamark.core.Finding;
@@ -51,7 +50,7 @@ record CapturedTable(
 
   /** The shape for the watermark, with all else whose change means that the table starts afresh. */
   Shape markedShape() {
-    if (capture.mode() == CaptureMode.FULL) {
+    if (capture.mode().readsWholeTable()) {
       return new Shape("", "", "", Map.of(), Map.of(), exclusions.labels());
     }
     Shape own = shape.withColumns(columns());

@@ -131,7 +131,7 @@ final class ChunkJob implements Runnable {
     PulledTable pulled =
         new PulledTable(
             table.name(),
-            table.capture().mode(),
+            table.capture().mode().id(),
             table.columns().stream()
                 .filter(column -> load.columns().contains(column.name()))
                 .toList(),

@@ -2,7 +2,6 @@ package io.deltamark.extract.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Registry;
@@ -59,13 +58,13 @@ public final class Lags {
   }
 
   private static boolean logsEveryChange(Capture capture) {
-    return capture.mode() != CaptureMode.CLOCK && capture.mode() != CaptureMode.FULL;
+    return !capture.mode().readsByTime() && !capture.mode().readsWholeTable();
   }
 
   Lag of(TableName table, Standing standing) {
     Capture capture = captures.get(table);
     Capture driver =
-        capture != null && capture.mode() == CaptureMode.PARENT
+        capture != null && capture.mode().readsThroughParent()
             ? captures.get(capture.parent(session.dialect()))
             : capture;
     if (driver == null

@@ -2,9 +2,9 @@ package io.deltamark.extract.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.PulledTable;
@@ -156,7 +156,7 @@ final class LoadPlanner {
       CapturedTable table = opening.tables().get(i);
       PulledTable pulled = planned.get(i);
       // Nothing says what changed in a table in full mode, so nothing could heal its chunks.
-      if (pulled.resetCause().isPresent() && pulled.mode() != CaptureMode.FULL) {
+      if (pulled.resetCause().isPresent() && !ModeDefinition.of(pulled.mode()).readsWholeTable()) {
         KeyOrder order = new KeyOrder(opening, table);
         if (!isSmall(pulled, order)) {
           starts.add(table);

@@ -3,7 +3,6 @@ package io.deltamark.extract.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.PartitionDropPolicy;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
@@ -54,7 +53,7 @@ final class PullPlan {
   Optional<String> add(CapturedTable table) {
     Shape shape = table.markedShape();
     Mark mark = request.since().marks().get(table.name());
-    if (mark == null || table.capture().mode() == CaptureMode.FULL) {
+    if (mark == null || table.capture().mode().readsWholeTable()) {
       reset(
           table,
           shape,
@@ -118,7 +117,7 @@ final class PullPlan {
   private static PulledTable pulled(CapturedTable table, Optional<String> resetCause, long rows) {
     Capture capture = table.capture();
     return new PulledTable(
-        table.name(), capture.mode(), table.columns(), capture.key(), resetCause, rows);
+        table.name(), capture.mode().id(), table.columns(), capture.key(), resetCause, rows);
   }
 
   /** The tables for which it has no mark to go on from. */
@@ -216,7 +215,7 @@ final class PullPlan {
     Mark before = entry.valid();
     boolean recorded = token != 0 && driver.hasKeyLog();
     long clock =
-        driver.mode() == CaptureMode.CLOCK
+        driver.mode().readsByTime()
             ? snapshot.heldBackTime().minus(request.overlap()).toEpochMilli() * 1000
             : 0;
     return new Mark(

@@ -2,7 +2,6 @@ package io.deltamark.extract.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
 import io.deltamark.core.PartitionDropPolicy;
@@ -13,6 +12,7 @@ import io.deltamark.core.internal.OptionResolver;
 import io.deltamark.core.internal.Registry;
 import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.TableMatcher;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.extract.PullRequest;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -58,7 +58,7 @@ record Selection(
         captures.values().stream().filter(capture -> tables.contains(capture.table())).toList();
     Map<TableName, Capture> parents = new HashMap<>();
     for (Capture child : chosen) {
-      if (child.mode() == CaptureMode.PARENT) {
+      if (child.mode().readsThroughParent()) {
         Capture parent = captures.get(child.parent(session.dialect()));
         if (parent == null
             || !parent.hasKeyLog()
@@ -155,7 +155,7 @@ record Selection(
   }
 
   private static boolean needsNoInstall(CaptureOptions options) {
-    return options.mode() == CaptureMode.FULL || options.column().isPresent();
+    return !ModeDefinition.of(options.mode()).needsInstall(options);
   }
 
   private static Capture overlay(Capture installed, CaptureOptions wanted) {

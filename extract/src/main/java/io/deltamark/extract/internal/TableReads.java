@@ -1,6 +1,5 @@
 package io.deltamark.extract.internal;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
@@ -99,7 +98,7 @@ final class TableReads {
     for (Sql range : stamped) {
       // With no index, a probe would cost as much as the query.
       boolean probe =
-          subject.capture().mode() == CaptureMode.STAMP && subject.capture().options().indexed();
+          subject.capture().mode().readsByWriter() && subject.capture().options().indexed();
       upsertWhere(
           range,
           probe ? List.of(Sql.of("SELECT 1 FROM %s t WHERE %s", table(), range)) : List.of(),

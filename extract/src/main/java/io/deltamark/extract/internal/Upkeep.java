@@ -104,7 +104,7 @@ public final class Upkeep {
             captures.keySet(),
             "captured table")
         .select(tables)
-        .forEach(table -> modes.put(table, requireNonNull(captures.get(table)).mode()));
+        .forEach(table -> modes.put(table, requireNonNull(captures.get(table)).mode().id()));
     return modes;
   }
 
@@ -152,7 +152,7 @@ public final class Upkeep {
       tables.add(
           new Status.TableStatus(
               capture.table(),
-              capture.mode(),
+              capture.mode().id(),
               capture.state() == Capture.State.PAUSED,
               Optional.ofNullable(problems.get(capture.table())),
               logged ? reader.auditRows(capture, 0) : 0,
@@ -248,7 +248,7 @@ public final class Upkeep {
     return Optional.ofNullable(captures.get(table))
         .map(
             capture ->
-                capture.mode() == CaptureMode.PARENT
+                capture.mode().readsThroughParent()
                     ? captures.get(capture.parent(session.dialect()))
                     : capture)
         .filter(Capture::hasKeyLog);

@@ -1,6 +1,5 @@
 package io.deltamark.extract.mysql;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Column;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
@@ -87,7 +86,7 @@ final class MysqlSnapshot implements SealedSource.View {
   private void lock(List<Capture> captures) {
     List<TableName> followed =
         captures.stream()
-            .filter(capture -> capture.mode() != CaptureMode.FULL)
+            .filter(capture -> !capture.mode().readsWholeTable())
             .map(Capture::table)
             .toList();
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {

@@ -1,6 +1,5 @@
 package io.deltamark.extract.mysql;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
@@ -151,7 +150,7 @@ public final class MysqlSource implements SealedSource {
       requirePrimary();
     }
     Instant time = session.dictionary().now();
-    boolean usesClock = captures.stream().anyMatch(capture -> capture.mode() == CaptureMode.CLOCK);
+    boolean usesClock = captures.stream().anyMatch(capture -> capture.mode().readsByTime());
     Instant heldBack =
         usesClock
             ? new OpenTransactions(session).oldestStart().filter(time::isAfter).orElse(time)

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Session;
@@ -42,7 +41,7 @@ final class Shapes {
 
   Map<TableName, Shape> of(List<Capture> captures) {
     List<Capture> followed =
-        captures.stream().filter(capture -> capture.mode() != CaptureMode.FULL).toList();
+        captures.stream().filter(capture -> !capture.mode().readsWholeTable()).toList();
     List<TableName> tables = followed.stream().map(Capture::table).toList();
     Map<TableName, List<String>> partitions =
         names(tables.stream().filter(table -> stored(table).partitioned()).toList(), "partitions");

@@ -1,6 +1,5 @@
 package io.deltamark.extract.oracle;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
@@ -114,7 +113,7 @@ public final class OracleSource implements SealedSource {
       requirePrimary();
     }
     Instant time = session.dictionary().now();
-    boolean clock = captures.stream().anyMatch(capture -> capture.mode() == CaptureMode.CLOCK);
+    boolean clock = captures.stream().anyMatch(capture -> capture.mode().readsByTime());
     Duration heldBack = clock ? oldestTransaction().orElse(Duration.ZERO) : Duration.ZERO;
     return OracleSnapshot.begin(session, captures, server().source(), time, time.minus(heldBack));
   }

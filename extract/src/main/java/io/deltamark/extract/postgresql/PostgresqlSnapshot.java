@@ -2,7 +2,6 @@ package io.deltamark.extract.postgresql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Column;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
@@ -64,7 +63,7 @@ final class PostgresqlSnapshot implements Snapshot {
     this.hidesFlush = refused.hidesFlush();
     this.goesByIds = captures.stream().anyMatch(Capture::hasKeyLog);
     this.session = session;
-    boolean clock = captures.stream().anyMatch(capture -> capture.mode() == CaptureMode.CLOCK);
+    boolean clock = captures.stream().anyMatch(capture -> capture.mode().readsByTime());
     this.before =
         session.one(
             PostgresqlSource.template("before-snapshot")

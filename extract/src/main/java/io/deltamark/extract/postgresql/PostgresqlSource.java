@@ -1,6 +1,5 @@
 package io.deltamark.extract.postgresql;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Dialect;
@@ -145,7 +144,7 @@ public final class PostgresqlSource implements SourceReader {
   // A stamp holds the time of a row's last change only.
   @Override
   public boolean hasUndatedChange(Capture capture, String position) {
-    return capture.mode() == CaptureMode.STAMP
+    return capture.mode().readsByWriter()
         && session.one(
             // Unlike EXISTS, this does not tempt the planner into a scan that hopes for an early
             // match.

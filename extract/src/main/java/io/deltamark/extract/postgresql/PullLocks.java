@@ -1,6 +1,5 @@
 package io.deltamark.extract.postgresql;
 
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Session;
@@ -64,7 +63,7 @@ final class PullLocks {
     Map<TableName, Integer> locks = new HashMap<>();
     for (Capture capture : captures) {
       int parents =
-          capture.mode() == CaptureMode.PARENT
+          capture.mode().readsThroughParent()
               ? catalog.locks(capture.parent(session.dialect()))
               : 0;
       locks.put(capture.table(), catalog.locks(capture.table()) + parents);

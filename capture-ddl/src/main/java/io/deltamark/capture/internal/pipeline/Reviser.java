@@ -171,7 +171,7 @@ final class Reviser {
                 .map(cause -> occurrence(table, cause))
                 .orElse(before == null ? "" : before.repaired()));
     if (entry.equals(before) && !repairAll) {
-      steps.add(new Plan.Step(table, subject.mode(), Plan.Action.NONE, List.of()));
+      steps.add(new Plan.Step(table, subject.mode().id(), Plan.Action.NONE, List.of()));
       return;
     }
     state.add(entry.line());
@@ -182,7 +182,7 @@ final class Reviser {
       steps.add(
           new Plan.Step(
               table,
-              subject.mode(),
+              subject.mode().id(),
               same ? Plan.Action.REPAIR : Plan.Action.CHANGE,
               damage.stream().toList()));
     } else {
@@ -190,7 +190,7 @@ final class Reviser {
       steps.add(
           new Plan.Step(
               table,
-              subject.mode(),
+              subject.mode().id(),
               before == null ? Plan.Action.INSTALL : Plan.Action.CHANGE,
               Stream.concat(
                       blueprint.allNotes(subject).stream(),

@@ -1,0 +1,29 @@
+package io.deltamark.core.internal.mode;
+
+import io.deltamark.core.CaptureMode;
+import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.internal.OwnNames;
+import java.util.List;
+
+/** A trigger stamps each row with the time and its writer's id, and another logs deleted keys. */
+final class StampMode implements ModeDefinition {
+  @Override
+  public CaptureMode id() {
+    return CaptureMode.STAMP;
+  }
+
+  @Override
+  public List<String> stampColumns(CaptureOptions options) {
+    return List.of(OwnNames.MODIFIED_AT, OwnNames.WRITER);
+  }
+
+  @Override
+  public LoggedKeys loggedKeys() {
+    return LoggedKeys.DELETED;
+  }
+
+  @Override
+  public ChangeSource changeSource() {
+    return ChangeSource.WRITER_COLUMN;
+  }
+}
