@@ -98,7 +98,7 @@ class ClientConventionsTest extends ShopFixture {
 
   @Test
   void pgsslmodeIsHonouredAndAnUnknownOptionGetsAWarning() {
-    host().with("PGSSLMODE", "verify-full").run("status").failed(4, "SSL");
+    host().with("PGSSLMODE", "verify-full").run("status").failed(4, "SSL", "TLS mode");
     assertThat(
             bare()
                 .run(

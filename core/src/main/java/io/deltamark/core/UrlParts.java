@@ -57,7 +57,11 @@ record UrlParts(
     Map<String, String> all = new LinkedHashMap<>(options);
     scheme.translate(more).forEach(all::putIfAbsent);
     return new UrlParts(
-        scheme, withPorts, database.isEmpty() ? otherDatabase : database, opaque, all);
+        scheme,
+        withPorts,
+        database.isEmpty() ? otherDatabase : database,
+        opaque,
+        scheme.translate(all));
   }
 
   private static String bracketed(String host) {

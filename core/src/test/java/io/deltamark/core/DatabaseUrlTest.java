@@ -2,11 +2,17 @@ package io.deltamark.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -45,5 +51,16 @@ class DatabaseUrlTest {
     } catch (RefusedException e) {
       assertThat(e).hasNoCause().hasMessageNotContaining("s3cret");
     }
+  }
+
+  @Test
+  void aRootCertificateMakesRequireCheckTheServerAsLibpqDoes(@TempDir Path folder)
+      throws IOException {
+    String root = Files.createFile(folder.resolve("root.crt")).toString();
+    DatabaseUrl url = DatabaseUrl.parse("postgresql://db/shop?sslmode=require");
+
+    assertThat(url.toString()).contains("sslmode=require");
+    assertThat(url.filledFrom(Map.of("PGSSLROOTCERT", root)).toString())
+        .contains("sslmode=verify-ca");
   }
 }

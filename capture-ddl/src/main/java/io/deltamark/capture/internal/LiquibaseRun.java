@@ -64,6 +64,9 @@ final class LiquibaseRun {
         new LoggerUIService(),
         "liquibase.analytics.enabled",
         false,
+        // Liquibase would leave a schema in capitals unquoted.
+        "liquibase.preserveSchemaCase",
+        true,
         // The file was written a moment ago, and loading its schema takes longer than applying it.
         "liquibase.validateXmlChangelogFiles",
         false);

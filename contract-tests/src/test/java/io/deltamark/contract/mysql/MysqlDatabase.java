@@ -113,6 +113,10 @@ public class MysqlDatabase extends ServedDatabase {
     return Database.at(url() + options);
   }
 
+  public final Database withFailoverUrl() {
+    return Database.at(url().replaceFirst("^jdbc:\\w+:", "jdbc:mariadb:sequential:"));
+  }
+
   /** An empty database of the same name and owner on another server. */
   final MysqlDatabase twin() {
     return new MysqlDatabase(product, product.second(), name);

@@ -20,6 +20,7 @@ import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
+import io.deltamark.core.internal.OwnNames;
 import io.deltamark.extract.Extractor;
 import java.time.Duration;
 import java.util.List;
@@ -73,6 +74,20 @@ class PostgresqlCatalogTest implements Contract {
 
     slow.commit();
     first.join();
+  }
+
+  @Test
+  void aHomeSchemaInCapitalsHoldsTheHistoryToo(TestDatabase db) {
+    db.create("t");
+    Installer.of(db.database().withHomeSchema("\"CDC\"")).install("t");
+
+    assertThat(
+            db.owner()
+                .column(
+                    "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename LIKE '%"
+                        + OwnNames.HISTORY
+                        + "%'"))
+        .containsExactly("CDC");
   }
 
   @Test

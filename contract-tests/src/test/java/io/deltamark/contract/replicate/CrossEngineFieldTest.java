@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.deltamark.contract.Contract;
 import io.deltamark.contract.TestDatabase;
+import io.deltamark.contract.mysql.MysqlDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.Sql;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.Diff;
 import io.deltamark.replicate.Differences;
@@ -188,5 +192,18 @@ class CrossEngineFieldTest implements Contract {
       found.converge();
     }
     pair.assertEqual("SELECT id, n, v FROM t");
+  }
+
+  @Test
+  void aReconnectThatTheDriverHidesCountsAsALostConnection(TestDatabase db) {
+    MysqlDatabase mariadb = (MysqlDatabase) db.closeLater(Engine.MARIADB.open());
+    try (Session session = Session.open(mariadb.withFailoverUrl())) {
+      long id = session.one(Sql.of("SELECT CONNECTION_ID()"), row -> row.getLong(1));
+      mariadb.run("KILL " + id);
+
+      assertThatThrownBy(() -> session.execute(Sql.of("DO 1")))
+          .isInstanceOfSatisfying(
+              FailureException.class, lost -> assertThat(lost.isRetryable()).isTrue());
+    }
   }
 }

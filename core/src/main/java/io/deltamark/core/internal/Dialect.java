@@ -39,6 +39,11 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /** Whether a login failed on its TLS settings, which no retry can mend. */
+  default boolean isTlsMismatch(SQLException error) {
+    return false;
+  }
+
   Dictionary dictionary(Session session);
 
   /** The server's end of a new session; empty where an ordinary user can neither see nor end it. */

@@ -26,6 +26,11 @@ public interface ServerSession {
     return false;
   }
 
+  /** Whether the driver has put another session in its place without a word. */
+  default boolean wasReplaced() {
+    return false;
+  }
+
   /** Looks at it from another connection, after its client has waited this long for an answer. */
   Activity activity(Session other, Duration waited);
 

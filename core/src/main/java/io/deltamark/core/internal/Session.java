@@ -204,10 +204,21 @@ public final class Session implements AutoCloseable {
     if (ended != null) {
       throw SqlErrors.ended(database, ended);
     }
+    requireSameSession();
     try {
-      return calls.run(call);
+      T result = calls.run(call);
+      requireSameSession();
+      return result;
     } catch (SQLException e) {
       throw failure(e);
+    }
+  }
+
+  private void requireSameSession() {
+    ServerSession own = server;
+    if (own != null && own.wasReplaced()) {
+      broken = true;
+      throw SqlErrors.ended(database, "the connection was lost");
     }
   }
 

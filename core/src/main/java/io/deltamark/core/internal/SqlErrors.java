@@ -7,6 +7,7 @@ import io.deltamark.core.FailureException;
 import io.deltamark.core.internal.Dialect.Trouble;
 import java.io.IOException;
 import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientConnectionException;
@@ -66,7 +67,7 @@ public final class SqlErrors {
 
   /** Whether a failure came from the network, and not from a server that answered. */
   static boolean isUnreachable(FailureException failure) {
-    return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+    return causes(failure)
         .anyMatch(
             cause ->
                 cause instanceof IOException
@@ -87,6 +88,14 @@ public final class SqlErrors {
     String reason =
         error.getCause() instanceof UnknownHostException ? "unknown host" : firstLine(error);
     String problem = "cannot connect: " + reason;
+    if (causes(error).anyMatch(CertificateException.class::isInstance)
+        || dialectOf(error).filter(dialect -> dialect.isTlsMismatch(error)).isPresent()) {
+      return FailureException.lasting(
+          name(database),
+          problem,
+          "Check the URL's TLS mode, its root certificate and the server's certificate",
+          error);
+    }
     if (trouble == Trouble.LOGIN) {
       return FailureException.lasting(
           name(database), problem, "Check the user and the password", error);
@@ -123,6 +132,10 @@ public final class SqlErrors {
               name, problem, "Run `deltamark check` for the grants that are needed", error);
       case MISSING_OBJECT, OTHER -> FailureException.lasting(name, problem, "", error);
     };
+  }
+
+  private static Stream<Throwable> causes(Throwable error) {
+    return Stream.iterate(error, Objects::nonNull, Throwable::getCause);
   }
 
   // Only our own data source is known to print no secret.

@@ -24,6 +24,9 @@ public abstract sealed class MysqlDialect implements Dialect {
 
   private static final String LACKS_SERVER_KEY = "S1009";
 
+  /** With a failover URL, the driver has reconnected and the transaction is lost. */
+  private static final String FAILED_OVER = "25S03";
+
   /** MariaDB 10.6 and later. */
   public static final class Mariadb extends MysqlDialect {
     @Override
@@ -129,7 +132,10 @@ public abstract sealed class MysqlDialect implements Dialect {
       case 1290, 1792, 1836, 1021, 1047, 1317, 1969 -> Trouble.UNAVAILABLE;
       case 1044, 1142, 1143, 1227, 1370, 1410, 1419 -> Trouble.PERMISSION;
       case 1049, 1146, 1305 -> Trouble.MISSING_OBJECT;
-      default -> SqlErrors.isConnectionState(error) ? Trouble.CONNECTION : Trouble.OTHER;
+      default ->
+          SqlErrors.isConnectionState(error) || FAILED_OVER.equals(error.getSQLState())
+              ? Trouble.CONNECTION
+              : Trouble.OTHER;
     };
   }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
@@ -23,7 +24,8 @@ import java.util.regex.Pattern;
  *
  * @param timeouts the session's own limits on waiting for its client, in seconds, by name
  */
-record ServerThread(long id, String server, Instant seenAt, Map<String, Long> timeouts)
+record ServerThread(
+    long id, String server, Instant seenAt, Map<String, Long> timeouts, BooleanSupplier reconnected)
     implements ServerSession {
   private static final Pattern STARTING =
       Pattern.compile("(?i)starting|checking permissions|opening tables?");
@@ -43,6 +45,7 @@ record ServerThread(long id, String server, Instant seenAt, Map<String, Long> ti
     if (mariadb) {
       names.addAll(MARIADB_TIMEOUTS);
     }
+    BooleanSupplier reconnected = SilentReconnect.watch(session);
     return session.one(
         Sql.of(
             "SELECT CONNECTION_ID(), CONCAT_WS(' ', @@hostname, @@port, %s), %s LIMIT 1",
@@ -54,7 +57,8 @@ record ServerThread(long id, String server, Instant seenAt, Map<String, Long> ti
             timeouts.put(names.get(i), row.getLong(i + 3));
           }
           timeouts.values().removeIf(seconds -> seconds == 0);
-          return new ServerThread(row.getLong(1), row.getString(2), Instant.now(), timeouts);
+          return new ServerThread(
+              row.getLong(1), row.getString(2), Instant.now(), timeouts, reconnected);
         });
   }
 
@@ -126,5 +130,10 @@ record ServerThread(long id, String server, Instant seenAt, Map<String, Long> ti
             ", ",
             timeouts.keySet(),
             name -> Sql.of(name + " = %s", Sql.number(seconds.applyAsLong(name)))));
+  }
+
+  @Override
+  public boolean wasReplaced() {
+    return reconnected.getAsBoolean();
   }
 }

@@ -122,6 +122,11 @@ final class LibpqUrls implements UrlScheme {
       translated.put("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
       translated.putIfAbsent("sslmode", "verify-full");
     }
+    // libpq checks the server's certificate whenever it has a root to check it by.
+    if (translated.containsKey("sslrootcert")
+        && Files.exists(Path.of(translated.get("sslrootcert")))) {
+      translated.replace("sslmode", "require", "verify-ca");
+    }
     return translated;
   }
 

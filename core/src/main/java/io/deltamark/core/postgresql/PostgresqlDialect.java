@@ -11,11 +11,14 @@ import io.deltamark.core.internal.Session;
 import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.SqlErrors;
 import io.deltamark.core.internal.UrlScheme;
+import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** PostgreSQL 14 and later. */
 public final class PostgresqlDialect implements Dialect {
@@ -112,6 +115,21 @@ public final class PostgresqlDialect implements Dialect {
       case "42P01", "3F000", "3D000" -> Trouble.MISSING_OBJECT;
       default -> SqlErrors.isConnectionState(error) ? Trouble.CONNECTION : Trouble.OTHER;
     };
+  }
+
+  // The driver gives these the SQLSTATEs of a lost connection and of a refused login.
+  @Override
+  public boolean isTlsMismatch(SQLException error) {
+    boolean network =
+        error.getCause() instanceof IOException
+            && !(error.getCause() instanceof FileNotFoundException);
+    return !network
+        && Stream.of(error.getStackTrace())
+            .limit(1)
+            .anyMatch(
+                thrower ->
+                    thrower.getClassName().startsWith("org.postgresql.ssl.")
+                        || thrower.getMethodName().equals("enableSSL"));
   }
 
   @Override

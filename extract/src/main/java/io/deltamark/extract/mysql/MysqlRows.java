@@ -34,7 +34,12 @@ public final class MysqlRows implements RowReader {
                 type ->
                     type.precision() == ColumnType.UNLIMITED
                         && MysqlValues.canBeLarge(type.kind()));
-    return new JdbcRowCursor(
-        session, query, columns, MysqlValues::reader, hasLargeValues ? 1 : ROWS_PER_FETCH);
+    // MySQL's own driver reads a whole result into memory for any other fetch size.
+    boolean isMysqlDriver =
+        session
+            .call(() -> session.connection().getMetaData().getDriverName())
+            .startsWith("MySQL Connector");
+    int fetchSize = isMysqlDriver ? Integer.MIN_VALUE : hasLargeValues ? 1 : ROWS_PER_FETCH;
+    return new JdbcRowCursor(session, query, columns, MysqlValues::reader, fetchSize);
   }
 }
