@@ -1,17 +1,17 @@
 package io.deltamark.bench;
 
-import io.deltamark.bench.internal.BenchServer;
-import io.deltamark.bench.internal.BenchSql;
-import io.deltamark.bench.internal.Experiment;
-import io.deltamark.bench.internal.Findings;
-import io.deltamark.bench.internal.LikeExperiment;
-import io.deltamark.bench.internal.ReferenceExperiment;
-import io.deltamark.bench.internal.Scratch;
-import io.deltamark.bench.internal.Setting;
+import io.deltamark.bench.internal.result.BenchResults;
+import io.deltamark.bench.internal.result.RunEnvironment;
+import io.deltamark.bench.internal.scratch.BenchDialect;
+import io.deltamark.bench.internal.scratch.ScratchSchema;
+import io.deltamark.bench.internal.server.BenchServer;
+import io.deltamark.bench.internal.workload.ReferenceTableExperiment;
+import io.deltamark.bench.internal.workload.UserTableExperiment;
+import io.deltamark.bench.internal.workload.WriteExperiment;
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.internal.Printable;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,11 +57,12 @@ public final class Bench {
   /** Tells its {@link #needs}, removes what a killed run left, measures, and cleans up. */
   public BenchReport run(BenchOptions options) {
     try (Session session = Session.open(database)) {
-      Experiment experiment = experiment(session, options);
+      WriteExperiment experiment = experiment(session, options);
       needs(session, experiment).forEach(progress);
-      Setting setting = Setting.of(session, ownSettings);
-      try (Scratch scratch = Scratch.claim(session, ownSettings.isPresent(), progress)) {
-        return new BenchReport(new Findings(setting, experiment.run(scratch, progress)));
+      RunEnvironment setting = RunEnvironment.of(session, ownSettings);
+      try (ScratchSchema scratch =
+          ScratchSchema.claim(session, ownSettings.isPresent(), progress)) {
+        return new BenchReport(new BenchResults(setting, experiment.run(scratch, progress)));
       }
     }
   }
@@ -69,23 +70,24 @@ public final class Bench {
   /** Only removes what a killed run left. */
   public void clean() {
     try (Session session = Session.open(database)) {
-      Scratch.clean(session, progress);
+      ScratchSchema.removeAbandonedRun(session, progress);
     }
   }
 
-  private Experiment experiment(Session session, BenchOptions options) {
+  private WriteExperiment experiment(Session session, BenchOptions options) {
     return options.like().isPresent()
-        ? new LikeExperiment(session, options)
-        : new ReferenceExperiment(session, options, ownSettings.isPresent());
+        ? new UserTableExperiment(session, options)
+        : new ReferenceTableExperiment(session, options, ownSettings.isPresent());
   }
 
-  private List<String> needs(Session session, Experiment experiment) {
-    List<String> needs = new ArrayList<>(List.of(experiment.space()));
+  private List<String> needs(Session session, WriteExperiment experiment) {
+    List<String> needs = new ArrayList<>(List.of(experiment.spaceNeeded()));
     if (ownSettings.isEmpty()) {
-      needs.add("Rights: " + BenchSql.of(session).rights(experiment.readsUserTables()) + ".");
+      needs.add(
+          "Rights: " + BenchDialect.of(session).requiredRights(experiment.readsUserTables()) + ".");
       needs.add(
           "Load: it writes as fast as the server allows, in scratch tables in schema "
-              + Printable.of(BenchSql.of(session).scratchSchema(session))
+              + Printable.escape(BenchDialect.of(session).scratchSchema(session))
               + ", and removes them afterwards. Replicas and backups receive those writes too.");
     }
     return needs;

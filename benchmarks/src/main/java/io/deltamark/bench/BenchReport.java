@@ -1,36 +1,36 @@
 package io.deltamark.bench;
 
-import io.deltamark.bench.internal.Findings;
-import io.deltamark.bench.report.Chart;
-import io.deltamark.bench.report.HtmlReport;
-import io.deltamark.bench.report.JsonReport;
-import io.deltamark.bench.report.TextReport;
+import io.deltamark.bench.internal.result.BenchResults;
+import io.deltamark.bench.report.HtmlBenchReport;
+import io.deltamark.bench.report.JsonBenchReport;
+import io.deltamark.bench.report.OverheadChart;
+import io.deltamark.bench.report.TextBenchReport;
 
 /** What a benchmark found, in each of its formats. */
 public final class BenchReport {
-  private final Findings findings;
+  private final BenchResults findings;
 
-  BenchReport(Findings findings) {
+  BenchReport(BenchResults findings) {
     this.findings = findings;
   }
 
   /** Tables for a terminal. */
   public String text() {
-    return TextReport.of(findings);
+    return TextBenchReport.of(findings);
   }
 
   /** Every figure and every run, with a format version. */
   public String json() {
-    return JsonReport.of(findings);
+    return JsonBenchReport.of(findings);
   }
 
   /** One page with charts, which loads nothing else. */
   public String html() {
-    return HtmlReport.of(findings);
+    return HtmlBenchReport.of(findings);
   }
 
   /** A chart of the first three workloads. */
   public String svg() {
-    return Chart.summary(findings);
+    return OverheadChart.summary(findings);
   }
 }

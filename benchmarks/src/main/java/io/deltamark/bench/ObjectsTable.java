@@ -1,10 +1,10 @@
 package io.deltamark.bench;
 
-import io.deltamark.bench.internal.BenchSql;
+import io.deltamark.bench.internal.scratch.BenchDialect;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialects;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
 import java.util.List;
 
 /** The reference table: 22 columns like those of Oracle's ALL_OBJECTS, keyed by object_id. */
@@ -21,12 +21,12 @@ public final class ObjectsTable {
   private static final int ROWS_PER_STATEMENT = 100_000;
 
   private final Session session;
-  private final BenchSql sql;
+  private final BenchDialect sql;
   private final Sql table;
 
   public ObjectsTable(Session session, TableName name) {
     this.session = session;
-    this.sql = Dialects.role(BenchSql.class, session.dialect());
+    this.sql = Dialects.role(BenchDialect.class, session.dialect());
     this.table = session.dialect().table(name);
   }
 

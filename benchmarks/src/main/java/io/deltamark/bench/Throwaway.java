@@ -1,6 +1,6 @@
 package io.deltamark.bench;
 
-import io.deltamark.core.internal.Choices;
+import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 
 /** A kind of server that the benchmark can start for itself. */
@@ -11,7 +11,7 @@ public enum Throwaway {
 
   /** The kind of this name, in any letter case. */
   public static Throwaway parse(String text) {
-    return Choices.parse(Throwaway.class, "server", text);
+    return EnumChoices.parse(Throwaway.class, "server", text);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.deltamark.bench;
 
-import io.deltamark.core.internal.Choices;
+import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 
 /** What is put on a table to compare it with the bare one. */
@@ -20,7 +20,7 @@ public enum Variant {
 
   /** The variant of this name, in any letter case. */
   public static Variant parse(String text) {
-    return Choices.parse(Variant.class, "variant", text);
+    return EnumChoices.parse(Variant.class, "variant", text);
   }
 
   @Override

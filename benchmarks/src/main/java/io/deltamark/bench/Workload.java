@@ -1,6 +1,6 @@
 package io.deltamark.bench;
 
-import io.deltamark.core.internal.Choices;
+import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 
 /** A way of writing whose time is measured. */
@@ -24,7 +24,7 @@ public enum Workload {
 
   /** The workload of this name, in any letter case. */
   public static Workload parse(String text) {
-    return Choices.parse(Workload.class, "workload", text);
+    return EnumChoices.parse(Workload.class, "workload", text);
   }
 
   @Override

@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.deltamark.bench.internal.BenchServer;
-import io.deltamark.bench.internal.BenchSql;
+import io.deltamark.bench.internal.scratch.BenchDialect;
+import io.deltamark.bench.internal.server.BenchServer;
 import io.deltamark.capture.Installer;
 import io.deltamark.core.Database;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Json;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.text.Json;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.Extractor;
 import io.deltamark.extract.Pull;
@@ -37,7 +37,7 @@ abstract class BenchContract {
   static final BenchOptions TINY = BenchOptions.defaults().withRows(100).withRuns(1);
   static final BenchOptions ONE_STATEMENT =
       TINY.withWorkloads(List.of(Workload.UPDATE)).withVariants(List.of(Variant.NONE));
-  static final String SCRATCH = BenchSql.OWN_SCHEMA;
+  static final String SCRATCH = BenchDialect.OWN_SCHEMA;
 
   final List<String> said = new ArrayList<>();
   Database database;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.deltamark.bench.internal.BenchServer;
+import io.deltamark.bench.internal.server.BenchServer;
 import io.deltamark.core.Database;
 import io.deltamark.core.DatabaseUrl;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Json;
+import io.deltamark.core.text.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,10 +1,10 @@
 package io.deltamark.capture;
 
-import io.deltamark.capture.internal.ChangeSet;
-import io.deltamark.capture.internal.pipeline.Folder;
-import io.deltamark.capture.internal.pipeline.Ledger;
-import io.deltamark.capture.internal.pipeline.Revision;
-import io.deltamark.capture.internal.pipeline.Wanted;
+import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.generate.ChangelogFolder;
+import io.deltamark.capture.internal.generate.ChangelogRevision;
+import io.deltamark.capture.internal.generate.ChangelogState;
+import io.deltamark.capture.internal.generate.DesiredCapture;
 import io.deltamark.core.internal.Dialects;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.function.Function;
  * the same text. Immutable.
  */
 public final class Changelog {
-  private final Function<Function<Wanted, Revision>, Revision> wanted;
+  private final Function<Function<DesiredCapture, ChangelogRevision>, ChangelogRevision> wanted;
   private final boolean repair;
 
   /**
@@ -28,13 +28,15 @@ public final class Changelog {
   public record Appended(Path entry, Optional<Path> file, List<Plan.Step> steps) {}
 
   /** Takes a function that lends what is wanted, with a connection for as long as that takes. */
-  Changelog(Function<Function<Wanted, Revision>, Revision> wanted) {
+  Changelog(Function<Function<DesiredCapture, ChangelogRevision>, ChangelogRevision> wanted) {
     this(wanted, false);
     // What cannot be captured is refused here, and not on first use.
     var unused = ids();
   }
 
-  private Changelog(Function<Function<Wanted, Revision>, Revision> wanted, boolean repair) {
+  private Changelog(
+      Function<Function<DesiredCapture, ChangelogRevision>, ChangelogRevision> wanted,
+      boolean repair) {
     this.wanted = wanted;
     this.repair = repair;
   }
@@ -51,14 +53,14 @@ public final class Changelog {
 
   /** The changesets' ids, in order. */
   public List<String> ids() {
-    return next(new Ledger(), ChangelogFormat.XML).changeSets().stream()
+    return next(new ChangelogState(), ChangelogFormat.XML).changeSets().stream()
         .map(ChangeSet::id)
         .toList();
   }
 
   /** One file that installs it all. */
   public String render(ChangelogFormat format) {
-    return next(new Ledger(), format).render();
+    return next(new ChangelogState(), format).render();
   }
 
   /** Like {@link #append}; returns what the migration tool is pointed at. */
@@ -71,12 +73,12 @@ public final class Changelog {
    * and the removal of tables that are no longer wanted. No earlier file is touched.
    */
   public Appended append(Path folder, ChangelogFormat format) {
-    Folder files = new Folder(folder, format);
-    Revision revision = next(files.ledger(), format);
-    return new Appended(files.entry(), files.add(revision), revision.steps());
+    ChangelogFolder files = new ChangelogFolder(folder, format);
+    ChangelogRevision revision = next(files.readState(), format);
+    return new Appended(files.entryPoint(), files.add(revision), revision.steps());
   }
 
-  private Revision next(Ledger ledger, ChangelogFormat format) {
-    return wanted.apply(tables -> tables.after(ledger, format, repair));
+  private ChangelogRevision next(ChangelogState ledger, ChangelogFormat format) {
+    return wanted.apply(tables -> tables.nextRevision(ledger, format, repair));
   }
 }

@@ -1,6 +1,6 @@
 package io.deltamark.capture;
 
-import io.deltamark.core.internal.Choices;
+import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 
 /** The file formats of a changelog. */
@@ -16,7 +16,7 @@ public enum ChangelogFormat {
 
   /** The format of this name, in any letter case. */
   public static ChangelogFormat parse(String text) {
-    return Choices.parse(ChangelogFormat.class, "format", text);
+    return EnumChoices.parse(ChangelogFormat.class, "format", text);
   }
 
   /** Whether Liquibase reads it, in which case schemas, grantees and tablespaces are properties. */

@@ -1,17 +1,17 @@
 package io.deltamark.capture;
 
-import io.deltamark.capture.internal.Advisor;
-import io.deltamark.capture.internal.Checkup;
-import io.deltamark.capture.internal.Grantees;
-import io.deltamark.capture.internal.Installation;
-import io.deltamark.capture.internal.Pausing;
-import io.deltamark.capture.internal.Removal;
-import io.deltamark.capture.internal.Source;
+import io.deltamark.capture.internal.check.InstallationCheck;
+import io.deltamark.capture.internal.check.ModeAdvisor;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.install.InstallPlanner;
+import io.deltamark.capture.internal.install.PausePlanner;
+import io.deltamark.capture.internal.install.UninstallPlanner;
+import io.deltamark.capture.internal.source.SourceDatabase;
 import io.deltamark.core.CaptureRules;
 import io.deltamark.core.Database;
 import io.deltamark.core.Finding;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.session.Session;
 import java.util.List;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -83,12 +83,12 @@ public final class Installer {
 
   /** The emergency switch: takes the triggers off. Pulls of these tables stop until they resume. */
   public Plan planPause(TableSelector tables) {
-    return new Plan(database, tables, source -> new Pausing(source).pause(tables)).preview();
+    return new Plan(database, tables, source -> new PausePlanner(source).pause(tables)).preview();
   }
 
   /** Puts the triggers of paused tables back. The next pull resets those tables. */
   public Plan planResume(TableSelector tables) {
-    return new Plan(database, tables, source -> new Pausing(source).resume(tables)).preview();
+    return new Plan(database, tables, source -> new PausePlanner(source).resume(tables)).preview();
   }
 
   /** The changelog that captures these tables, for a team's own migrations. Writes nothing. */
@@ -97,36 +97,38 @@ public final class Installer {
         revise ->
             read(
                 tablesOf(rules),
-                source -> revise.apply(new Installation(source, grantees).wanted(rules))));
+                source ->
+                    revise.apply(new InstallPlanner(source, grantees).desiredCapture(rules))));
   }
 
   /** Checks the server, the installed captures, and whether these rules could be installed. */
   public List<Finding> check(CaptureRules rules) {
-    return read(tablesOf(rules), source -> new Checkup(source, grantees).run(rules));
+    return read(tablesOf(rules), source -> new InstallationCheck(source, grantees).run(rules));
   }
 
   /** Finds the captured tables, among these, that this user may not purge. */
   public List<Finding> checkPurge(TableSelector tables) {
-    return read(tables, source -> new Checkup(source, grantees).purge(tables));
+    return read(tables, source -> new InstallationCheck(source, grantees).checkPurge(tables));
   }
 
   /** Recommends a mode for each of these tables. */
   public List<Recommendation> recommend(TableSelector tables) {
-    return read(tables, source -> new Advisor(source).recommend(tables));
+    return read(tables, source -> new ModeAdvisor(source).recommend(tables));
   }
 
   private Plan installPlan(CaptureRules rules) {
     return new Plan(
-        database, tablesOf(rules), source -> new Installation(source, grantees).plan(rules));
+        database, tablesOf(rules), source -> new InstallPlanner(source, grantees).plan(rules));
   }
 
   private Plan uninstallPlan(TableSelector tables, boolean leaveUnused) {
-    return new Plan(database, tables, source -> new Removal(source, leaveUnused).uninstall(tables));
+    return new Plan(
+        database, tables, source -> new UninstallPlanner(source, leaveUnused).uninstall(tables));
   }
 
-  private <T> T read(TableSelector tables, Function<Source, T> work) {
+  private <T> T read(TableSelector tables, Function<SourceDatabase, T> work) {
     try (Session session = Session.open(database)) {
-      return work.apply(new Source(session, tables));
+      return work.apply(new SourceDatabase(session, tables));
     }
   }
 

@@ -1,10 +1,10 @@
 package io.deltamark.capture;
 
-import io.deltamark.capture.internal.Grantees;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
-import io.deltamark.capture.internal.Subjects;
-import io.deltamark.capture.internal.pipeline.Wanted;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableToCapture;
+import io.deltamark.capture.internal.generate.DesiredCapture;
+import io.deltamark.capture.internal.source.CaptureResolver;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
@@ -103,10 +103,11 @@ public final class OfflineChangelog {
       throw new RefusedException("tables", "none is declared", "Declare each table with its key");
     }
     String schema = home != null ? home : defaultHome();
-    List<Subject> subjects = new Subjects(dialect, tables, List.of(), Map.of()).resolve(options);
-    Wanted wanted =
-        new Wanted(
-            new Site(dialect, schema, null),
+    List<TableToCapture> subjects =
+        new CaptureResolver(dialect, tables, List.of(), Map.of()).resolve(options);
+    DesiredCapture wanted =
+        new DesiredCapture(
+            new InstallContext(dialect, schema, null),
             subjects,
             grantees,
             List.of(),
@@ -119,7 +120,7 @@ public final class OfflineChangelog {
   private String defaultHome() {
     List<String> homes =
         tables.keySet().stream()
-            .map(table -> dialect.defaultHome(table.schema()))
+            .map(table -> dialect.defaultHomeSchema(table.schema()))
             .distinct()
             .toList();
     if (homes.size() > 1) {
@@ -138,7 +139,7 @@ public final class OfflineChangelog {
       throw new RefusedException(
           name, "it names no schema", "With no database to ask, write schema.table");
     }
-    return new TableName(schema.stored(dialect), pattern.name().stored(dialect));
+    return new TableName(schema.storedName(dialect), pattern.name().storedName(dialect));
   }
 
   private Column keyColumn(TableName table, String column, String type) {
@@ -151,7 +152,7 @@ public final class OfflineChangelog {
     return new Column(
         stored(column),
         ColumnType.of(ColumnType.Kind.OTHER),
-        dialect.declaredType(type),
+        dialect.normalizeType(type),
         false,
         "");
   }

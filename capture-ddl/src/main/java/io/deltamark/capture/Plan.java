@@ -1,16 +1,16 @@
 package io.deltamark.capture;
 
-import io.deltamark.capture.internal.InstallLock;
-import io.deltamark.capture.internal.Source;
-import io.deltamark.capture.internal.Work;
+import io.deltamark.capture.internal.ddl.InstallLock;
+import io.deltamark.capture.internal.install.InstallScript;
+import io.deltamark.capture.internal.source.SourceDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Database;
 import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Lease;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.session.SessionLease;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class Plan {
   private final Database database;
   private final TableSelector tables;
-  private final Function<Source, Work> planner;
-  private @Nullable Work previewed;
+  private final Function<SourceDatabase, InstallScript> planner;
+  private @Nullable InstallScript previewed;
 
   /** What happens to a table. */
   public enum Action {
@@ -43,7 +43,7 @@ public final class Plan {
    */
   public record Step(TableName table, CaptureMode mode, Action action, List<String> notes) {}
 
-  Plan(Database database, TableSelector tables, Function<Source, Work> planner) {
+  Plan(Database database, TableSelector tables, Function<SourceDatabase, InstallScript> planner) {
     this.database = database;
     this.tables = tables;
     this.planner = planner;
@@ -68,7 +68,7 @@ public final class Plan {
    * or not the tables are paused now, so that it can be kept at hand.
    */
   public String sql() {
-    return work().script();
+    return work().sql();
   }
 
   /** What will limit the capture or its pulls, each with its fix. */
@@ -91,13 +91,13 @@ public final class Plan {
    * @throws RefusedException if the database has changed so that anything else would be done
    */
   public List<Step> apply() {
-    try (Session guard = Session.leased(database)) {
-      InstallLock lock = new Source(guard, tables).ddl().lockOutInstallers();
+    try (Session guard = Session.openLeased(database)) {
+      InstallLock lock = new SourceDatabase(guard, tables).ddl().lockOutInstallers();
       try (lock;
-          Session session = guard.another()) {
+          Session session = guard.openAnother()) {
         // Liquibase begins the transactions, which lock the application's tables.
-        session.lease().ifPresent(Lease::coverSession);
-        Work work = planner.apply(new Source(session, tables));
+        session.lease().ifPresent(SessionLease::extendToSession);
+        InstallScript work = planner.apply(new SourceDatabase(session, tables));
         if (previewed != null) {
           work.requireWithin(previewed);
         }
@@ -107,10 +107,10 @@ public final class Plan {
     }
   }
 
-  private Work work() {
+  private InstallScript work() {
     if (previewed == null) {
       try (Session session = Session.open(database)) {
-        previewed = planner.apply(new Source(session, tables));
+        previewed = planner.apply(new SourceDatabase(session, tables));
       }
     }
     return previewed;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.cli.command.Subcommand;
+import io.deltamark.cli.console.CommandHost;
 import io.deltamark.cli.console.ExitCode;
-import io.deltamark.cli.console.Host;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,30 +24,30 @@ public final class Cli {
   private Cli() {}
 
   /** Runs a command to its end, and reports any error as one line on standard error. */
-  public static ExitCode run(Host host, String... arguments) {
-    RootCommand root = new RootCommand();
+  public static ExitCode run(CommandHost host, String... arguments) {
+    CommandParser root = new CommandParser();
     try {
       return run(host, parser(root, arguments).parseArgs(arguments), root, List.of(arguments));
     } catch (ParameterException e) {
-      Function<ErrorReport, ExitCode> refusal = errors -> errors.usage(e);
+      Function<ErrorReporter, ExitCode> refusal = errors -> errors.reportUsageError(e);
       return e.getCommandLine().getCommandSpec().userObject() instanceof Subcommand command
           ? within(command, host, root, List.of(arguments), refusal)
-          : refusal.apply(new ErrorReport(host, List.of(arguments)));
+          : refusal.apply(new ErrorReporter(host, List.of(arguments)));
     } catch (RuntimeException | Error e) {
-      return new ErrorReport(host, List.of(arguments)).failure(e, root.debug);
+      return new ErrorReporter(host, List.of(arguments)).reportFailure(e, root.debug);
     }
   }
 
   /** Runs work with its errors reported, and the command concluded, in the command's own way. */
   private static ExitCode within(
       Subcommand command,
-      Host host,
-      RootCommand root,
+      CommandHost host,
+      CommandParser root,
       List<String> arguments,
-      Function<ErrorReport, ExitCode> work) {
-    ErrorReport errors = new ErrorReport(command.attach(host), arguments);
-    ExitCode code = errors.reporting(() -> work.apply(errors), root.debug);
-    ExitCode concluded = errors.reporting(() -> command.conclude(code), root.debug);
+      Function<ErrorReporter, ExitCode> work) {
+    ErrorReporter errors = new ErrorReporter(command.attach(host), arguments);
+    ExitCode code = errors.runReportingErrors(() -> work.apply(errors), root.debug);
+    ExitCode concluded = errors.runReportingErrors(() -> command.conclude(code), root.debug);
     return code == ExitCode.DONE || concluded == ExitCode.STOPPED ? concluded : code;
   }
 
@@ -55,16 +55,16 @@ public final class Cli {
    * A parser for these arguments; with none, for all commands. Reading a command's options takes
    * time.
    */
-  static CommandLine parser(RootCommand root, String... arguments) {
+  static CommandLine parser(CommandParser root, String... arguments) {
     List<Class<?>> named =
-        RootCommand.SUBCOMMANDS.stream()
+        CommandParser.SUBCOMMANDS.stream()
             .filter(
                 command ->
                     arguments.length > 0
                         && command.getAnnotation(Command.class).name().equals(arguments[0]))
             .toList();
     CommandLine parser = new CommandLine(root);
-    (named.isEmpty() ? RootCommand.SUBCOMMANDS : named).forEach(parser::addSubcommand);
+    (named.isEmpty() ? CommandParser.SUBCOMMANDS : named).forEach(parser::addSubcommand);
     parser
         .setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
@@ -83,7 +83,7 @@ public final class Cli {
   }
 
   private static ExitCode run(
-      Host host, ParseResult parsed, RootCommand root, List<String> arguments) {
+      CommandHost host, ParseResult parsed, CommandParser root, List<String> arguments) {
     List<CommandLine> commands = parsed.asCommandLineList();
     CommandLine last = commands.get(commands.size() - 1);
     if (commands.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
@@ -97,7 +97,7 @@ public final class Cli {
     if (last.getCommandSpec().userObject() instanceof Subcommand command) {
       return within(command, host, root, arguments, errors -> command.execute());
     }
-    last.getUsageMessage(Help.Ansi.OFF).lines().forEach(host::say);
+    last.getUsageMessage(Help.Ansi.OFF).lines().forEach(host::printMessage);
     return ExitCode.REFUSED;
   }
 

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 final class CompletionCommand extends Subcommand {
   @Override
   protected ExitCode run() {
-    host().print(picocli.AutoComplete.bash("deltamark", Cli.parser(new RootCommand())));
+    host().print(picocli.AutoComplete.bash("deltamark", Cli.parser(new CommandParser())));
     return ExitCode.DONE;
   }
 }

@@ -28,7 +28,7 @@ class CommandReferenceTest {
 
   @Test
   void theReferenceIsCurrent() throws IOException {
-    String page = page(Cli.parser(new RootCommand()));
+    String page = page(Cli.parser(new CommandParser()));
     if (Boolean.getBoolean("docs.update")) {
       Files.createDirectories(PAGE.getParent());
       Files.writeString(PAGE, page);

@@ -3,7 +3,7 @@ package io.deltamark.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.deltamark.core.internal.Json;
+import io.deltamark.core.text.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

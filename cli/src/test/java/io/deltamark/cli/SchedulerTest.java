@@ -2,7 +2,7 @@ package io.deltamark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.deltamark.core.internal.Json;
+import io.deltamark.core.text.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.deltamark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.deltamark.cli.console.Host;
-import io.deltamark.cli.console.Prompt;
+import io.deltamark.cli.console.CommandHost;
+import io.deltamark.cli.console.UserPrompt;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A process that lives in the test's own JVM. */
-final class TestHost implements Host {
+final class TestHost implements CommandHost {
   final Map<String, String> variables = new HashMap<>();
   final List<String> questions = new ArrayList<>();
   private final Path folder;
@@ -76,7 +76,7 @@ final class TestHost implements Host {
   }
 
   @Override
-  public Path folder() {
+  public Path workingFolder() {
     return folder;
   }
 
@@ -86,7 +86,7 @@ final class TestHost implements Host {
   }
 
   @Override
-  public void say(String line) {
+  public void printMessage(String line) {
     messages.add(line);
   }
 
@@ -96,10 +96,10 @@ final class TestHost implements Host {
   }
 
   @Override
-  public Optional<Prompt> prompt() {
+  public Optional<UserPrompt> prompt() {
     return answer.map(
         text ->
-            new Prompt() {
+            new UserPrompt() {
               @Override
               public String ask(String question) {
                 questions.add(question);

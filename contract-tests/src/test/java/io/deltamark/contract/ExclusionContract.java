@@ -7,7 +7,7 @@ import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.session.Session;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.StaleWatermarkException;
 import java.util.List;

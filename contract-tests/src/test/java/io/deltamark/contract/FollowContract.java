@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Registry;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Session;
 import io.deltamark.extract.Follower;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.StaleWatermarkException;
@@ -54,7 +54,8 @@ public interface FollowContract extends Contract {
           "SELECT token FROM "
               + session
                   .dialect()
-                  .own(Registry.locate(session, TableSelector.all()).home(), OwnNames.CONSUMERS)
+                  .reservedObject(
+                      Registry.locate(session, TableSelector.all()).home(), ReservedNames.CONSUMERS)
                   .text();
     }
     List<String> before = db.owner().column(consumers);

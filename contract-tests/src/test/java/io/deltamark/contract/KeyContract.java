@@ -112,7 +112,7 @@ public interface KeyContract extends Contract {
   private static void assertCapturesTables(
       TestDatabase db, CaptureMode mode, List<String> names, String key, String other) {
     Dialect dialect = db.dialect();
-    String schema = dialect.fold(db.schema());
+    String schema = dialect.foldCase(db.schema());
     List<TableName> tables = names.stream().map(name -> new TableName(schema, name)).toList();
     String id = dialect.identifier(key).text();
     String value = dialect.identifier(other).text();

@@ -9,7 +9,7 @@ import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.session.Session;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

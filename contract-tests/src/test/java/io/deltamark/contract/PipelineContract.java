@@ -80,9 +80,9 @@ public interface PipelineContract extends Contract {
             changelog,
             Map.of(
                 "deltamark.schema",
-                dialect.fold(schema),
+                dialect.foldCase(schema),
                 "deltamark.grantee",
-                dialect.fold(reader.name())))
+                dialect.foldCase(reader.name())))
         .update();
     Copy copy = production.copy().through(reader.database()).pulled();
     production.insert(schema + ".t", 1);

@@ -1,14 +1,14 @@
 package io.deltamark.contract;
 
 import io.deltamark.core.Database;
-import io.deltamark.sandbox.faults.Relay;
-import io.deltamark.sandbox.faults.Rewindable;
+import io.deltamark.sandbox.faults.RestorableServer;
+import io.deltamark.sandbox.faults.TcpRelay;
 import java.time.Duration;
 import java.util.List;
 
 /** A test database on a server of the sandbox's, whose surroundings a test can disturb. */
 public abstract class ServedDatabase extends TestDatabase {
-  public abstract Rewindable server();
+  public abstract RestorableServer server();
 
   /** The owner's URL, with the password. */
   public abstract String url();
@@ -35,11 +35,11 @@ public abstract class ServedDatabase extends TestDatabase {
   }
 
   /** A relay to its server, closed with the database. */
-  public final Relay relay() {
-    return closeLater(Relay.to(server().port()));
+  public final TcpRelay relay() {
+    return closeLater(TcpRelay.to(server().port()));
   }
 
-  public final Database through(Relay relay) {
+  public final Database through(TcpRelay relay) {
     return Database.at(urlAt(relay.port()));
   }
 }

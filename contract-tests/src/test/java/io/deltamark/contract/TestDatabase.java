@@ -8,10 +8,10 @@ import io.deltamark.core.CaptureRules;
 import io.deltamark.core.Database;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Registry;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Session;
 import io.deltamark.extract.Extractor;
 import io.deltamark.sandbox.workload.TransferOptions;
 import io.deltamark.sandbox.workload.Transfers;
@@ -84,7 +84,7 @@ public abstract class TestDatabase implements AutoCloseable {
   /** The table that a plain name stands for. */
   public final TableName table(String name) {
     Dialect dialect = dialect();
-    return new TableName(dialect.fold(schema()), dialect.fold(name));
+    return new TableName(dialect.foldCase(schema()), dialect.foldCase(name));
   }
 
   /** A connection of its own, closed with the database. */
@@ -169,7 +169,7 @@ public abstract class TestDatabase implements AutoCloseable {
   public final List<String> triggersOn(String table) {
     TableName name = table(table);
     try (Session session = Session.open(database())) {
-      return Registry.current(Registry.locate(session, TableSelector.all()).captures())
+      return Registry.currentByTable(Registry.locate(session, TableSelector.all()).captures())
           .get(name)
           .objects(CaptureObject.Kind.TRIGGER)
           .stream()

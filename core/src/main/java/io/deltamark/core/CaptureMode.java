@@ -1,6 +1,5 @@
 package io.deltamark.core;
 
-import io.deltamark.core.internal.Choices;
 import io.deltamark.core.internal.mode.ModeDefinition;
 import java.util.Locale;
 
@@ -19,7 +18,7 @@ public enum CaptureMode {
 
   /** The mode of this name, in any letter case. */
   public static CaptureMode parse(String text) {
-    return Choices.parse(CaptureMode.class, "mode", text);
+    return EnumChoices.parse(CaptureMode.class, "mode", text);
   }
 
   /** Whether this mode comes with triggers and a key log when it is installed. */

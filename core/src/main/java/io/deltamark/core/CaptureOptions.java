@@ -1,6 +1,6 @@
 package io.deltamark.core;
 
-import io.deltamark.core.internal.Json;
+import io.deltamark.core.text.Json;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;

@@ -3,9 +3,9 @@ package io.deltamark.core;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.OwnDataSource;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.SqlErrors;
+import io.deltamark.core.internal.errors.SqlErrors;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.url.DeltamarkDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -31,7 +31,7 @@ public final class ConnectionPool implements AutoCloseable {
     source.setConnectionTimeout(LONGEST_WAIT.toMillis());
     source.setValidationTimeout(LONGEST_WAIT.toMillis());
     source.setInitializationFailTimeout(-1);
-    database = direct.through(source);
+    database = direct.withDataSource(source);
   }
 
   /** Pools at most this many connections. Fails at once if the database takes none now. */
@@ -56,7 +56,7 @@ public final class ConnectionPool implements AutoCloseable {
   }
 
   /** Fails with the driver's own error, and is named like the data source behind it. */
-  private static final class Pooled extends HikariDataSource implements OwnDataSource {
+  private static final class Pooled extends HikariDataSource implements DeltamarkDataSource {
     private final DataSource direct;
 
     Pooled(DataSource direct) {
@@ -69,7 +69,7 @@ public final class ConnectionPool implements AutoCloseable {
     }
 
     @Override
-    public void reconnect() {
+    public void evictConnections() {
       Optional.ofNullable(getHikariPoolMXBean()).ifPresent(HikariPoolMXBean::softEvictConnections);
     }
 
@@ -80,7 +80,7 @@ public final class ConnectionPool implements AutoCloseable {
       } catch (SQLTransientConnectionException timeout) {
         // The cause may also be that of an old connection, which the pool found broken and dropped.
         if (timeout.getCause() instanceof SQLException cause
-            && SqlErrors.trouble(cause) != Dialect.Trouble.OTHER) {
+            && SqlErrors.kindOf(cause) != Dialect.ErrorKind.OTHER) {
           throw cause;
         }
         String last =
@@ -94,7 +94,7 @@ public final class ConnectionPool implements AutoCloseable {
 
     @Override
     public String toString() {
-      return direct instanceof OwnDataSource ? direct.toString() : "database";
+      return direct instanceof DeltamarkDataSource ? direct.toString() : "database";
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.deltamark.core;
 
-import io.deltamark.core.internal.Cancellation;
 import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.session.Cancellation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +77,7 @@ public final class Database {
     return new Database(dataSource, homeSchema, dialect, idleTimeout, all);
   }
 
-  Database through(DataSource other) {
+  Database withDataSource(DataSource other) {
     return new Database(other, homeSchema, dialect, idleTimeout, cancellations);
   }
 

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Dialects;
-import io.deltamark.core.internal.UrlScheme;
+import io.deltamark.core.internal.url.DriverDataSource;
+import io.deltamark.core.internal.url.UrlParts;
+import io.deltamark.core.internal.url.UrlScheme;
 import java.net.URLDecoder;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -74,7 +76,7 @@ public final class DatabaseUrl {
     properties.forEach(options::putIfAbsent);
     if (!address.startsWith("//")) {
       return new DatabaseUrl(
-          new UrlParts(scheme, List.of(""), "", address, scheme.translate(options)));
+          new UrlParts(scheme, List.of(""), "", address, scheme.toDriverOptions(options)));
     }
     String[] hostsAndPath = address.substring(2).split("/", 2);
     List<String> hosts = Stream.of(hostsAndPath[0].split(",", -1)).map(decoder).toList();
@@ -92,8 +94,8 @@ public final class DatabaseUrl {
             .anyMatch(options::containsKey);
     return new DatabaseUrl(
         overrides
-            ? ofOptions.filled(options).filled(ofAddress)
-            : new UrlParts(scheme, hosts, database, "", scheme.translate(options)));
+            ? ofOptions.withDefaults(options).withDefaults(ofAddress)
+            : new UrlParts(scheme, hosts, database, "", scheme.toDriverOptions(options)));
   }
 
   // Only a driver that decodes its own URLs takes a plus for a space, or minds a lone percent sign.
@@ -178,13 +180,13 @@ public final class DatabaseUrl {
    * Fills in what it leaves out as the database's own client would: from libpq's variables and
    * {@code pg_service.conf}, or from {@code ~/.my.cnf}.
    */
-  public DatabaseUrl filledFrom(Map<String, String> environment) {
+  public DatabaseUrl withClientDefaults(Map<String, String> environment) {
     return new DatabaseUrl(
-        parts.filled(parts.scheme().fromEnvironment(parts.settings(), environment)));
+        parts.withDefaults(parts.scheme().fromEnvironment(parts.settings(), environment)));
   }
 
   /** Takes from there only how to connect, such as the TLS mode, and not where or as whom. */
-  public DatabaseUrl securedFrom(Map<String, String> environment) {
+  public DatabaseUrl withSecurityDefaults(Map<String, String> environment) {
     Map<String, String> settings =
         new LinkedHashMap<>(parts.scheme().fromEnvironment(parts.settings(), environment));
     settings
@@ -192,7 +194,7 @@ public final class DatabaseUrl {
         .removeAll(
             Set.of(
                 UrlScheme.HOST, UrlScheme.PORT, UrlScheme.DATABASE, "user", "password", "socket"));
-    return new DatabaseUrl(parts.filled(settings));
+    return new DatabaseUrl(parts.withDefaults(settings));
   }
 
   /** Whether it names a host or an address of the driver's own. */
@@ -201,7 +203,7 @@ public final class DatabaseUrl {
   }
 
   /** Whether both name the same servers, database and user. */
-  public boolean leadsAsDoes(DatabaseUrl other) {
+  public boolean hasSameDestination(DatabaseUrl other) {
     return parts.destination().equals(other.parts.destination());
   }
 
@@ -212,7 +214,7 @@ public final class DatabaseUrl {
     // Oracle's addresses are opaque, and so are their options.
     Set<String> listed =
         given.isEmpty() || parts.opaque().startsWith("@") ? Set.of() : source().options();
-    return given.stream().filter(option -> !parts.scheme().knows(option, listed)).toList();
+    return given.stream().filter(option -> !parts.scheme().isKnownOption(option, listed)).toList();
   }
 
   /**
@@ -221,12 +223,12 @@ public final class DatabaseUrl {
    * @throws RefusedException if the driver would ignore an option that guards the connection
    */
   public DataSource dataSource() {
-    requireGuardsHonoured();
+    requireSecurityOptionsKnown();
     return source();
   }
 
   /** Refuses an option that guards the connection, if the driver would ignore it. */
-  public void requireGuardsHonoured() {
+  public void requireSecurityOptionsKnown() {
     for (String option : unknownOptions()) {
       if (GUARDS.matcher(option).matches()
           && !OFF.matcher(requireNonNull(parts.options().get(option))).matches()) {
@@ -241,12 +243,12 @@ public final class DatabaseUrl {
   private DriverDataSource source() {
     Map<String, String> all = new HashMap<>(parts.scheme().defaults());
     all.putAll(parts.properties());
-    return new DriverDataSource(parts.scheme(), parts.address(), all);
+    return new DriverDataSource(parts.scheme(), parts.jdbcUrl(), all);
   }
 
   /** The JDBC URL without user and secrets. */
   @Override
   public String toString() {
-    return parts.address();
+    return parts.jdbcUrl();
   }
 }

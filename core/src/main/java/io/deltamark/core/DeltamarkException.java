@@ -1,6 +1,6 @@
 package io.deltamark.core;
 
-import io.deltamark.core.internal.Printable;
+import io.deltamark.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** The root of Deltamark's errors. Its message is one line: object, cause and next step. */
@@ -14,7 +14,8 @@ public abstract class DeltamarkException extends RuntimeException {
   protected DeltamarkException(
       String object, String problem, String nextStep, @Nullable Throwable cause) {
     super(
-        Printable.of(object + ": " + problem + (nextStep.isEmpty() ? "" : ". " + nextStep)), cause);
+        Printable.escape(object + ": " + problem + (nextStep.isEmpty() ? "" : ". " + nextStep)),
+        cause);
     this.object = object;
     this.problem = problem;
     this.nextStep = nextStep;

@@ -1,6 +1,6 @@
 package io.deltamark.core;
 
-import io.deltamark.core.internal.Printable;
+import io.deltamark.core.text.Printable;
 
 /** Something that a check found, with its fix. */
 public record Finding(Severity severity, String object, String problem, String fix) {
@@ -37,6 +37,6 @@ public record Finding(Severity severity, String object, String problem, String f
 
   @Override
   public String toString() {
-    return Printable.of(object + ": " + problem + (fix.isEmpty() ? "" : ". " + fix));
+    return Printable.escape(object + ": " + problem + (fix.isEmpty() ? "" : ". " + fix));
   }
 }

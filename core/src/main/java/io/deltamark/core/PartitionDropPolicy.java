@@ -1,6 +1,5 @@
 package io.deltamark.core;
 
-import io.deltamark.core.internal.Choices;
 import java.util.Locale;
 
 /** What a pull does when a partition has left its table. */
@@ -14,7 +13,7 @@ public enum PartitionDropPolicy {
 
   /** The policy of this name, in any letter case. */
   public static PartitionDropPolicy parse(String text) {
-    return Choices.parse(PartitionDropPolicy.class, "on-partition-drop", text);
+    return EnumChoices.parse(PartitionDropPolicy.class, "on-partition-drop", text);
   }
 
   @Override

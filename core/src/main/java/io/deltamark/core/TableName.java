@@ -1,7 +1,7 @@
 package io.deltamark.core;
 
-import io.deltamark.core.internal.Printable;
 import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.text.Printable;
 import java.util.regex.Pattern;
 
 /** A table's schema and name, spelled exactly as the dictionary stores them. */
@@ -17,7 +17,7 @@ public record TableName(String schema, String name) implements Comparable<TableN
   /** The name for messages; never for SQL. */
   @Override
   public String toString() {
-    return Printable.of(display(schema) + "." + display(name));
+    return Printable.escape(display(schema) + "." + display(name));
   }
 
   private static String display(String part) {

@@ -60,7 +60,7 @@ class DatabaseUrlTest {
     DatabaseUrl url = DatabaseUrl.parse("postgresql://db/shop?sslmode=require");
 
     assertThat(url.toString()).contains("sslmode=require");
-    assertThat(url.filledFrom(Map.of("PGSSLROOTCERT", root)).toString())
+    assertThat(url.withClientDefaults(Map.of("PGSSLROOTCERT", root)).toString())
         .contains("sslmode=verify-ca");
   }
 }

@@ -5,10 +5,11 @@ import io.deltamark.core.Database;
 import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Registry;
-import io.deltamark.core.internal.Session;
-import io.deltamark.extract.internal.PullStart;
-import io.deltamark.extract.internal.Upkeep;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.extract.internal.maintenance.AuditMaintenance;
+import io.deltamark.extract.internal.pipeline.ChangeSinkAdapter;
+import io.deltamark.extract.internal.pull.PullOpener;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,7 @@ public final class Extractor {
    * @throws StaleWatermarkException if changes since the watermark may have been missed
    */
   public Pull pull(PullRequest request) {
-    return new PullStart(Session.leased(database), request).start();
+    return new PullOpener(Session.openLeased(database), request).open();
   }
 
   /** Runs a whole pull into a sink, starting again whenever it has to give way to DDL. */
@@ -69,7 +70,7 @@ public final class Extractor {
 
   private static PipelineSink adapted(
       PullRequest request, ChangeSink sink, Optional<LoadSink> chunks) {
-    return new AdaptedSink(sink, chunks, request.since(), PipelineSink.Finality.PROVISIONAL);
+    return new ChangeSinkAdapter(sink, chunks, request.since(), PipelineSink.Finality.PROVISIONAL);
   }
 
   Database database() {
@@ -96,7 +97,7 @@ public final class Extractor {
 
   /** The health and audit size of each captured table, and the lag of each consumer. */
   public Status status() {
-    return upkeep(TableSelector.all(), Upkeep::status);
+    return upkeep(TableSelector.all(), AuditMaintenance::status);
   }
 
   /**
@@ -111,7 +112,7 @@ public final class Extractor {
 
   /** Which of {@code clock} mode's two protections against late commits this user has. */
   public Finding clockProtection() {
-    return upkeep(TableSelector.all(), Upkeep::clockProtection);
+    return upkeep(TableSelector.all(), AuditMaintenance::clockProtection);
   }
 
   /** The captured tables that a selector chooses, with their modes. */
@@ -124,9 +125,9 @@ public final class Extractor {
     return upkeep(tables, upkeep -> upkeep.uncaptured(tables));
   }
 
-  private <T> T upkeep(TableSelector tables, Function<Upkeep, T> work) {
-    try (Session session = Session.leased(database)) {
-      return work.apply(new Upkeep(session, Registry.locate(session, tables)));
+  private <T> T upkeep(TableSelector tables, Function<AuditMaintenance, T> work) {
+    try (Session session = Session.openLeased(database)) {
+      return work.apply(new AuditMaintenance(session, Registry.locate(session, tables)));
     }
   }
 }

@@ -4,7 +4,8 @@ import io.deltamark.core.Database;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
-import io.deltamark.extract.internal.pipeline.RepeatedPulls;
+import io.deltamark.extract.internal.pipeline.ChangeSinkAdapter;
+import io.deltamark.extract.internal.pipeline.FollowJob;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public final class Follower {
   }
 
   public Follower(Extractor extractor, PullRequest request, Duration interval) {
-    RepeatedPulls.requireInterval(interval);
+    FollowJob.requireInterval(interval);
     this.database = extractor.database();
     this.request = request;
     this.interval = interval;
@@ -83,7 +84,7 @@ public final class Follower {
 
   private Watermark follow(ChangeSink sink, Optional<LoadSink> chunks, LoadOptions options) {
     Pipeline pipeline =
-        Pipeline.of(database, request).loading(options).listening(new Events(listener));
+        Pipeline.of(database, request).loading(options).listening(new ListenerAdapter(listener));
     Optional.ofNullable(purgeOlderThan).ifPresent(pipeline::purging);
     Optional.ofNullable(watched).ifPresent(pipeline::watching);
     running = pipeline;
@@ -91,10 +92,11 @@ public final class Follower {
       pipeline.stop();
     }
     return pipeline.follow(
-        new AdaptedSink(sink, chunks, request.since(), PipelineSink.Finality.REPEATABLE), interval);
+        new ChangeSinkAdapter(sink, chunks, request.since(), PipelineSink.Finality.REPEATABLE),
+        interval);
   }
 
-  private record Events(Listener to) implements PipelineListener {
+  private record ListenerAdapter(Listener to) implements PipelineListener {
     @Override
     public void pulled(CompletedPull pull) {
       to.pulled(pull.summary());

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.core.Row;
-import io.deltamark.core.internal.Json;
-import io.deltamark.extract.internal.JsonOutput;
+import io.deltamark.core.text.Json;
+import io.deltamark.extract.internal.output.JsonOutput;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,17 +15,17 @@ public final class JsonLinesSink implements StreamSink {
   private static final byte[] END_OF_LINE = "}\n".getBytes(US_ASCII);
 
   private final JsonOutput out;
-  private @Nullable Layout layout;
+  private @Nullable LineTemplate layout;
 
   /** The bytes that are the same for every change of one kind to one table. */
-  private static final class Layout {
+  private static final class LineTemplate {
     final PulledTable table;
     final Change.Operation operation;
     final byte[] head;
     final JsonOutput.Fields key;
     final JsonOutput.Fields row;
 
-    Layout(Change change) {
+    LineTemplate(Change change) {
       table = change.table();
       operation = change.operation();
       head =
@@ -51,11 +51,11 @@ public final class JsonLinesSink implements StreamSink {
   @Override
   @SuppressWarnings("ReferenceEquality") // One object stands for a table throughout a pull.
   public void accept(Change change) {
-    Layout current = layout;
+    LineTemplate current = layout;
     if (current == null
         || current.table != change.table()
         || current.operation != change.operation()) {
-      current = new Layout(change);
+      current = new LineTemplate(change);
       layout = current;
     }
     out.raw(current.head);

@@ -4,14 +4,15 @@ import io.deltamark.core.Database;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
-import io.deltamark.extract.internal.pipeline.Chores;
-import io.deltamark.extract.internal.pipeline.Delivery;
-import io.deltamark.extract.internal.pipeline.Feed;
-import io.deltamark.extract.internal.pipeline.Listeners;
-import io.deltamark.extract.internal.pipeline.RepeatedPulls;
-import io.deltamark.extract.internal.pipeline.Retries;
-import io.deltamark.extract.internal.pipeline.SinglePull;
-import io.deltamark.extract.internal.pipeline.Stopping;
+import io.deltamark.extract.internal.pipeline.CompositeListener;
+import io.deltamark.extract.internal.pipeline.FollowJob;
+import io.deltamark.extract.internal.pipeline.LoadListenerAdapter;
+import io.deltamark.extract.internal.pipeline.PipelineJob;
+import io.deltamark.extract.internal.pipeline.PipelineMaintenance;
+import io.deltamark.extract.internal.pipeline.PullRunner;
+import io.deltamark.extract.internal.pipeline.RetryController;
+import io.deltamark.extract.internal.pipeline.SinglePullJob;
+import io.deltamark.extract.internal.pipeline.StopSignal;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
@@ -25,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline {
   private final Database source;
   private final PullRequest request;
-  private final Listeners listeners = new Listeners();
-  private final Stopping stopping = new Stopping();
+  private final CompositeListener listeners = new CompositeListener();
+  private final StopSignal stopping = new StopSignal();
   private LoadOptions load = LoadOptions.defaults();
-  private Chores.Wanted chores = Chores.Wanted.NONE;
+  private PipelineMaintenance.Options chores = PipelineMaintenance.Options.NONE;
   private @Nullable TableSelector reloaded;
 
   private Pipeline(Database source, PullRequest request) {
@@ -61,19 +62,23 @@ public final class Pipeline {
 
   /** Also purges audit rows older than this: after a single pull, or at least once a minute. */
   public Pipeline purging(Duration olderThan) {
-    chores = new Chores.Wanted(Optional.of(olderThan), chores.watched(), chores.measuresLag());
+    chores =
+        new PipelineMaintenance.Options(
+            Optional.of(olderThan), chores.watched(), chores.measuresLag());
     return this;
   }
 
   /** Also looks, every few seconds, for tables of this choice that are not captured. */
   public Pipeline watching(TableSelector tables) {
-    chores = new Chores.Wanted(chores.purgeOlderThan(), Optional.of(tables), chores.measuresLag());
+    chores =
+        new PipelineMaintenance.Options(
+            chores.purgeOlderThan(), Optional.of(tables), chores.measuresLag());
     return this;
   }
 
   /** While following, also tells the listeners the sink's lag every few seconds. */
   public Pipeline measuringLag() {
-    chores = new Chores.Wanted(chores.purgeOlderThan(), chores.watched(), true);
+    chores = new PipelineMaintenance.Options(chores.purgeOlderThan(), chores.watched(), true);
     return this;
   }
 
@@ -99,9 +104,14 @@ public final class Pipeline {
     return single(sink, delivery -> delivery.startNow(request, sink));
   }
 
-  private PullSummary single(PipelineSink sink, Function<Delivery, PullSummary> pull) {
-    SinglePull feed = new SinglePull(request, sink, pull, new Chores(chores, request, listeners));
-    drive(feed, sink.dropsUnfinishedPulls() ? Retries.Policy.ONCE : Retries.Policy.ONLY_AFTER_DDL);
+  private PullSummary single(PipelineSink sink, Function<PullRunner, PullSummary> pull) {
+    SinglePullJob feed =
+        new SinglePullJob(request, sink, pull, new PipelineMaintenance(chores, request, listeners));
+    drive(
+        feed,
+        sink.dropsUnfinishedPulls()
+            ? RetryController.Policy.ONCE
+            : RetryController.Policy.ONLY_AFTER_DDL);
     return feed.summary();
   }
 
@@ -110,16 +120,17 @@ public final class Pipeline {
    * no change reaches the sink only once a minute. Throws what a retry cannot help.
    */
   public Watermark follow(PipelineSink sink, Duration interval) {
-    try (RepeatedPulls feed =
-        new RepeatedPulls(request, sink, interval, new Chores(chores, request, listeners))) {
+    try (FollowJob feed =
+        new FollowJob(
+            request, sink, interval, new PipelineMaintenance(chores, request, listeners))) {
       follow(feed);
       return feed.position();
     }
   }
 
   /** Follows with a feed that chooses each pull's tables and sink. For Deltamark's modules. */
-  public void follow(Feed feed) {
-    drive(feed, Retries.Policy.FOLLOWING);
+  public void follow(PipelineJob feed) {
+    drive(feed, RetryController.Policy.FOLLOWING);
   }
 
   /** Ends the run, and cancels the queries of a pull that is under way. Any thread may call it. */
@@ -127,11 +138,11 @@ public final class Pipeline {
     stopping.request();
   }
 
-  private void drive(Feed feed, Retries.Policy policy) {
-    listeners.add(new LoadEvents(load.listener()));
-    Delivery delivery = new Delivery(source, load.withListener(listeners), listeners, stopping);
-    Optional.ofNullable(reloaded).ifPresent(delivery::reload);
-    Retries retries = new Retries(policy, delivery);
+  private void drive(PipelineJob feed, RetryController.Policy policy) {
+    listeners.add(new LoadListenerAdapter(load.listener()));
+    PullRunner delivery = new PullRunner(source, load.withListener(listeners), listeners, stopping);
+    Optional.ofNullable(reloaded).ifPresent(delivery::requestReload);
+    RetryController retries = new RetryController(policy, delivery);
     stopping.begin(feed::cancel);
     try {
       Optional<Duration> pause = Optional.of(Duration.ZERO);
@@ -145,12 +156,13 @@ public final class Pipeline {
   }
 
   /** Returns the pause before the next attempt; empty if there is none. */
-  private Optional<Duration> attempt(Feed feed, Delivery delivery, Retries retries) {
+  private Optional<Duration> attempt(
+      PipelineJob feed, PullRunner delivery, RetryController retries) {
     try {
-      Optional<Duration> pause = feed.next(delivery);
+      Optional<Duration> pause = feed.runOnce(delivery);
       retries.succeeded();
       return pause;
-    } catch (Stopping.Stopped stop) {
+    } catch (StopSignal.StoppedException stop) {
       feed.abandon();
       return Optional.empty();
     } catch (DeltamarkException e) {
@@ -158,7 +170,7 @@ public final class Pipeline {
       if (stopping.isRequestedWithin(Duration.ZERO)) {
         return Optional.empty();
       }
-      Optional<Duration> pause = retries.after(e);
+      Optional<Duration> pause = retries.pauseAfter(e);
       if (pause.isEmpty()) {
         delivery.giveUp();
         throw e;

@@ -1,6 +1,6 @@
 package io.deltamark.extract;
 
-import io.deltamark.extract.internal.SourceIdentity;
+import io.deltamark.extract.internal.source.SourceIdentity;
 import java.util.Optional;
 
 /**

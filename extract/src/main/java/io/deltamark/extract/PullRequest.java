@@ -4,7 +4,7 @@ import io.deltamark.core.CaptureRules;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
-import io.deltamark.extract.internal.Consumers;
+import io.deltamark.extract.internal.consumer.ConsumerTable;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -89,7 +89,7 @@ public final class PullRequest {
 
   /** Records in the source that this consumer has finished with the watermark it starts from. */
   public PullRequest withConsumer(@Nullable String name) {
-    String checked = name == null ? null : Consumers.checkName(name);
+    String checked = name == null ? null : ConsumerTable.checkName(name);
     return with(copy -> copy.consumer = checked);
   }
 

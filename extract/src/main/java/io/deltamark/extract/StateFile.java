@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.internal.AtomicFile;
-import io.deltamark.core.internal.TextFile;
-import io.deltamark.extract.internal.LockFile;
-import io.deltamark.extract.internal.WatermarkCodec;
+import io.deltamark.core.files.AtomicFile;
+import io.deltamark.core.files.TextFile;
+import io.deltamark.extract.internal.folder.LockFile;
+import io.deltamark.extract.internal.watermark.WatermarkCodec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

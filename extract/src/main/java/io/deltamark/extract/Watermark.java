@@ -2,7 +2,7 @@ package io.deltamark.extract;
 
 import io.deltamark.core.TableName;
 import io.deltamark.extract.internal.Mark;
-import io.deltamark.extract.internal.WatermarkCodec;
+import io.deltamark.extract.internal.watermark.WatermarkCodec;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;

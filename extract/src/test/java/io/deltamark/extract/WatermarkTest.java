@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.extract.internal.Mark;
-import io.deltamark.extract.internal.Shape;
+import io.deltamark.extract.internal.TableShape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ class WatermarkTest {
                   0,
                   "warehouse",
                   7,
-                  new Shape(
+                  new TableShape(
                       "storage",
                       "triggers",
                       "",

@@ -7,8 +7,8 @@ import io.deltamark.core.DatabaseUrl;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Hashes;
-import io.deltamark.core.internal.Json;
+import io.deltamark.core.internal.values.StableHash;
+import io.deltamark.core.text.Json;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.Watermark;
@@ -76,7 +76,7 @@ final class ConnectorSettings extends AbstractConfig {
               PREFIX,
               ConfigDef.Type.STRING,
               ConfigDef.NO_DEFAULT_VALUE,
-              parsedBy(Topics::checkPrefix),
+              parsedBy(TopicNames::checkPrefix),
               ConfigDef.Importance.HIGH,
               "Topics are named prefix.schema.table. It also names this source in the offsets, so keep it.")
           .define(
@@ -117,7 +117,7 @@ final class ConnectorSettings extends AbstractConfig {
               RESET_POLICY,
               ConfigDef.Type.STRING,
               "truncate",
-              parsedBy(ResetRule.Policy::parse),
+              parsedBy(TopicResetPolicy.Policy::parse),
               ConfigDef.Importance.MEDIUM,
               "What to do when a table must be sent whole again. truncate: send a truncate event first if the topic has one partition, else fail. resend: send only the rows, so that rows which are gone stay in the topic. fail: always fail.")
           .define(
@@ -219,14 +219,14 @@ final class ConnectorSettings extends AbstractConfig {
   }
 
   /** A task's tables. */
-  List<TableName> assigned() {
+  List<TableName> assignedTables() {
     return Json.array(Json.parse(requireNonNull(originalsStrings().get(ASSIGNED)))).stream()
         .map(Json::array)
         .map(name -> new TableName(Json.text(name.get(0)), Json.text(name.get(1))))
         .toList();
   }
 
-  static String assignment(List<TableName> tables) {
+  static String formatAssignment(List<TableName> tables) {
     return Json.write(tables.stream().map(table -> List.of(table.schema(), table.name())).toList());
   }
 
@@ -240,7 +240,7 @@ final class ConnectorSettings extends AbstractConfig {
     }
     String name = "connect-" + originalsStrings().getOrDefault("name", prefix());
     return Optional.of(
-        name.matches("[\\w.:@/-]{1,64}") ? name : "connect-" + Hashes.hex(16, List.of(name)));
+        name.matches("[\\w.:@/-]{1,64}") ? name : "connect-" + StableHash.hex(16, List.of(name)));
   }
 
   /** Whether the consumer's name is the default one, which no other connector has. */
@@ -256,13 +256,13 @@ final class ConnectorSettings extends AbstractConfig {
   }
 
   // A topic takes one stream of records, so one chunk is read at a time.
-  LoadOptions load() {
+  LoadOptions loadOptions() {
     LoadOptions options = LoadOptions.defaults().withJobs(1);
     return getInt(CHUNK_ROWS) == 0 ? options : options.withChunkRows(getInt(CHUNK_ROWS));
   }
 
   /** Empty if no broker is named. */
-  Optional<Map<String, Object>> admin() {
+  Optional<Map<String, Object>> adminClientConfig() {
     return text(ADMIN + BOOTSTRAP).map(any -> originalsWithPrefix(ADMIN));
   }
 

@@ -99,8 +99,8 @@ public final class DeltamarkSourceConnector extends SourceConnector {
   private static List<TableName> tables(ConnectorSettings settings) {
     SortedMap<TableName, CaptureMode> modes =
         Extractor.of(settings.database()).captured(settings.tables());
-    modes.forEach(TableRecords::requireSendable);
-    Topics.requireDistinct(settings.prefix(), modes.keySet());
+    modes.forEach(ChangeRecordWriter::requireSendable);
+    TopicNames.requireDistinct(settings.prefix(), modes.keySet());
     return List.copyOf(modes.keySet());
   }
 
@@ -114,7 +114,7 @@ public final class DeltamarkSourceConnector extends SourceConnector {
             .map(
                 group -> {
                   Map<String, String> task = new HashMap<>(properties);
-                  task.put(ConnectorSettings.ASSIGNED, ConnectorSettings.assignment(group));
+                  task.put(ConnectorSettings.ASSIGNED, ConnectorSettings.formatAssignment(group));
                   return task;
                 })
             .toList();

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class DeltamarkSourceTask extends SourceTask {
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(2);
 
-  private final Outbox outbox = new Outbox();
-  private @Nullable Puller puller;
+  private final RecordQueue outbox = new RecordQueue();
+  private @Nullable TaskWorker puller;
   private @Nullable Thread thread;
 
   @Override
@@ -28,8 +28,8 @@ public final class DeltamarkSourceTask extends SourceTask {
   public void start(Map<String, String> properties) {
     ConnectorSettings settings = new ConnectorSettings(properties);
     puller =
-        new Puller(
-            settings, new Positions(settings, context.offsetStorageReader(), outbox), outbox);
+        new TaskWorker(
+            settings, new TaskOffsets(settings, context.offsetStorageReader(), outbox), outbox);
     thread = new Thread(puller, "deltamark-" + settings.prefix());
     thread.setDaemon(true);
     thread.start();
@@ -37,12 +37,12 @@ public final class DeltamarkSourceTask extends SourceTask {
 
   @Override
   public List<SourceRecord> poll() throws InterruptedException {
-    Outbox.Batch batch = outbox.take();
+    RecordQueue.Batch batch = outbox.take();
     TransactionContext transactions = context.transactionContext();
-    if (transactions != null && batch.ending() == Outbox.Ending.COMMIT) {
+    if (transactions != null && batch.ending() == RecordQueue.TransactionEnd.COMMIT) {
       transactions.commitTransaction();
     }
-    if (transactions != null && batch.ending() == Outbox.Ending.ABORT) {
+    if (transactions != null && batch.ending() == RecordQueue.TransactionEnd.ABORT) {
       transactions.abortTransaction();
     }
     return batch.records();
@@ -57,7 +57,7 @@ public final class DeltamarkSourceTask extends SourceTask {
 
   @Override
   public void commitRecord(SourceRecord record, @Nullable RecordMetadata written) {
-    if (written == null && puller != null && Positions.isHeartbeat(record)) {
+    if (written == null && puller != null && TaskOffsets.isHeartbeat(record)) {
       puller.heartbeatWasDropped();
     }
   }

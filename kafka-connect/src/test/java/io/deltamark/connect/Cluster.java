@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.deltamark.core.internal.Json;
+import io.deltamark.core.text.Json;
 import io.deltamark.sandbox.Server;
 import java.io.File;
 import java.io.IOException;
@@ -234,7 +234,7 @@ final class Cluster implements AutoCloseable {
                 "-XX:+UseSerialGC",
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"));
     command.addAll(jvmOptions);
-    command.addAll(List.of("-cp", classPath, Tethered.class.getName()));
+    command.addAll(List.of("-cp", classPath, ExitWithParent.class.getName()));
     command.addAll(List.of(mainAndArguments));
     Process process =
         new ProcessBuilder(command)

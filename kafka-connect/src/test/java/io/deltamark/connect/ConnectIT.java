@@ -3,7 +3,7 @@ package io.deltamark.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.deltamark.core.FailureException;
-import io.deltamark.core.internal.Json;
+import io.deltamark.core.text.Json;
 import io.deltamark.sandbox.workload.TransferOptions;
 import io.deltamark.sandbox.workload.Transfers;
 import java.io.IOException;

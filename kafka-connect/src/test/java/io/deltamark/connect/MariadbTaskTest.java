@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.deltamark.capture.Installer;
 import io.deltamark.core.Database;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.sandbox.mysql.MysqlBinaries;
 import io.deltamark.sandbox.mysql.MysqlServer;
 import java.util.Map;

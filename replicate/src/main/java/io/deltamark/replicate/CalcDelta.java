@@ -6,9 +6,9 @@ import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Dialects;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.replicate.internal.Engine;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.replicate.internal.engine.ReplicationEngine;
 import java.util.List;
 import java.util.function.Function;
 
@@ -21,17 +21,17 @@ public final class CalcDelta {
 
   /** Creates or replaces it in the connection's default schema. */
   public static void install(Database database) {
-    run(database, Engine.Routine::create);
+    run(database, ReplicationEngine.Routine::create);
   }
 
   /** Drops it from there. */
   public static void uninstall(Database database) {
-    run(database, Engine.Routine::drop);
+    run(database, ReplicationEngine.Routine::drop);
   }
 
   /** A Liquibase changelog in XML that does the same, with a rollback. */
   public static String changelog(String dialect) {
-    Engine.Routine routine = routine(Dialects.named(dialect));
+    ReplicationEngine.Routine routine = routine(Dialects.named(dialect));
     return """
         <?xml version="1.0" encoding="UTF-8"?>
         <databaseChangeLog xmlns="http://www.liquibase.org/xml/ns/dbchangelog" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
@@ -56,14 +56,15 @@ public final class CalcDelta {
                 .collect(joining()));
   }
 
-  private static void run(Database database, Function<Engine.Routine, List<Sql>> statements) {
+  private static void run(
+      Database database, Function<ReplicationEngine.Routine, List<Sql>> statements) {
     try (Session session = Session.open(database)) {
       statements.apply(routine(session.dialect())).forEach(session::execute);
     }
   }
 
-  private static Engine.Routine routine(Dialect dialect) {
-    return Engine.of(dialect)
+  private static ReplicationEngine.Routine routine(Dialect dialect) {
+    return ReplicationEngine.of(dialect)
         .calcDelta(dialect)
         .orElseThrow(
             () ->

@@ -1,6 +1,6 @@
 package io.deltamark.replicate;
 
-import io.deltamark.core.internal.Choices;
+import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 
 /** What a target does with a row that the source has deleted. */
@@ -14,7 +14,7 @@ public enum Deletes {
 
   /** The choice of this name, in any letter case. */
   public static Deletes parse(String text) {
-    return Choices.parse(Deletes.class, "deletes", text);
+    return EnumChoices.parse(Deletes.class, "deletes", text);
   }
 
   @Override

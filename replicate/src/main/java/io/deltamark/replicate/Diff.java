@@ -4,19 +4,19 @@ import io.deltamark.core.Column;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Row;
-import io.deltamark.core.internal.Backoff;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlErrors;
-import io.deltamark.replicate.internal.Link;
-import io.deltamark.replicate.internal.Names;
-import io.deltamark.replicate.internal.diff.Comparison;
-import io.deltamark.replicate.internal.diff.Findings;
-import io.deltamark.replicate.internal.diff.IntoTable;
-import io.deltamark.replicate.internal.diff.OneStatement;
-import io.deltamark.replicate.internal.diff.Pairing;
-import io.deltamark.replicate.internal.diff.Recheck;
-import io.deltamark.replicate.internal.diff.Relation;
+import io.deltamark.core.internal.errors.SqlErrors;
+import io.deltamark.core.internal.session.Backoff;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.replicate.internal.diff.ColumnPairing;
+import io.deltamark.replicate.internal.diff.DiffRelation;
+import io.deltamark.replicate.internal.diff.KeyRecheck;
+import io.deltamark.replicate.internal.diff.ResultTableWriter;
+import io.deltamark.replicate.internal.diff.SingleQueryComparison;
+import io.deltamark.replicate.internal.diff.SortedDifferences;
+import io.deltamark.replicate.internal.diff.TableComparison;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.value.ColumnNames;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -56,7 +56,7 @@ public final class Diff {
       try {
         return compare(comparison -> comparison.run(true));
       } catch (FailureException e) {
-        if (SqlErrors.trouble(e) != Dialect.Trouble.CONTENTION || !backoff.pause()) {
+        if (SqlErrors.kindOf(e) != Dialect.ErrorKind.CONTENTION || !backoff.pause()) {
           throw e;
         }
       }
@@ -70,7 +70,9 @@ public final class Diff {
   public Differences recheck(Iterator<List<@Nullable String>> keys) {
     return compare(
         comparison ->
-            comparison.key().isEmpty() ? comparison.run(true) : new Recheck(comparison).run(keys));
+            comparison.key().isEmpty()
+                ? comparison.run(true)
+                : new KeyRecheck(comparison).run(keys));
   }
 
   /**
@@ -92,19 +94,20 @@ public final class Diff {
                 "it needs a key, and writes every difference as I, U or D",
                 "Give --key, and neither --no-updates nor --sample");
           }
-          Link link = comparison.left().link();
+          EngineSession link = comparison.left().link();
           List<Column> key =
               comparison.key().stream().map(i -> comparison.pairs().get(i).left()).toList();
           List<Sql> names = key.stream().map(link::name).toList();
           Sql flag =
               link.dialect()
-                  .own(Names.match(key, "flag", List.of()).isPresent() ? "dm_flag" : "flag");
+                  .reservedName(
+                      ColumnNames.match(key, "flag", List.of()).isPresent() ? "dm_flag" : "flag");
           List<Long> added =
-              IntoTable.fill(
+              ResultTableWriter.fill(
                   link,
                   table,
                   Stream.concat(names.stream(), Stream.of(flag)).toList(),
-                  () -> new OneStatement(comparison).flags(names, flag),
+                  () -> new SingleQueryComparison(comparison).flaggedKeysQuery(names, flag),
                   Stream.of("I", "U", "D")
                       .map(letter -> Sql.of("%s = '" + letter + "'", flag))
                       .toList());
@@ -112,12 +115,12 @@ public final class Diff {
         });
   }
 
-  private Differences compare(Function<Comparison, Findings> work) {
+  private Differences compare(Function<TableComparison, SortedDifferences> work) {
     return withComparison(
         comparison -> {
-          comparison.left().link().reads().begin(left.asOf());
+          comparison.left().link().reader().begin(left.asOf());
           if (!comparison.inOneSession()) {
-            comparison.right().link().reads().begin(right.asOf());
+            comparison.right().link().reader().begin(right.asOf());
           }
           boolean repairable =
               right.asOf().isEmpty() && (comparison.byKey() || comparison.key().isEmpty());
@@ -125,21 +128,21 @@ public final class Diff {
               work.apply(comparison),
               comparison.left().label(),
               comparison.right().label(),
-              Pairing.unmatched(comparison.left(), comparison.right(), options),
+              ColumnPairing.unmatchedColumns(comparison.left(), comparison.right(), options),
               right.database(),
               comparison.right().table().filter(table -> repairable),
               comparison.left().link().dialect().id());
         });
   }
 
-  private <T> T withComparison(Function<Comparison, T> work) {
-    try (Link one = Link.open(left.database());
-        Link second = sharesSession() ? null : Link.open(right.database())) {
-      Relation ones = Relation.find(one, left.source(), options.where(), left.asOf());
-      Relation others =
-          Relation.find(
+  private <T> T withComparison(Function<TableComparison, T> work) {
+    try (EngineSession one = EngineSession.open(left.database());
+        EngineSession second = sharesSession() ? null : EngineSession.open(right.database())) {
+      DiffRelation ones = DiffRelation.find(one, left.source(), options.where(), left.asOf());
+      DiffRelation others =
+          DiffRelation.find(
               second == null ? one : second, right.source(), options.where(), right.asOf());
-      return work.apply(Pairing.of(ones, others, options));
+      return work.apply(ColumnPairing.of(ones, others, options));
     }
   }
 

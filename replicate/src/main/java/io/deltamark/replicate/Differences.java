@@ -6,11 +6,11 @@ import io.deltamark.core.Column;
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.extract.internal.ByteOutput;
-import io.deltamark.replicate.internal.Link;
-import io.deltamark.replicate.internal.diff.Findings;
-import io.deltamark.replicate.internal.diff.Repair;
-import io.deltamark.replicate.internal.report.Report;
+import io.deltamark.extract.internal.output.ByteOutput;
+import io.deltamark.replicate.internal.diff.SortedDifferences;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.merge.DifferenceRepair;
+import io.deltamark.replicate.internal.report.RowReport;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ import java.util.function.Function;
  * Not thread-safe.
  */
 public final class Differences implements AutoCloseable {
-  private final Findings findings;
+  private final SortedDifferences findings;
   private final String left;
   private final String right;
   private final List<String> unmatched;
@@ -31,7 +31,7 @@ public final class Differences implements AutoCloseable {
   private final String leftDialect;
 
   Differences(
-      Findings findings,
+      SortedDifferences findings,
       String left,
       String right,
       List<String> unmatched,
@@ -90,7 +90,7 @@ public final class Differences implements AutoCloseable {
           });
       out.flush();
     } else {
-      Report.of(this).write(format, stream, style);
+      RowReport.of(this).write(format, stream, style);
     }
   }
 
@@ -99,10 +99,10 @@ public final class Differences implements AutoCloseable {
    * were not compared are left alone. A row that has changed since the comparison is overwritten.
    */
   public Counts converge() {
-    return repair(Repair::apply);
+    return repair(DifferenceRepair::apply);
   }
 
-  private <T> T repair(Function<Repair, T> work) {
+  private <T> T repair(Function<DifferenceRepair, T> work) {
     TableName table =
         repairable.orElseThrow(
             () ->
@@ -110,9 +110,10 @@ public final class Differences implements AutoCloseable {
                     right,
                     "only a table as it is now can be changed, by a unique key or with none",
                     "Name the table, or let the other side win"));
-    try (Link link = Link.open(rightDatabase)) {
+    try (EngineSession link = EngineSession.open(rightDatabase)) {
       return work.apply(
-          new Repair(link, findings, left, table, link.dialect().id().equals(leftDialect)));
+          new DifferenceRepair(
+              link, findings, left, table, link.dialect().id().equals(leftDialect)));
     }
   }
 

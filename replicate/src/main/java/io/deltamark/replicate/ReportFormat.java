@@ -1,6 +1,6 @@
 package io.deltamark.replicate;
 
-import io.deltamark.core.internal.Choices;
+import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 
 /** The forms in which differences, or squashed rows, are written. */
@@ -28,7 +28,7 @@ public enum ReportFormat {
 
   /** The format of this name, in any letter case. */
   public static ReportFormat parse(String text) {
-    return Choices.parse(ReportFormat.class, "format", text);
+    return EnumChoices.parse(ReportFormat.class, "format", text);
   }
 
   @Override

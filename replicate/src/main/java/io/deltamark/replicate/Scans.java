@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.internal.Json;
-import io.deltamark.extract.internal.ByteOutput;
+import io.deltamark.core.text.Json;
+import io.deltamark.extract.internal.output.ByteOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -4,14 +4,14 @@ import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlTemplate;
-import io.deltamark.replicate.internal.Canonical;
-import io.deltamark.replicate.internal.Link;
-import io.deltamark.replicate.internal.Names;
-import io.deltamark.replicate.internal.diff.IntoTable;
-import io.deltamark.replicate.internal.diff.Relation;
-import io.deltamark.replicate.internal.report.Report;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
+import io.deltamark.replicate.internal.diff.DiffRelation;
+import io.deltamark.replicate.internal.diff.ResultTableWriter;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.report.RowReport;
+import io.deltamark.replicate.internal.value.CanonicalValues;
+import io.deltamark.replicate.internal.value.ColumnNames;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -75,18 +75,18 @@ public final class Squash {
 
   /** Writes the rows by key and order, and returns their number. */
   public long write(ReportFormat format, OutputStream stream, ReportFormat.Style style) {
-    try (Link link = Link.open(database)) {
-      Relation rows = Relation.find(link, source, options.where(), Optional.empty());
+    try (EngineSession link = EngineSession.open(database)) {
+      DiffRelation rows = DiffRelation.find(link, source, options.where(), Optional.empty());
       List<Column> columns = rows.columns();
       Sql query =
           Sql.of(
               "%s ORDER BY %s, %s",
-              changes(rows, i -> link.rows().value(columns.get(i), cell(i))),
+              changes(rows, i -> link.rows().selectExpression(columns.get(i), cell(i))),
               cells(rows, options.key()),
               cells(rows, orderBy));
-      link.reads().begin(Optional.empty());
+      link.reader().begin(Optional.empty());
       AtomicLong count = new AtomicLong();
-      new Report(
+      new RowReport(
               "The changes in " + rows.label(),
               "",
               columns,
@@ -97,7 +97,7 @@ public final class Squash {
                       columns,
                       row -> {
                         count.incrementAndGet();
-                        visitor.accept(new Report.Line(row, Optional.empty()));
+                        visitor.accept(new RowReport.Line(row, Optional.empty()));
                       }))
           .write(format, stream, style);
       return count.get();
@@ -109,10 +109,10 @@ public final class Squash {
    * their number.
    */
   public long into(String table) {
-    try (Link link = Link.open(database)) {
-      Relation rows = Relation.find(link, source, options.where(), Optional.empty());
+    try (EngineSession link = EngineSession.open(database)) {
+      DiffRelation rows = DiffRelation.find(link, source, options.where(), Optional.empty());
       List<Sql> names = rows.columns().stream().map(link::name).toList();
-      return IntoTable.fill(
+      return ResultTableWriter.fill(
               link,
               table,
               names,
@@ -122,8 +122,8 @@ public final class Squash {
     }
   }
 
-  private Sql changes(Relation rows, IntFunction<Sql> value) {
-    Link link = rows.link();
+  private Sql changes(DiffRelation rows, IntFunction<Sql> value) {
+    EngineSession link = rows.link();
     List<Column> columns = rows.columns();
     Sql all = Sql.join(", ", columns.size(), Squash::cell);
     Sql key =
@@ -132,14 +132,14 @@ public final class Squash {
             indexes(rows, options.key()),
             i ->
                 columns.get(i).type().kind() == ColumnType.Kind.TEXT
-                    ? link.reads().exactly(cell(i))
+                    ? link.reader().bytewise(cell(i))
                     : cell(i));
     Sql over = Sql.of("OVER (PARTITION BY %s ORDER BY %s)", key, cells(rows, orderBy));
     List<Integer> compared = compared(rows);
-    Sql states = rows.numbered(columns, Sql.EMPTY);
+    Sql states = rows.selectNumbered(columns, Sql.EMPTY);
     if (window.isPresent()) {
       Column time = columns.get(indexes(rows, orderBy).get(0));
-      if (!Canonical.hasDate(time.type().kind())) {
+      if (!CanonicalValues.hasDate(time.type().kind())) {
         throw new RefusedException(
             "--window",
             "column " + time.name() + " is " + time.declaredType() + ", not a time",
@@ -149,7 +149,7 @@ public final class Squash {
           SqlTemplate.load(Squash.class, "last-in-window")
               .with("columns", all)
               .with("key", key)
-              .with("epoch", link.reads().epoch(time, cell(columns.indexOf(time))))
+              .with("epoch", link.reader().epochSeconds(time, cell(columns.indexOf(time))))
               .with(
                   "seconds", Sql.of(BigDecimal.valueOf(window.get().toMillis(), 3).toPlainString()))
               .with(
@@ -177,11 +177,12 @@ public final class Squash {
         .render();
   }
 
-  private List<Integer> compared(Relation rows) {
+  private List<Integer> compared(DiffRelation rows) {
     List<Integer> compared =
         new ArrayList<>(
             indexes(
-                rows, options.columns().isEmpty() ? Names.of(rows.columns()) : options.columns()));
+                rows,
+                options.columns().isEmpty() ? ColumnNames.of(rows.columns()) : options.columns()));
     compared.removeAll(indexes(rows, options.excluded()));
     compared.removeAll(indexes(rows, options.key()));
     if (options.columns().isEmpty()) {
@@ -191,13 +192,13 @@ public final class Squash {
     return compared.stream().distinct().toList();
   }
 
-  private static List<Integer> indexes(Relation rows, List<String> written) {
-    return Names.resolve(rows.label(), rows.columns(), written).stream()
-        .map(Names.of(rows.columns())::indexOf)
+  private static List<Integer> indexes(DiffRelation rows, List<String> written) {
+    return ColumnNames.resolve(rows.label(), rows.columns(), written).stream()
+        .map(ColumnNames.of(rows.columns())::indexOf)
         .toList();
   }
 
-  private static Sql cells(Relation rows, List<String> written) {
+  private static Sql cells(DiffRelation rows, List<String> written) {
     return Sql.join(", ", indexes(rows, written), Squash::cell);
   }
 

@@ -2,7 +2,7 @@ package io.deltamark.replicate;
 
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.session.Session;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.Pipeline;
 import io.deltamark.extract.PullRequest;

@@ -7,18 +7,18 @@ import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Cancellation;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.SqlErrors;
+import io.deltamark.core.internal.errors.SqlErrors;
+import io.deltamark.core.internal.session.Cancellation;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.LoadSink;
 import io.deltamark.extract.PipelineSink;
 import io.deltamark.extract.Pull;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
-import io.deltamark.extract.internal.SnapshotPull;
-import io.deltamark.extract.internal.SourceIdentity;
-import io.deltamark.replicate.internal.sync.Hold;
+import io.deltamark.extract.internal.pull.SnapshotPull;
+import io.deltamark.extract.internal.source.SourceIdentity;
+import io.deltamark.replicate.internal.sync.LockedTarget;
 import io.deltamark.replicate.internal.sync.PendingPull;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +40,7 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
   private final SyncOptions options;
   private final Map<String, Long> replaced = new TreeMap<>();
   private volatile Cancellation sessions = new Cancellation();
-  private Hold hold;
+  private LockedTarget hold;
   private @Nullable PendingPull pending;
   private Counts loaded = Counts.NONE;
   private boolean isAskedForPosition;
@@ -52,7 +52,7 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
     this.source = source;
     this.sourceDialect = sourceDialect;
     this.options = options;
-    this.hold = new Hold(database, source, sourceDialect, options, sessions);
+    this.hold = new LockedTarget(database, source, sourceDialect, options, sessions);
   }
 
   /** How far the target has been brought. */
@@ -98,11 +98,11 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
 
     sessions = new Cancellation();
     try {
-      hold = new Hold(database, source, sourceDialect, options, sessions);
+      hold = new LockedTarget(database, source, sourceDialect, options, sessions);
     } catch (DeltamarkException e) {
       // Another sync may hold the lock for now, and a restore may be creating the database anew.
       boolean passes =
-          e instanceof RefusedException || SqlErrors.trouble(e) == Dialect.Trouble.MISSING_OBJECT;
+          e instanceof RefusedException || SqlErrors.kindOf(e) == Dialect.ErrorKind.MISSING_OBJECT;
       throw passes ? FailureException.passing(e.object(), e.problem(), e.nextStep(), e) : e;
     }
   }
@@ -182,7 +182,7 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
     try {
       requireNonNull(pending, "no pull has begun").accept(change);
     } catch (FailureException e) {
-      throw hold.noting(e);
+      throw hold.recordFailure(e);
     }
   }
 

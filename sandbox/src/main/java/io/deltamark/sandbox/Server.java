@@ -1,6 +1,6 @@
 package io.deltamark.sandbox;
 
-import io.deltamark.sandbox.internal.Programs;
+import io.deltamark.sandbox.internal.ExternalPrograms;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -51,12 +51,12 @@ public interface Server extends AutoCloseable {
    * @throws SandboxException with the program's error output, if it fails
    */
   default String run(String program, String... arguments) {
-    return Programs.output(command(program, arguments));
+    return ExternalPrograms.output(command(program, arguments));
   }
 
   /** Like {@link #run}, with a file as the program's standard input. */
   default String runWithInput(Path input, String program, String... arguments) {
-    return Programs.output(command(program, arguments).redirectInput(input.toFile()));
+    return ExternalPrograms.output(command(program, arguments).redirectInput(input.toFile()));
   }
 
   /** What the server has logged so far. */

@@ -3,8 +3,8 @@ package io.deltamark.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.deltamark.sandbox.internal.Account;
-import io.deltamark.sandbox.internal.Programs;
+import io.deltamark.sandbox.internal.ExternalPrograms;
+import io.deltamark.sandbox.internal.ServerAccount;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,14 +25,14 @@ final class ChildJvm implements AutoCloseable {
 
   ChildJvm(Path stage, User user, Map<String, String> environment, String... arguments)
       throws IOException {
-    Account unprivileged = Account.forServers();
+    ServerAccount unprivileged = ServerAccount.forServers();
     assumeTrue(user == User.PLAIN || unprivileged.isSeparate(), "The tests do not run as root");
     temporary = Files.createTempDirectory(stage, "temp files ");
     run("chmod", "1777", temporary.toString());
 
     List<String> command = new ArrayList<>();
     // A build started in the background ignores SIGINT, and its children would inherit that.
-    if (Programs.probe(List.of("env", "--default-signal=INT", "true")).isPresent()) {
+    if (ExternalPrograms.tryOutput(List.of("env", "--default-signal=INT", "true")).isPresent()) {
       command.addAll(List.of("env", "--default-signal=INT"));
     }
     command.addAll(
@@ -47,7 +47,7 @@ final class ChildJvm implements AutoCloseable {
             LaunchingProgram.class.getName()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder =
-        new ProcessBuilder(user == User.PLAIN ? unprivileged.running(command) : command)
+        new ProcessBuilder(user == User.PLAIN ? unprivileged.wrapCommand(command) : command)
             .directory(stage.toFile())
             .redirectErrorStream(true);
     builder
@@ -72,7 +72,7 @@ final class ChildJvm implements AutoCloseable {
   }
 
   static void run(String... command) {
-    var unused = Programs.output(new ProcessBuilder(command));
+    var unused = ExternalPrograms.output(new ProcessBuilder(command));
   }
 
   String readLine() throws IOException {

@@ -1,5 +1,7 @@
 package io.deltamark.bench.pull;
 
+import io.deltamark.bench.pull.harness.BenchFigure;
+import io.deltamark.bench.pull.harness.PullFixture;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.sandbox.Server;
 import io.deltamark.sandbox.mysql.MysqlBinaries;
@@ -106,39 +108,40 @@ public final class PullBench implements Callable<Integer> {
     require(
         !mariadb || ON_MARIADB.containsAll(names), "Only migration, heap and diff run on MariaDB");
     List<String> chosen = !names.isEmpty() ? names : mariadb ? ON_MARIADB : USUAL;
-    List<Experiment> experiments = chosen.stream().map(this::experiment).toList();
-    List<Figure> figures;
+    List<PullExperiment> experiments = chosen.stream().map(this::experiment).toList();
+    List<BenchFigure> figures;
     try (Server server =
-        mariadb ? launchMariadb() : Lab.launchPostgresql(chosen.contains("debezium"))) {
+        mariadb ? launchMariadb() : PullFixture.launchPostgresql(chosen.contains("debezium"))) {
       figures =
           mariadb
               ? run("MariaDB", server, MysqlServer.ADMIN_DATABASE, experiments)
               : run("PostgreSQL", server, PostgresqlServer.ADMIN_DATABASE, experiments);
     }
-    return figures.stream().anyMatch(Figure::missed) ? 1 : 0;
+    return figures.stream().anyMatch(BenchFigure::missed) ? 1 : 0;
   }
 
-  private Experiment experiment(String name) {
+  private PullExperiment experiment(String name) {
     return switch (name) {
-      case "first-load" -> new FirstLoad(rows, rounds);
-      case "chunks" -> new LoadInChunks(rows, rounds);
-      case "sync" -> new SyncSpeed(rows, rounds);
-      case "sync-heap" -> new SyncInSmallHeap(heapRows);
-      case "diff" -> new DiffSpeed(rows, rounds, mariadb);
-      case "kills" -> new KilledLoad(heapRows);
-      case "debezium" -> new AgainstDebezium(rows, rounds, peer());
-      case "few-changes" -> new FewChanges(rows, rounds * SHORT_ROUNDS_PER_ROUND, mode);
-      case "empty" -> new EmptyPull(tables, rounds * SHORT_ROUNDS_PER_ROUND);
-      case "start" -> new CommandStart(rounds);
-      case "follow" -> new FollowLatency(commits);
-      case "migration" -> new Migration(Math.min(rows, MOST_ROWS_KEPT_IN_MEMORY), rounds);
-      case "heap" -> new SmallHeap(heapRows, mode);
+      case "first-load" -> new FirstPullExperiment(rows, rounds);
+      case "chunks" -> new ChunkedLoadExperiment(rows, rounds);
+      case "sync" -> new SyncSpeedExperiment(rows, rounds);
+      case "sync-heap" -> new SyncHeapExperiment(heapRows);
+      case "diff" -> new DiffExperiment(rows, rounds, mariadb);
+      case "kills" -> new KilledLoadExperiment(heapRows);
+      case "debezium" -> new DebeziumExperiment(rows, rounds, peer());
+      case "few-changes" -> new FewChangesExperiment(rows, rounds * SHORT_ROUNDS_PER_ROUND, mode);
+      case "empty" -> new EmptyPullExperiment(tables, rounds * SHORT_ROUNDS_PER_ROUND);
+      case "start" -> new CommandStartExperiment(rounds);
+      case "follow" -> new FollowLatencyExperiment(commits);
+      case "migration" ->
+          new AlterTableExperiment(Math.min(rows, MOST_ROWS_KEPT_IN_MEMORY), rounds);
+      case "heap" -> new PullHeapExperiment(heapRows, mode);
       default -> throw refusal("There is no experiment named " + name);
     };
   }
 
-  private List<Figure> run(
-      String product, Server server, String adminDatabase, List<Experiment> experiments)
+  private List<BenchFigure> run(
+      String product, Server server, String adminDatabase, List<PullExperiment> experiments)
       throws IOException, InterruptedException {
     PrintWriter out = spec.commandLine().getOut();
     out.printf(
@@ -147,11 +150,11 @@ public final class PullBench implements Callable<Integer> {
         server.version(),
         System.getProperty("java.version"),
         Runtime.getRuntime().availableProcessors());
-    List<Figure> all = new ArrayList<>();
-    for (Experiment experiment : experiments) {
+    List<BenchFigure> all = new ArrayList<>();
+    for (PullExperiment experiment : experiments) {
       out.printf("%n%s%n", experiment.title()).flush();
-      try (Lab lab = new Lab(server, adminDatabase, deltamark)) {
-        List<Figure> figures = experiment.run(lab);
+      try (PullFixture lab = new PullFixture(server, adminDatabase, deltamark)) {
+        List<BenchFigure> figures = experiment.run(lab);
         figures.forEach(figure -> out.println(figure.line()));
         out.flush();
         all.addAll(figures);

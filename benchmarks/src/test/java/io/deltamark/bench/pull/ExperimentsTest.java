@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.deltamark.bench.pull.harness.BenchFigure;
+import io.deltamark.bench.pull.harness.PullFixture;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.sandbox.postgresql.PostgresqlServer;
 import java.io.PrintWriter;
@@ -32,7 +34,7 @@ class ExperimentsTest {
 
   @BeforeAll
   static void launch() {
-    server = Lab.launchPostgresql(false);
+    server = PullFixture.launchPostgresql(false);
   }
 
   @AfterAll
@@ -44,13 +46,14 @@ class ExperimentsTest {
   void firstLoadComparesAPullWithTheServersOwnJson() throws Exception {
     assumeTrue(
         catchThrowable(() -> server.program("psql")) == null, "this server came without psql");
-    assertThat(targets(new FirstLoad(1_000, 1))).containsExactly("pull / COPY of row_to_json");
+    assertThat(targets(new FirstPullExperiment(1_000, 1)))
+        .containsExactly("pull / COPY of row_to_json");
   }
 
   @ParameterizedTest
   @EnumSource(names = {"STAMP", "LOG"})
   void fewChangesAreComparedUnderEachCondition(CaptureMode mode) throws Exception {
-    assertThat(targets(new FewChanges(1_000, 1, mode)))
+    assertThat(targets(new FewChangesExperiment(1_000, 1, mode)))
         .containsExactly(
             "fresh statistics: large / small",
             "stale statistics: large / small",
@@ -59,37 +62,38 @@ class ExperimentsTest {
 
   @Test
   void anEmptyPullIsTimedOnAQuietAndOnABusyServer() throws Exception {
-    assertThat(targets(new EmptyPull(2, 2)))
+    assertThat(targets(new EmptyPullExperiment(2, 2)))
         .containsExactly("nothing has committed", "another table was written");
   }
 
   @Test
   void theStartIsTimedInEachRound() throws Exception {
-    assertThat(run(new CommandStart(2), DELTAMARK).get(0).samples().values()).hasSize(2);
+    assertThat(run(new CommandStartExperiment(2), DELTAMARK).get(0).samples().values()).hasSize(2);
   }
 
   @Test
   void followGivesALatencyForEveryCommit() throws Exception {
-    assertThat(run(new FollowLatency(20), DELTAMARK).get(0).samples().values())
+    assertThat(run(new FollowLatencyExperiment(20), DELTAMARK).get(0).samples().values())
         .hasSize(20)
         .allMatch(millis -> millis > 0);
   }
 
   @Test
   void theSmallHeapCarriesChangesAndAFirstPull() throws Exception {
-    assertThat(run(new SmallHeap(1_000, CaptureMode.STAMP), DELTAMARK))
-        .extracting(Figure::name)
+    assertThat(run(new PullHeapExperiment(1_000, CaptureMode.STAMP), DELTAMARK))
+        .extracting(BenchFigure::name)
         .containsExactly("as changes", "as a first pull");
   }
 
   @Test
   void aMigrationEndsWhileThePullStandsStill() throws Exception {
-    assertThat(targets(new Migration(1_000, 1))).containsExactly("the longest write of all");
+    assertThat(targets(new AlterTableExperiment(1_000, 1)))
+        .containsExactly("the longest write of all");
   }
 
   @Test
   void aCommandThatSendsNothingGetsNoFigure() {
-    assertThatThrownBy(() -> run(new CommandStart(1), List.of("true")))
+    assertThatThrownBy(() -> run(new CommandStartExperiment(1), List.of("true")))
         .hasMessageContaining("100 rows and 0 deletes are missing");
   }
 
@@ -110,15 +114,16 @@ class ExperimentsTest {
     assertThat(errors.toString()).contains(cause);
   }
 
-  private static List<String> targets(Experiment experiment) throws Exception {
+  private static List<String> targets(PullExperiment experiment) throws Exception {
     return run(experiment, DELTAMARK).stream()
         .filter(figure -> figure.target().isPresent())
-        .map(Figure::name)
+        .map(BenchFigure::name)
         .toList();
   }
 
-  private static List<Figure> run(Experiment experiment, List<String> deltamark) throws Exception {
-    try (Lab lab = new Lab(server, PostgresqlServer.ADMIN_DATABASE, deltamark)) {
+  private static List<BenchFigure> run(PullExperiment experiment, List<String> deltamark)
+      throws Exception {
+    try (PullFixture lab = new PullFixture(server, PostgresqlServer.ADMIN_DATABASE, deltamark)) {
       return experiment.run(lab);
     }
   }

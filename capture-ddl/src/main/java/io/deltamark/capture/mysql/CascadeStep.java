@@ -1,8 +1,8 @@
 package io.deltamark.capture.mysql;
 
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.mysql.Cascade;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.mysql.ForeignKeyCascade;
 import io.deltamark.core.mysql.MysqlDictionary;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,15 +15,16 @@ import java.util.Set;
  *
  * @param number the foreign key's place among those above the captured table
  */
-record CascadeStep(int number, MysqlDictionary.Reference reference, boolean onDelete) {
+record CascadeStep(int number, MysqlDictionary.ForeignKeyWithCascade reference, boolean onDelete) {
   /** The steps that can end in a change to the table. */
-  static List<CascadeStep> reaching(TableName table, List<MysqlDictionary.Reference> above) {
+  static List<CascadeStep> reaching(
+      TableName table, List<MysqlDictionary.ForeignKeyWithCascade> above) {
     List<CascadeStep> all = new ArrayList<>();
     for (int i = 0; i < above.size(); i++) {
       all.add(new CascadeStep(i + 1, above.get(i), true));
       all.add(new CascadeStep(i + 1, above.get(i), false));
     }
-    all.removeIf(step -> step.action() == Cascade.Action.NONE);
+    all.removeIf(step -> step.action() == ForeignKeyCascade.Action.NONE);
     Set<CascadeStep> reaching = new HashSet<>();
     boolean grew = true;
     while (grew) {
@@ -50,13 +51,13 @@ record CascadeStep(int number, MysqlDictionary.Reference reference, boolean onDe
     return reference.key();
   }
 
-  Cascade.Action action() {
+  ForeignKeyCascade.Action action() {
     return onDelete ? reference.cascade().onDelete() : reference.cascade().onUpdate();
   }
 
   /** Whether the children go; else their referring columns change. */
   boolean deletesChildren() {
-    return onDelete && action() == Cascade.Action.CASCADE;
+    return onDelete && action() == ForeignKeyCascade.Action.CASCADE;
   }
 
   boolean leadsTo(CascadeStep next) {
@@ -65,7 +66,7 @@ record CascadeStep(int number, MysqlDictionary.Reference reference, boolean onDe
         && (next.onDelete || !Collections.disjoint(next.key().parentColumns(), key().columns()));
   }
 
-  String role() {
+  String nameSuffix() {
     return "fk" + number + (onDelete ? "_delete" : "_update");
   }
 }

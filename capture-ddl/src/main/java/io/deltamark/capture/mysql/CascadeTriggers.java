@@ -2,15 +2,15 @@ package io.deltamark.capture.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.OptionResolver;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.mysql.Cascade;
+import io.deltamark.core.internal.selection.CaptureOptionResolver;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.mysql.ForeignKeyCascade;
 import io.deltamark.core.mysql.MysqlDictionary;
 import io.deltamark.core.mysql.MysqlTypes;
 import java.util.ArrayList;
@@ -30,21 +30,24 @@ final class CascadeTriggers {
   /** InnoDB refuses a cascade of more than 15 levels, so this ends only a ring of rows. */
   private static final int DEEPEST = 16;
 
-  private final Site site;
-  private final Subject subject;
-  private final KeyLog keyLog;
-  private final Templates templates;
+  private final InstallContext site;
+  private final TableToCapture subject;
+  private final MysqlKeyLog keyLog;
+  private final MysqlTemplates templates;
   private final List<CascadeStep> steps;
   private final Map<TableName, Table> tables;
 
-  CascadeTriggers(Site site, Subject subject, List<MysqlDictionary.Reference> above) {
+  CascadeTriggers(
+      InstallContext site,
+      TableToCapture subject,
+      List<MysqlDictionary.ForeignKeyWithCascade> above) {
     this.site = site;
     this.subject = subject;
-    this.keyLog = new KeyLog(site, subject);
-    this.templates = new Templates(site);
+    this.keyLog = new MysqlKeyLog(site, subject);
+    this.templates = new MysqlTemplates(site);
     this.steps = CascadeStep.reaching(subject.table().name(), above);
     this.tables =
-        site.connected()
+        site.requireSession()
             .dictionary()
             .describe(
                 steps.stream()
@@ -52,12 +55,12 @@ final class CascadeTriggers {
                     .toList());
   }
 
-  List<Program> programs() {
+  List<StoredProgram> programs() {
     return Stream.concat(steps.stream().map(this::procedure), steps.stream().map(this::trigger))
         .toList();
   }
 
-  private Program trigger(CascadeStep step) {
+  private StoredProgram trigger(CascadeStep step) {
     TableName parent = step.key().parent();
     Sql body =
         call(
@@ -70,13 +73,13 @@ final class CascadeTriggers {
       body = templates.load("allow-recursion").with("call", body).render();
     }
     if (!step.onDelete()) {
-      body = Sql.of("IF %s THEN\n  %s;\nEND IF", keyLog.moved(parentColumns(step)), body);
+      body = Sql.of("IF %s THEN\n  %s;\nEND IF", keyLog.anyChanged(parentColumns(step)), body);
     }
-    return Program.trigger(
+    return StoredProgram.trigger(
         site, name(step), step.onDelete() ? "BEFORE DELETE" : "BEFORE UPDATE", parent, body);
   }
 
-  private Program procedure(CascadeStep step) {
+  private StoredProgram procedure(CascadeStep step) {
     List<Column> referenced = parentColumns(step);
     List<Sql> parameters = new ArrayList<>(List.of(Sql.of("depth INT")));
     for (String side : step.onDelete() ? List.of("old") : List.of("old", "new")) {
@@ -87,14 +90,14 @@ final class CascadeTriggers {
               i ->
                   Sql.of("%s %s", Sql.of(side + (i + 1)), wide(referenced.get(i).declaredType()))));
     }
-    Walk walk = new Walk(step);
+    ChildRowLoop walk = new ChildRowLoop(step);
     Sql actions = walk.actions();
     List<Sql> fetched = new ArrayList<>(walk.fetched.keySet());
     Sql children =
         Sql.of(
             "SELECT %s FROM %s c WHERE %s AND depth <= %s",
             Sql.join(", ", fetched),
-            templates.seenFrom(site.home(), step.key().child()),
+            templates.relativeName(site.home(), step.key().child()),
             Sql.join(
                 " AND ",
                 referenced.size(),
@@ -102,7 +105,7 @@ final class CascadeTriggers {
                     Sql.of(
                         "c.%s = old" + (i + 1), templates.identifier(step.key().columns().get(i)))),
             Sql.number(DEEPEST));
-    return Program.procedure(
+    return StoredProgram.procedure(
         site,
         name(step),
         Sql.join(", ", parameters),
@@ -124,13 +127,13 @@ final class CascadeTriggers {
   }
 
   /** What one step does with each child, and the child's values that this needs. */
-  private final class Walk {
+  private final class ChildRowLoop {
     private final CascadeStep step;
 
     /** The type of each expression that the cursor selects. */
     private final Map<Sql, Sql> fetched = new LinkedHashMap<>();
 
-    Walk(CascadeStep step) {
+    ChildRowLoop(CascadeStep step) {
       this.step = step;
     }
 
@@ -149,7 +152,7 @@ final class CascadeTriggers {
                   false,
                   column ->
                       changed(column)
-                          .map(value -> KeyLog.logged(column, value))
+                          .map(value -> MysqlKeyLog.loggedValue(column, value))
                           .orElseGet(() -> loggedBefore(column))));
         }
       }
@@ -172,7 +175,9 @@ final class CascadeTriggers {
     }
 
     private Sql loggedBefore(Column column) {
-      return fetch(KeyLog.logged(column, keyLog.value("c", column)), MysqlTypes.loggedType(column));
+      return fetch(
+          MysqlKeyLog.loggedValue(column, keyLog.value("c", column)),
+          MysqlTypes.loggedType(column));
     }
 
     private Optional<Sql> changed(Column column) {
@@ -180,7 +185,10 @@ final class CascadeTriggers {
       return place < 0
           ? Optional.empty()
           : Optional.of(
-              Sql.of(step.action() == Cascade.Action.SET_NULL ? "NULL" : "new" + (place + 1)));
+              Sql.of(
+                  step.action() == ForeignKeyCascade.Action.SET_NULL
+                      ? "NULL"
+                      : "new" + (place + 1)));
     }
 
     private Sql fetch(Sql expression, String type) {
@@ -202,13 +210,13 @@ final class CascadeTriggers {
     }
     return Sql.of(
         "CALL %s(%s)",
-        templates.seenFrom(schema, new TableName(site.home(), name(step))),
+        templates.relativeName(schema, new TableName(site.home(), name(step))),
         Sql.join(", ", arguments));
   }
 
   /** A variable's type that still holds a column's values after the column is widened. */
   private Sql wide(String declared) {
-    return KeyLog.type(
+    return MysqlKeyLog.type(
         subject.table().name(),
         declared
             .replaceFirst("^(tiny|small|medium|big)?int\\b.*", "DECIMAL(20, 0)")
@@ -228,7 +236,7 @@ final class CascadeTriggers {
               + ", which this user cannot see",
           "Grant SELECT, UPDATE and TRIGGER on it");
     }
-    return OptionResolver.names(parent, step.key().parentColumns()).stream()
+    return CaptureOptionResolver.resolveColumnNames(parent, step.key().parentColumns()).stream()
         .map(parent::column)
         .toList();
   }
@@ -238,6 +246,6 @@ final class CascadeTriggers {
   }
 
   private String name(CascadeStep step) {
-    return subject.name() + "_" + step.role();
+    return subject.captureName() + "_" + step.nameSuffix();
   }
 }

@@ -3,26 +3,26 @@ package io.deltamark.capture.mysql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.deltamark.capture.internal.Blueprint;
-import io.deltamark.capture.internal.CaptureDdl;
-import io.deltamark.capture.internal.ChangeSet;
-import io.deltamark.capture.internal.Ddl;
-import io.deltamark.capture.internal.Grantees;
-import io.deltamark.capture.internal.InstallLock;
-import io.deltamark.capture.internal.Preflight;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDefinition;
+import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.InstallLock;
+import io.deltamark.capture.internal.ddl.Preflight;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.MysqlDialect;
-import io.deltamark.core.mysql.Storage;
+import io.deltamark.core.mysql.TableStorage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,9 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Installs capture on MariaDB and MySQL. */
 public final class MysqlCaptureDdl implements CaptureDdl {
-  private final Site site;
-  private final Templates templates;
-  private final Facts facts;
+  private final InstallContext site;
+  private final MysqlTemplates templates;
+  private final MysqlCatalogFacts facts;
   private @Nullable MysqlPreflight preflight;
 
   /** Serves MariaDB and MySQL. */
@@ -46,40 +46,43 @@ public final class MysqlCaptureDdl implements CaptureDdl {
     }
 
     @Override
-    public CaptureDdl at(Site site) {
+    public CaptureDdl create(InstallContext site) {
       return new MysqlCaptureDdl(site);
     }
   }
 
-  private MysqlCaptureDdl(Site site) {
+  private MysqlCaptureDdl(InstallContext site) {
     this.site = site;
-    this.templates = new Templates(site);
-    this.facts = new Facts(site.live());
+    this.templates = new MysqlTemplates(site);
+    this.facts = new MysqlCatalogFacts(site.withRealNames());
   }
 
   @Override
-  public List<ChangeSet> home() {
-    return new Home(site).changeSets();
+  public List<ChangeSet> sharedChangeSets() {
+    return new MysqlSharedObjects(site).changeSets();
   }
 
   @Override
-  public Blueprint blueprint(Subject subject) {
+  public CaptureDefinition define(TableToCapture subject) {
     return new MysqlChangeSets(site, subject, facts).blueprint();
   }
 
   @Override
-  public List<ChangeSet> grant(Subject subject, String reader) {
+  public List<ChangeSet> grantPull(TableToCapture subject, String reader) {
     Dialect dialect = site.dialect();
-    Account account = Account.parse(reader);
-    List<Right> rights =
-        Right.toPull(
-            site.home(), subject.name(), subject.table().name(), subject.mode().hasTriggers());
+    MysqlAccount account = MysqlAccount.parse(reader);
+    List<MysqlPrivileges> rights =
+        MysqlPrivileges.toPull(
+            site.home(),
+            subject.captureName(),
+            subject.table().name(),
+            subject.mode().hasTriggers());
     Sql grant =
         templates
             .load("grant", subject)
             .with(
                 "probe",
-                templates.call(
+                templates.callHelper(
                     "run",
                     Sql.of(
                             "REVOKE USAGE ON %s FROM %s",
@@ -90,7 +93,7 @@ public final class MysqlCaptureDdl implements CaptureDdl {
             .with("grantee", dialect.literal(account.grantee()))
             .with(
                 "grants",
-                Templates.statements(
+                MysqlTemplates.statements(
                     rights.stream().map(right -> right.grantTo(account, templates)).toList()))
             .render();
     return List.of(
@@ -98,51 +101,53 @@ public final class MysqlCaptureDdl implements CaptureDdl {
             reader,
             subject.table().name(),
             templates.script(grant),
-            Ddl.of(templates.call("revoke", subject.name(), reader))));
+            Ddl.of(templates.callHelper("revoke", subject.captureName(), reader))));
   }
 
   @Override
-  public ChangeSet grantPurge(Subject subject, String purger) {
-    return new PurgeRights(site, purger).grant(subject);
+  public ChangeSet grantPurge(TableToCapture subject, String purger) {
+    return new MysqlGrants(site, purger).grant(subject);
   }
 
   @Override
-  public String readerName(String written) {
-    return Account.parse(written).toString();
+  public String storedUserName(String written) {
+    return MysqlAccount.parse(written).toString();
   }
 
   @Override
   public List<Ddl> remove(
       Capture capture, List<CaptureObject> successor, boolean leaveUnused, List<String> purgers) {
     TableName table = renamedTo(capture).orElse(local(capture, capture.table()));
-    List<Sql> statements = new ArrayList<>(Program.drop(site, programs(capture)));
+    List<Sql> statements = new ArrayList<>(StoredProgram.drop(site, programs(capture)));
     for (CaptureObject.Kind kind : List.of(CaptureObject.Kind.INDEX, CaptureObject.Kind.COLUMN)) {
       capture.objects(kind).stream()
           .filter(object -> !successor.contains(object))
-          .forEach(object -> statements.add(StampColumn.drop(templates, table, object)));
+          .forEach(object -> statements.add(MysqlStampColumn.drop(templates, table, object)));
     }
     if (isCopy(capture)) {
       // Grants are not copied with a database; those listed are the original's.
       statements.add(
           Sql.of(
               "DELETE FROM %s WHERE capture_name = %s",
-              site.own(OwnNames.GRANTS), site.dialect().literal(capture.name())));
+              site.ownObject(ReservedNames.GRANTS), site.dialect().literal(capture.name())));
     } else {
       purgers.forEach(
           purger ->
               statements.add(
-                  new PurgeRights(site, purger).revoke(capture.name(), capture.table())));
+                  new MysqlGrants(site, purger).revoke(capture.name(), capture.table())));
     }
-    statements.add(Sql.of("DROP TABLE IF EXISTS %s", site.own(OwnNames.keyLog(capture.name()))));
+    statements.add(
+        Sql.of("DROP TABLE IF EXISTS %s", site.ownObject(ReservedNames.keyLog(capture.name()))));
     statements.add(templates.load("unregister", capture.name(), capture.table()).render());
-    List<Ddl> all = new ArrayList<>(new Home(site).restoreHelpers(facts.procedures()));
+    List<Ddl> all =
+        new ArrayList<>(new MysqlSharedObjects(site).restoreHelpers(facts.procedures()));
     all.add(templates.script(statements));
     return all;
   }
 
   @Override
-  public List<Ddl> removeHome() {
-    return List.of(new Home(site).remove());
+  public List<Ddl> removeSharedObjects() {
+    return List.of(new MysqlSharedObjects(site).remove());
   }
 
   @Override
@@ -155,41 +160,42 @@ public final class MysqlCaptureDdl implements CaptureDdl {
         templates.script(
             templates
                 .load("pause", capture.name(), capture.table())
-                .with("drop_triggers", Templates.statements(Program.drop(site, triggers)))
+                .with(
+                    "drop_triggers", MysqlTemplates.statements(StoredProgram.drop(site, triggers)))
                 .render()));
   }
 
   @Override
-  public List<Ddl> resume(Subject subject) {
+  public List<Ddl> resume(TableToCapture subject) {
     return List.of(new MysqlChangeSets(site, subject, facts).resume());
   }
 
   @Override
   public InstallLock lockOutInstallers() {
-    return new LockWaits(site).lockOutInstallers();
+    return new MysqlInstallLocks(site).lockOutInstallers();
   }
 
   @Override
-  public void patiently(Runnable ddl) {
-    new LockWaits(site).patiently(ddl);
+  public void retryOnLockTimeout(Runnable ddl) {
+    new MysqlInstallLocks(site).retryOnLockTimeout(ddl);
   }
 
   @Override
   public void prepareHistory() {
-    site.connected().execute(templates.load("history").render());
+    site.requireSession().execute(templates.load("history").render());
   }
 
   @Override
   public Preflight preflight() {
     if (preflight == null) {
-      preflight = new MysqlPreflight(site.live(), facts);
+      preflight = new MysqlPreflight(site.withRealNames(), facts);
     }
     return preflight;
   }
 
   @Override
-  public Optional<String> structuralDrift(Subject subject) {
-    return new StampColumn(site, subject, facts).drift();
+  public Optional<String> structuralDrift(TableToCapture subject) {
+    return new MysqlStampColumn(site, subject, facts).drift();
   }
 
   @Override
@@ -202,10 +208,10 @@ public final class MysqlCaptureDdl implements CaptureDdl {
 
   private Grantees recorded(Capture capture, String condition) {
     return Grantees.read(
-        site.connected(),
+        site.requireSession(),
         Sql.of(
             "SELECT * FROM %s WHERE capture_name = %s AND " + condition,
-            site.live().own(OwnNames.GRANTS),
+            site.withRealNames().ownObject(ReservedNames.GRANTS),
             Sql.bind(capture.name())));
   }
 
@@ -219,11 +225,12 @@ public final class MysqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public Optional<Advice> advise(Table table) {
-    Optional<Storage> storage = facts.storage(table.name()).filter(stored -> !stored.isInnodb());
+  public Optional<ModeAdvice> adviseMode(Table table) {
+    Optional<TableStorage> storage =
+        facts.storage(table.name()).filter(stored -> !stored.isInnodb());
     if (storage.isPresent()) {
       return Optional.of(
-          new Advice(
+          new ModeAdvice(
               Optional.of(CaptureOptions.of(CaptureMode.FULL)),
               "it uses " + storage.get().engine() + ", which has no transactions"));
     }
@@ -239,14 +246,14 @@ public final class MysqlCaptureDdl implements CaptureDdl {
         CaptureOptions.of(obstacle.isPresent() ? CaptureMode.LOG : CaptureMode.STAMP)
             .withFollowCascades(cascade.isPresent());
     return Optional.of(
-        new Advice(
+        new ModeAdvice(
             Optional.of(options),
             Stream.concat(obstacle.stream(), cascade.stream()).collect(joining(", and "))));
   }
 
   @Override
   public long estimatedRows(TableName table) {
-    return facts.storage(table).map(Storage::rows).orElse(0L);
+    return facts.storage(table).map(TableStorage::rows).orElse(0L);
   }
 
   /** Those that the registry lists, and those that an unfinished install left without listing. */

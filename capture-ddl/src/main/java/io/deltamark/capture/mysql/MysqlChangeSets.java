@@ -2,25 +2,25 @@ package io.deltamark.capture.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.deltamark.capture.internal.Blueprint;
-import io.deltamark.capture.internal.ChangeSet;
-import io.deltamark.capture.internal.Ddl;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.CaptureDefinition;
+import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.CaptureObject;
 import io.deltamark.core.internal.mode.LoggedKeys;
-import io.deltamark.core.mysql.Cascade;
-import io.deltamark.core.mysql.Fingerprint;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.mysql.ForeignKeyCascade;
 import io.deltamark.core.mysql.MysqlDictionary;
 import io.deltamark.core.mysql.MysqlTypes;
+import io.deltamark.core.mysql.TriggerFingerprint;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -31,28 +31,28 @@ import java.util.stream.Stream;
  * The changesets that capture one table. After any statement of theirs the application can write.
  */
 final class MysqlChangeSets {
-  private final Site site;
+  private final InstallContext site;
   private final Dialect dialect;
-  private final Subject subject;
+  private final TableToCapture subject;
   private final TableName table;
-  private final Facts facts;
-  private final Templates templates;
-  private final StampColumn stamp;
-  private final List<Cascade> cascades;
+  private final MysqlCatalogFacts facts;
+  private final MysqlTemplates templates;
+  private final MysqlStampColumn stamp;
+  private final List<ForeignKeyCascade> cascades;
   private final List<String> invisible;
-  private final List<Program> programs = new ArrayList<>();
+  private final List<StoredProgram> programs = new ArrayList<>();
 
-  MysqlChangeSets(Site site, Subject subject, Facts facts) {
+  MysqlChangeSets(InstallContext site, TableToCapture subject, MysqlCatalogFacts facts) {
     this.site = site;
     this.dialect = site.dialect();
     this.subject = subject;
     this.table = subject.table().name();
     this.facts = facts;
-    this.templates = new Templates(site);
-    this.stamp = new StampColumn(site, subject, facts);
-    List<MysqlDictionary.Reference> above =
+    this.templates = new MysqlTemplates(site);
+    this.stamp = new MysqlStampColumn(site, subject, facts);
+    List<MysqlDictionary.ForeignKeyWithCascade> above =
         subject.mode().hasTriggers() ? facts.cascadesAbove(table) : List.of();
-    this.cascades = above.stream().map(MysqlDictionary.Reference::cascade).toList();
+    this.cascades = above.stream().map(MysqlDictionary.ForeignKeyWithCascade::cascade).toList();
     Session session = site.session();
     this.invisible =
         session == null
@@ -75,7 +75,7 @@ final class MysqlChangeSets {
           "foreign key "
               + cascades.stream()
                   .filter(c -> c.child().equals(table))
-                  .map(Cascade::name)
+                  .map(ForeignKeyCascade::name)
                   .collect(joining(", "))
               + " cascades into it, and a cascade fires no trigger",
           "Add --follow-cascades, which puts triggers on its parents too");
@@ -118,7 +118,7 @@ final class MysqlChangeSets {
     }
   }
 
-  Blueprint blueprint() {
+  CaptureDefinition blueprint() {
     List<ChangeSet> changeSets = new ArrayList<>(List.of(register()));
     if (subject.mode().hasTriggers()) {
       changeSets.add(keyLog());
@@ -131,14 +131,16 @@ final class MysqlChangeSets {
                 "Record that " + table + " is captured, and how",
                 Ddl.of(activate()),
                 null)
-            .repeated());
-    return new Blueprint(objects(), fingerprint().text(), changeSets, notes());
+            .runOnChange());
+    return new CaptureDefinition(objects(), fingerprint().text(), changeSets, notes());
   }
 
   Ddl resume() {
     List<Sql> statements = replacePrograms();
     statements.add(
-        Sql.of("DROP PROCEDURE IF EXISTS %s", site.own(Templates.pauseMark(subject.name()))));
+        Sql.of(
+            "DROP PROCEDURE IF EXISTS %s",
+            site.ownObject(MysqlTemplates.pauseMarker(subject.captureName()))));
     statements.add(templates.load("unpause", subject).render());
     statements.add(activate());
     return templates.script(statements);
@@ -164,14 +166,16 @@ final class MysqlChangeSets {
             + (subject.mode().readsByTime() ? LoggedKeys.DELETED : LoggedKeys.CHANGED)
             + " keys of "
             + table,
-        templates.script(new KeyLog(site, subject).create()),
+        templates.script(new MysqlKeyLog(site, subject).create()),
         templates.script(
-            Sql.of("DROP TABLE IF EXISTS %s", site.own(OwnNames.keyLog(subject.name())))));
+            Sql.of(
+                "DROP TABLE IF EXISTS %s",
+                site.ownObject(ReservedNames.keyLog(subject.captureName())))));
   }
 
   private ChangeSet triggers() {
     List<String> schemas =
-        triggerTables().stream().map(TableName::schema).map(site::written).distinct().toList();
+        triggerTables().stream().map(TableName::schema).map(site::inChangelog).distinct().toList();
     Sql differ =
         templates
             .load("programs-differ", subject)
@@ -180,14 +184,15 @@ final class MysqlChangeSets {
             .render();
     List<CaptureObject> all = new ArrayList<>(oldAndNewPrograms());
     all.add(
-        new CaptureObject(CaptureObject.Kind.ROUTINE, null, Templates.pauseMark(subject.name())));
+        new CaptureObject(
+            CaptureObject.Kind.ROUTINE, null, MysqlTemplates.pauseMarker(subject.captureName())));
     return ChangeSet.of(
             subject.changeSetId("triggers"),
             "Create or repair the triggers on " + table,
             templates.script(replacePrograms()),
-            templates.script(Program.drop(site, all)))
+            templates.script(StoredProgram.drop(site, all)))
         .onlyIf(differ)
-        .repeated();
+        .runOnChange();
   }
 
   private List<Sql> replacePrograms() {
@@ -196,9 +201,9 @@ final class MysqlChangeSets {
             List.of(
                 templates
                     .load("before-programs", subject)
-                    .with("verify_key", new KeyLog(site, subject).verify())
+                    .with("verify_key", new MysqlKeyLog(site, subject).verifyKeyTypes())
                     .render()));
-    statements.addAll(Program.drop(site, oldAndNewPrograms()));
+    statements.addAll(StoredProgram.drop(site, oldAndNewPrograms()));
     // A trigger comes only after all that it calls.
     programs.stream()
         .sorted(
@@ -210,43 +215,45 @@ final class MysqlChangeSets {
   /** With those of an earlier definition, such as the triggers for a foreign key that is gone. */
   private List<CaptureObject> oldAndNewPrograms() {
     return Stream.concat(
-            programs.stream().map(Program::object),
-            facts.programs(subject.name(), triggerTables()).stream())
-        .filter(object -> !object.name().equals(Templates.pauseMark(subject.name())))
+            programs.stream().map(StoredProgram::object),
+            facts.programs(subject.captureName(), triggerTables()).stream())
+        .filter(object -> !object.name().equals(MysqlTemplates.pauseMarker(subject.captureName())))
         .toList();
   }
 
   private List<TableName> triggerTables() {
-    return Stream.concat(Stream.of(table), cascades.stream().map(Cascade::parent))
+    return Stream.concat(Stream.of(table), cascades.stream().map(ForeignKeyCascade::parent))
         .distinct()
         .toList();
   }
 
   private Sql activate() {
-    return templates.call(
+    return templates.callHelper(
         "activate",
-        subject.name(),
+        subject.captureName(),
         fingerprint().text(),
         subject.options().toJson(),
         CaptureObject.toJson(objects(), table));
   }
 
-  private Fingerprint fingerprint() {
-    return Fingerprint.of(
-        programs.stream().mapToLong(Program::checksum).sum(), cascades, invisible);
+  private TriggerFingerprint fingerprint() {
+    return TriggerFingerprint.of(
+        programs.stream().mapToLong(StoredProgram::checksum).sum(), cascades, invisible);
   }
 
   private List<CaptureObject> structure() {
     List<CaptureObject> objects = new ArrayList<>(stamp.objects());
     if (subject.mode().hasTriggers()) {
       objects.add(
-          new CaptureObject(CaptureObject.Kind.TABLE, null, OwnNames.keyLog(subject.name())));
+          new CaptureObject(
+              CaptureObject.Kind.TABLE, null, ReservedNames.keyLog(subject.captureName())));
     }
     return objects;
   }
 
   private List<CaptureObject> objects() {
-    return Stream.concat(structure().stream(), programs.stream().map(Program::object)).toList();
+    return Stream.concat(structure().stream(), programs.stream().map(StoredProgram::object))
+        .toList();
   }
 
   private List<String> notes() {

@@ -1,21 +1,21 @@
 package io.deltamark.capture.mysql;
 
-import io.deltamark.capture.internal.Grantees;
-import io.deltamark.capture.internal.Preflight;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.Preflight;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlErrors;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.errors.SqlErrors;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.mysql.InstallerCatalog;
 import io.deltamark.core.mysql.MysqlDialect;
 import io.deltamark.core.mysql.MysqlDictionary;
-import io.deltamark.core.mysql.OwnersCatalog;
-import io.deltamark.core.mysql.Replication;
+import io.deltamark.core.mysql.ReplicaStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,40 +31,40 @@ final class MysqlPreflight implements Preflight {
    */
   private static final int[] OLDEST_MYSQL = {8, 0, 30};
 
-  private final Site site;
+  private final InstallContext site;
   private final Session session;
-  private final Facts facts;
-  private final Templates templates;
-  private final Account me;
-  private final Privileges asDefiner;
-  private final Privileges asSession;
+  private final MysqlCatalogFacts facts;
+  private final MysqlTemplates templates;
+  private final MysqlAccount me;
+  private final MysqlPrivilegeCheck asDefiner;
+  private final MysqlPrivilegeCheck asSession;
 
-  MysqlPreflight(Site site, Facts facts) {
+  MysqlPreflight(InstallContext site, MysqlCatalogFacts facts) {
     this.site = site;
-    this.session = site.connected();
+    this.session = site.requireSession();
     this.facts = facts;
-    this.templates = new Templates(site);
+    this.templates = new MysqlTemplates(site);
     String account = session.one(Sql.of("SELECT CURRENT_USER()"), row -> row.getString(1));
     this.me =
-        new Account(
+        new MysqlAccount(
             account.substring(0, account.lastIndexOf('@')),
             account.substring(account.lastIndexOf('@') + 1));
-    this.asDefiner = Privileges.ofDefiner(session);
-    this.asSession = Privileges.ofSession(session);
+    this.asDefiner = MysqlPrivilegeCheck.ofDefiner(session);
+    this.asSession = MysqlPrivilegeCheck.ofSession(session);
   }
 
   @Override
-  public List<Finding> server() {
+  public List<Finding> checkServer() {
     List<Finding> findings = new ArrayList<>();
     session.forEach(
         templates.load("check-server").render(),
         row -> {
           findings.addAll(version(row.getString("version")));
-          if (Replication.isReadOnly(session)) {
+          if (ReplicaStatus.isReadOnly(session)) {
             findings.add(
                 Finding.problem(
                     "server", "it is read-only, as a replica is", "Install on the primary"));
-          } else if (Replication.isApplying(session)) {
+          } else if (ReplicaStatus.isApplying(session)) {
             findings.add(
                 Finding.warning(
                     "server",
@@ -72,7 +72,7 @@ final class MysqlPreflight implements Preflight {
                     "Install on, and pull from, the one server that the application writes to"));
           }
           if (row.getBoolean("restricts_triggers")
-              && asSession.missing(Right.onServer("SUPER")).isPresent()) {
+              && asSession.missing(MysqlPrivileges.onServer("SUPER")).isPresent()) {
             findings.add(
                 Finding.problem(
                     "server",
@@ -99,7 +99,7 @@ final class MysqlPreflight implements Preflight {
         site.home(),
         "cannot create Deltamark's objects in this database",
         asDefiner,
-        Right.onSchema(site.home(), HOME_PRIVILEGES));
+        MysqlPrivileges.onSchema(site.home(), HOME_PRIVILEGES));
     findings.addAll(sightOfTruncate());
     return findings;
   }
@@ -123,19 +123,19 @@ final class MysqlPreflight implements Preflight {
   }
 
   private List<Finding> sightOfTruncate() {
-    Right process = Right.onServer("PROCESS");
+    MysqlPrivileges process = MysqlPrivileges.onServer("PROCESS");
     String blind = "the installing account lacks PROCESS, so a pull does not notice TRUNCATE";
-    if (!facts.procedures().contains(OwnersCatalog.PROCEDURE)) {
+    if (!facts.procedures().contains(InstallerCatalog.PROCEDURE)) {
       return asDefiner.missing(process).stream()
           .map(right -> Finding.warning("server", blind, fix(right, me)))
           .toList();
     }
     try {
-      return new OwnersCatalog(session, site.home()).innodbTables(site.home()).isEmpty()
+      return new InstallerCatalog(session, site.home()).innodbTables(site.home()).isEmpty()
           ? List.of(Finding.warning("server", blind, fix(process, installer())))
           : List.of();
     } catch (FailureException e) {
-      if (SqlErrors.vendorCode(e) != OwnersCatalog.NO_DEFINER) {
+      if (SqlErrors.vendorCode(e) != InstallerCatalog.NO_DEFINER) {
         throw e;
       }
       return List.of(
@@ -146,16 +146,16 @@ final class MysqlPreflight implements Preflight {
     }
   }
 
-  private Account installer() {
+  private MysqlAccount installer() {
     return session.one(
         Sql.of(
             "SELECT definer FROM information_schema.routines WHERE routine_schema = %s AND routine_name = %s",
-            Sql.bind(site.home()), Sql.bind(OwnersCatalog.PROCEDURE)),
-        row -> Account.parse(row.getString(1)));
+            Sql.bind(site.home()), Sql.bind(InstallerCatalog.PROCEDURE)),
+        row -> MysqlAccount.parse(row.getString(1)));
   }
 
   @Override
-  public List<Finding> table(Subject subject, Grantees grantees) {
+  public List<Finding> checkTable(TableToCapture subject, Grantees grantees) {
     List<String> readers = grantees.readers();
     TableName table = subject.table().name();
     List<Finding> findings = new ArrayList<>();
@@ -167,22 +167,22 @@ final class MysqlPreflight implements Preflight {
           table,
           "cannot put capture on it",
           asDefiner,
-          Right.on(
+          MysqlPrivileges.on(
               table, alters ? "SELECT, TRIGGER, ALTER, CREATE, INSERT, INDEX" : "SELECT, TRIGGER"));
-      for (MysqlDictionary.Reference reference : facts.cascadesAbove(table)) {
+      for (MysqlDictionary.ForeignKeyWithCascade reference : facts.cascadesAbove(table)) {
         Dictionary.ForeignKey key = reference.key();
         require(
             findings,
             key.parent(),
             "cannot follow its cascades",
             asDefiner,
-            Right.on(key.parent(), "SELECT, TRIGGER"));
+            MysqlPrivileges.on(key.parent(), "SELECT, TRIGGER"));
         require(
             findings,
             key.child(),
             "cannot lock the rows that a cascade changes",
             asDefiner,
-            Right.on(key.child(), "SELECT, UPDATE"));
+            MysqlPrivileges.on(key.child(), "SELECT, UPDATE"));
         findings.addAll(laterTriggers(subject, key.parent()));
       }
     } else if (facts.storage(table).filter(storage -> !storage.isInnodb()).isPresent()) {
@@ -198,13 +198,13 @@ final class MysqlPreflight implements Preflight {
           site.home(),
           "cannot grant to readers",
           asSession,
-          Right.onSchema(site.home(), "GRANT OPTION"));
+          MysqlPrivileges.onSchema(site.home(), "GRANT OPTION"));
       require(
           findings,
           table,
           "cannot grant to readers",
           asSession,
-          Right.on(table, "SELECT, GRANT OPTION"));
+          MysqlPrivileges.on(table, "SELECT, GRANT OPTION"));
       readers.stream()
           .filter(this::isUnknown)
           .forEach(
@@ -218,9 +218,9 @@ final class MysqlPreflight implements Preflight {
     return findings;
   }
 
-  private List<Finding> laterTriggers(Subject subject, TableName parent) {
+  private List<Finding> laterTriggers(TableToCapture subject, TableName parent) {
     return facts.beforeUpdateTriggers(parent).stream()
-        .dropWhile(trigger -> !trigger.startsWith(subject.name()))
+        .dropWhile(trigger -> !trigger.startsWith(subject.captureName()))
         .filter(trigger -> !trigger.startsWith("dm_"))
         .map(
             trigger ->
@@ -234,8 +234,8 @@ final class MysqlPreflight implements Preflight {
   }
 
   private boolean isUnknown(String reader) {
-    Account account = Account.parse(reader);
-    return asSession.missing(Right.onSchema("mysql", "SELECT")).isEmpty()
+    MysqlAccount account = MysqlAccount.parse(reader);
+    return asSession.missing(MysqlPrivileges.onSchema("mysql", "SELECT")).isEmpty()
         && session
             .first(
                 Sql.of(
@@ -248,11 +248,11 @@ final class MysqlPreflight implements Preflight {
   }
 
   @Override
-  public List<Finding> pull(Capture capture) {
+  public List<Finding> checkPull(Capture capture) {
     List<Finding> findings = new ArrayList<>();
-    Right.toPull(site.home(), capture.name(), capture.table(), capture.hasKeyLog())
+    MysqlPrivileges.toPull(site.home(), capture.name(), capture.table(), capture.hasKeyLog())
         .forEach(right -> require(findings, capture.table(), "cannot pull it", asSession, right));
-    if (capture.hasKeyLog() && Replication.isReadOnly(session)) {
+    if (capture.hasKeyLog() && ReplicaStatus.isReadOnly(session)) {
       findings.add(
           Finding.problem(
               "server",
@@ -263,21 +263,25 @@ final class MysqlPreflight implements Preflight {
   }
 
   @Override
-  public List<String> purge(Capture capture) {
-    return Right.toPurge(site.home(), capture.name(), capture.hasKeyLog()).stream()
+  public List<String> missingPurgeGrants(Capture capture) {
+    return MysqlPrivileges.toPurge(site.home(), capture.name(), capture.hasKeyLog()).stream()
         .flatMap(right -> asSession.missing(right).stream())
         .map(right -> right.grantTo(me, templates).text())
         .toList();
   }
 
   private void require(
-      List<Finding> findings, Object object, String problem, Privileges held, Right needed) {
+      List<Finding> findings,
+      Object object,
+      String problem,
+      MysqlPrivilegeCheck held,
+      MysqlPrivileges needed) {
     held.missing(needed)
         .ifPresent(
             right -> findings.add(Finding.problem(object, me + " " + problem, fix(right, me))));
   }
 
-  private String fix(Right right, Account account) {
+  private String fix(MysqlPrivileges right, MysqlAccount account) {
     return "Run: " + right.grantTo(account, templates).text();
   }
 }

@@ -1,11 +1,11 @@
 package io.deltamark.capture.mysql;
 
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.Column;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,25 +15,25 @@ import java.util.Locale;
  * triggers.
  */
 final class MysqlTriggers {
-  private final Site site;
-  private final Subject subject;
+  private final InstallContext site;
+  private final TableToCapture subject;
   private final TableName table;
-  private final KeyLog keyLog;
-  private final Templates templates;
+  private final MysqlKeyLog keyLog;
+  private final MysqlTemplates templates;
 
   private final List<String> invisible;
 
-  MysqlTriggers(Site site, Subject subject, List<String> invisible) {
+  MysqlTriggers(InstallContext site, TableToCapture subject, List<String> invisible) {
     this.invisible = invisible;
     this.site = site;
     this.subject = subject;
     this.table = subject.table().name();
-    this.keyLog = new KeyLog(site, subject);
-    this.templates = new Templates(site);
+    this.keyLog = new MysqlKeyLog(site, subject);
+    this.templates = new MysqlTemplates(site);
   }
 
-  List<Program> programs() {
-    List<Program> programs = new ArrayList<>(List.of(keyLog.procedure()));
+  List<StoredProgram> programs() {
+    List<StoredProgram> programs = new ArrayList<>(List.of(keyLog.procedure()));
     if (!subject.mode().readsByTime()) {
       programs.add(trigger("INSERT", log("NEW")));
       programs.add(trigger("UPDATE", body("log-update")));
@@ -47,16 +47,20 @@ final class MysqlTriggers {
     return programs;
   }
 
-  private Program trigger(String event, Sql body) {
-    return Program.trigger(
-        site, subject.name() + "_" + event.toLowerCase(Locale.ROOT), "AFTER " + event, table, body);
+  private StoredProgram trigger(String event, Sql body) {
+    return StoredProgram.trigger(
+        site,
+        subject.captureName() + "_" + event.toLowerCase(Locale.ROOT),
+        "AFTER " + event,
+        table,
+        body);
   }
 
   private Sql body(String template) {
     List<Column> key = subject.keyColumns();
     return templates
         .load(template)
-        .with("key_moved", keyLog.moved(key))
+        .with("key_moved", keyLog.anyChanged(key))
         .with("log_old", log("OLD"))
         .with("log_new", log("NEW"))
         .with("log_update", subject.options().skipsUnchanged() ? logIfChanged() : log("NEW"))
@@ -66,11 +70,11 @@ final class MysqlTriggers {
   private Sql logIfChanged() {
     List<Column> columns =
         subject.table().columns().stream()
-            .filter(column -> !OwnNames.isOwnColumn(column.name()))
+            .filter(column -> !ReservedNames.isReservedColumn(column.name()))
             .toList();
     return templates
         .load("log-if-changed")
-        .with("same_values", Sql.join("\nAND ", columns, keyLog::same))
+        .with("same_values", Sql.join("\nAND ", columns, keyLog::unchanged))
         .with(
             "one_null_per_column",
             Sql.join(", ", columns.size() - invisible.size(), i -> Sql.of("NULL")))
@@ -83,6 +87,6 @@ final class MysqlTriggers {
     return keyLog.call(
         table.schema(),
         row.equals("OLD"),
-        column -> KeyLog.logged(column, keyLog.value(row, column)));
+        column -> MysqlKeyLog.loggedValue(column, keyLog.value(row, column)));
   }
 }

@@ -1,26 +1,26 @@
 package io.deltamark.capture.oracle;
 
-import io.deltamark.capture.internal.Blueprint;
-import io.deltamark.capture.internal.CaptureDdl;
-import io.deltamark.capture.internal.ChangeSet;
-import io.deltamark.capture.internal.Ddl;
-import io.deltamark.capture.internal.Grantees;
-import io.deltamark.capture.internal.InstallLock;
-import io.deltamark.capture.internal.Preflight;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDefinition;
+import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.InstallLock;
+import io.deltamark.capture.internal.ddl.Preflight;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.CaptureObject;
-import io.deltamark.core.internal.CaptureObject.Kind;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Hashes;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.capture.CaptureObject.Kind;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.values.StableHash;
 import io.deltamark.core.oracle.OracleDialect;
 import io.deltamark.core.oracle.OracleDictionary;
 import java.util.List;
@@ -34,16 +34,16 @@ public final class OracleCaptureDdl implements CaptureDdl {
   // The registry goes last: while it exists, uninstall knows that there is something to remove.
   private static final List<String> SHARED_TABLES =
       List.of(
-          OwnNames.BATCHES,
-          OwnNames.COUNTER,
-          OwnNames.GRANTS,
-          OwnNames.CONSUMERS,
-          OwnNames.REGISTRY);
+          ReservedNames.BATCHES,
+          ReservedNames.COUNTER,
+          ReservedNames.GRANTS,
+          ReservedNames.CONSUMERS,
+          ReservedNames.REGISTRY);
   private static final long ROWS_WORTH_COUNTING = 1_000_000;
 
-  private final Site site;
-  private final Templates templates;
-  private final Templates liveTemplates;
+  private final InstallContext site;
+  private final OracleTemplates templates;
+  private final OracleTemplates liveTemplates;
   private @Nullable OraclePreflight preflight;
 
   /** Serves Oracle. */
@@ -54,51 +54,51 @@ public final class OracleCaptureDdl implements CaptureDdl {
     }
 
     @Override
-    public CaptureDdl at(Site site) {
+    public CaptureDdl create(InstallContext site) {
       return new OracleCaptureDdl(site);
     }
   }
 
-  private OracleCaptureDdl(Site site) {
+  private OracleCaptureDdl(InstallContext site) {
     this.site = site;
-    this.templates = new Templates(site);
-    this.liveTemplates = new Templates(site.live());
+    this.templates = new OracleTemplates(site);
+    this.liveTemplates = new OracleTemplates(site.withRealNames());
   }
 
   @Override
-  public List<ChangeSet> home() {
+  public List<ChangeSet> sharedChangeSets() {
     // One Liquibase history may serve several schemas, each with its own registry.
-    String id = "deltamark-v1-" + Hashes.hex(8, List.of(site.written(site.home())));
+    String id = "deltamark-v1-" + StableHash.hex(8, List.of(site.inChangelog(site.home())));
     return List.of(
         ChangeSet.of(
             id + "-tables",
-            "The tables that all captures in " + site.written(site.home()) + " share",
-            Templates.block(templates.load("shared-tables")),
-            Drops.tables(site, SHARED_TABLES)),
+            "The tables that all captures in " + site.inChangelog(site.home()) + " share",
+            OracleTemplates.block(templates.load("shared-tables")),
+            OracleDropStatements.dropTables(site, SHARED_TABLES)),
         ChangeSet.of(
             id + "-first-batch",
             "Start the batch counter, with a token that identifies this installation",
-            Templates.block(templates.load("first-batch")),
+            OracleTemplates.block(templates.load("first-batch")),
             null));
   }
 
   @Override
-  public Blueprint blueprint(Subject subject) {
+  public CaptureDefinition define(TableToCapture subject) {
     return new OracleChangeSets(site, subject).blueprint();
   }
 
   @Override
-  public List<ChangeSet> grant(Subject subject, String reader) {
+  public List<ChangeSet> grantPull(TableToCapture subject, String reader) {
     return List.of(new OracleChangeSets(site, subject).grant(reader));
   }
 
   @Override
-  public ChangeSet grantPurge(Subject subject, String purger) {
+  public ChangeSet grantPurge(TableToCapture subject, String purger) {
     return new OracleChangeSets(site, subject).grantPurge(purger);
   }
 
   @Override
-  public String readerName(String written) {
+  public String storedUserName(String written) {
     return TablePattern.parseIdentifier(written, site.dialect());
   }
 
@@ -117,52 +117,53 @@ public final class OracleCaptureDdl implements CaptureDdl {
             && capture.state() != Capture.State.INSTALLING
             && !capture.objects(Kind.COLUMN).isEmpty();
     Ddl drops =
-        new Drops(site, capture.name(), renamed.orElse(capture.table()))
-            .capture(objects, capture.table(), dropUnused);
-    ReaderRights rights = new ReaderRights(site, capture.table(), List.of());
+        new OracleDropStatements(site, capture.name(), renamed.orElse(capture.table()))
+            .dropCapture(objects, capture.table(), dropUnused);
+    OracleGrants rights = new OracleGrants(site, capture.table(), List.of());
     return Stream.concat(Stream.of(drops), purgers.stream().map(rights::afterRemoval)).toList();
   }
 
   @Override
-  public List<Ddl> removeHome() {
+  public List<Ddl> removeSharedObjects() {
     return List.of(
-        Drops.tables(site, SHARED_TABLES),
-        Drops.tables(site, List.of(OwnNames.HISTORY_LOCK, OwnNames.HISTORY)));
+        OracleDropStatements.dropTables(site, SHARED_TABLES),
+        OracleDropStatements.dropTables(
+            site, List.of(ReservedNames.HISTORY_LOCK, ReservedNames.HISTORY)));
   }
 
   @Override
   public List<Ddl> pause(Capture capture) {
     return List.of(
-        new Drops(site, capture.name(), capture.table())
-            .triggers("paused", capture.objects(Kind.TRIGGER)));
+        new OracleDropStatements(site, capture.name(), capture.table())
+            .dropTriggers("paused", capture.objects(Kind.TRIGGER)));
   }
 
   @Override
-  public List<Ddl> resume(Subject subject) {
+  public List<Ddl> resume(TableToCapture subject) {
     return List.of(new OracleChangeSets(site, subject).resume());
   }
 
   @Override
   public InstallLock lockOutInstallers() {
-    return new LockTable(site).acquire();
+    return new OracleInstallLock(site).acquire();
   }
 
   @Override
   public Preflight preflight() {
     if (preflight == null) {
-      preflight = new OraclePreflight(site.live());
+      preflight = new OraclePreflight(site.withRealNames());
     }
     return preflight;
   }
 
   @Override
-  public Optional<String> structuralDrift(Subject subject) {
-    return StampIndex.of(site.live(), subject).flatMap(StampIndex::drift);
+  public Optional<String> structuralDrift(TableToCapture subject) {
+    return OracleStampIndex.of(site.withRealNames(), subject).flatMap(OracleStampIndex::drift);
   }
 
   @Override
   public Grantees grantees(Capture capture) {
-    return Grantees.read(site.connected(), liveTemplates.of(capture.table()).sql("readers"));
+    return Grantees.read(site.requireSession(), liveTemplates.of(capture.table()).sql("readers"));
   }
 
   @Override
@@ -177,16 +178,16 @@ public final class OracleCaptureDdl implements CaptureDdl {
             .load("table-of-triggers")
             .with("triggers", Sql.join(", ", triggers, trigger -> Sql.bind(trigger.name())))
             .render();
-    return site.connected()
+    return site.requireSession()
         .first(query, OracleDictionary::tableOf)
         .filter(table -> !table.equals(capture.table()));
   }
 
   @Override
-  public Optional<Advice> advise(Table table) {
-    return TableFacts.read(site, table.name())
-        .reasonForLog()
-        .map(reason -> new Advice(Optional.of(CaptureOptions.of(CaptureMode.LOG)), reason));
+  public Optional<ModeAdvice> adviseMode(Table table) {
+    return OracleTableFacts.read(site, table.name())
+        .reasonForLogMode()
+        .map(reason -> new ModeAdvice(Optional.of(CaptureOptions.of(CaptureMode.LOG)), reason));
   }
 
   @Override
@@ -195,8 +196,8 @@ public final class OracleCaptureDdl implements CaptureDdl {
         Sql.of(
             "SELECT COUNT(*) FROM %s WHERE ROWNUM <= %s",
             site.dialect().table(table), Sql.number(ROWS_WORTH_COUNTING));
-    return TableFacts.read(site, table)
+    return OracleTableFacts.read(site, table)
         .analysedRows()
-        .orElseGet(() -> site.connected().one(count, row -> row.getLong(1)));
+        .orElseGet(() -> site.requireSession().one(count, row -> row.getLong(1)));
   }
 }

@@ -3,19 +3,19 @@ package io.deltamark.capture.oracle;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.deltamark.capture.internal.Blueprint;
-import io.deltamark.capture.internal.ChangeSet;
-import io.deltamark.capture.internal.Ddl;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.CaptureDefinition;
+import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.CaptureObject;
-import io.deltamark.core.internal.CaptureObject.Kind;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlTemplate;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.capture.CaptureObject.Kind;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,28 +26,28 @@ import java.util.stream.Stream;
 final class OracleChangeSets {
   private static final int REGISTRY_TEXT_BYTES = 4000;
 
-  private final Site site;
+  private final InstallContext site;
   private final Dialect dialect;
-  private final Subject subject;
+  private final TableToCapture subject;
   private final TableName table;
-  private final Templates templates;
+  private final OracleTemplates templates;
   private final OracleTriggers triggers;
-  private final Optional<StampIndex> index;
-  private final Drops drops;
+  private final Optional<OracleStampIndex> index;
+  private final OracleDropStatements drops;
 
-  OracleChangeSets(Site site, Subject subject) {
+  OracleChangeSets(InstallContext site, TableToCapture subject) {
     this.site = site;
     this.dialect = site.dialect();
     this.subject = subject;
     this.table = subject.table().name();
     requireCapturable(subject);
-    this.templates = new Templates(site).of(subject);
+    this.templates = new OracleTemplates(site).of(subject);
     this.triggers = new OracleTriggers(site, subject);
-    this.index = StampIndex.of(site, subject);
-    this.drops = new Drops(site, subject.name(), table);
+    this.index = OracleStampIndex.of(site, subject);
+    this.drops = new OracleDropStatements(site, subject.captureName(), table);
   }
 
-  private static void requireCapturable(Subject subject) {
+  private static void requireCapturable(TableToCapture subject) {
     if (subject.options().skipsUnchanged() && subject.mode().hasTriggers()) {
       throw new RefusedException(
           subject.table().name(),
@@ -62,7 +62,7 @@ final class OracleChangeSets {
     }
   }
 
-  Blueprint blueprint() {
+  CaptureDefinition blueprint() {
     List<ChangeSet> changeSets = new ArrayList<>(List.of(register()));
     if (subject.mode().hasTriggers()) {
       changeSets.add(createLogs());
@@ -80,9 +80,9 @@ final class OracleChangeSets {
                 subject.changeSetId("triggers"),
                 comment + table,
                 activate(Sql.EMPTY),
-                drops.triggers("installing", triggers.objects()))
-            .repeated());
-    return new Blueprint(objects(), triggers.hash(), changeSets, notes());
+                drops.dropTriggers("installing", triggers.objects()))
+            .runOnChange());
+    return new CaptureDefinition(objects(), triggers.hash(), changeSets, notes());
   }
 
   Ddl resume() {
@@ -90,11 +90,11 @@ final class OracleChangeSets {
   }
 
   ChangeSet grant(String reader) {
-    return new ReaderRights(site, table, logs()).changeSet(subject, reader);
+    return new OracleGrants(site, table, logs()).grantPull(subject, reader);
   }
 
   ChangeSet grantPurge(String purger) {
-    return new ReaderRights(site, table, logs()).purgeChangeSet(subject, purger);
+    return new OracleGrants(site, table, logs()).grantPurge(subject, purger);
   }
 
   private ChangeSet register() {
@@ -103,46 +103,51 @@ final class OracleChangeSets {
         templates
             .load("register")
             .with("require_key", keyed ? templates.sql("require-key") : Sql.EMPTY)
-            .with("key_checks", keyed ? new KeyColumns(dialect, subject).checks() : Sql.EMPTY)
+            .with(
+                "key_checks",
+                keyed ? new OracleKeyLog(dialect, subject).verifyKeyTypes() : Sql.EMPTY)
             .with(subject.registryRow(dialect, objects()));
     return ChangeSet.of(
         subject.changeSetId("register"),
         "Check " + table + " and register it for " + subject.mode().id() + " capture",
-        Templates.block(register),
-        Templates.block(templates.load("unregister")));
+        OracleTemplates.block(register),
+        OracleTemplates.block(templates.load("unregister")));
   }
 
   private ChangeSet createLogs() {
     Sql keyLog =
         templates
             .load("key-log")
-            .with("key_columns", new KeyColumns(dialect, subject).definitions())
+            .with("key_columns", new OracleKeyLog(dialect, subject).columnDefinitions())
             .render();
-    Sql logs = createLog(OwnNames.keyLog(subject.name()), keyLog, "keyix", "batch");
+    Sql logs = createLog(ReservedNames.keyLog(subject.captureName()), keyLog, "keyix", "batch");
     String comment = "The " + subject.mode().loggedKeys() + " keys of " + table;
     if (subject.mode().readsByWriter()) {
       Sql receipts =
           createLog(
-              OwnNames.receipts(subject.name()), templates.sql("receipts"), "rcpix", "batch, txid");
+              ReservedNames.receipts(subject.captureName()),
+              templates.sql("receipts"),
+              "rcpix",
+              "batch, txid");
       logs = Sql.of("%s\n\n%s", logs, receipts);
       comment += ", and a receipt for each transaction that writes it";
     }
     return ChangeSet.of(
         subject.changeSetId("keys"),
         comment,
-        Templates.block(templates.load("logs").with("logs", logs)),
-        Drops.tables(site, logs().stream().map(CaptureObject::name).toList()));
+        OracleTemplates.block(templates.load("logs").with("logs", logs)),
+        OracleDropStatements.dropTables(site, logs().stream().map(CaptureObject::name).toList()));
   }
 
   private Sql createLog(String name, Sql create, String indexRole, String indexed) {
-    String logIndex = subject.name() + "_" + indexRole;
-    Templates log = templates.with(Map.of("log", site.own(name)));
+    String logIndex = subject.captureName() + "_" + indexRole;
+    OracleTemplates log = templates.with(Map.of("log", site.ownObject(name)));
     Sql statements =
         log.load("log")
-            .with("log_name", dialect.literal(dialect.fold(name)))
+            .with("log_name", dialect.literal(dialect.foldCase(name)))
             .with("create", create)
-            .with("index", site.own(logIndex))
-            .with("index_name", dialect.literal(dialect.fold(logIndex)))
+            .with("index", site.ownObject(logIndex))
+            .with("index_name", dialect.literal(dialect.foldCase(logIndex)))
             .with("indexed", Sql.of(indexed))
             .render();
     return site.home().equals(table.schema())
@@ -155,7 +160,7 @@ final class OracleChangeSets {
     Sql columns =
         Sql.join(
             "\n\n",
-            StampColumn.of(subject),
+            OracleStampColumn.of(subject),
             column ->
                 templates
                     .load("column")
@@ -174,18 +179,18 @@ final class OracleChangeSets {
             + " stamp to "
             + table
             + "; no row is rewritten",
-        Templates.block(templates.load("columns").with("columns", columns)),
-        drops.block(columns()));
+        OracleTemplates.block(templates.load("columns").with("columns", columns)),
+        drops.dropObjects(columns()));
   }
 
   private Ddl activate(Sql prelude) {
-    Templates recording =
+    OracleTemplates recording =
         templates.with(
             Map.of(
                 "hash", dialect.literal(triggers.hash()),
                 "options", dialect.literal(subject.options().toJson()),
                 "objects", dialect.literal(CaptureObject.toJson(objects(), table))));
-    return Templates.block(
+    return OracleTemplates.block(
         recording
             .load(subject.mode().hasTriggers() ? "activate" : "activate-without-triggers")
             .with(triggers.placeholders())
@@ -197,25 +202,28 @@ final class OracleChangeSets {
   private List<CaptureObject> logs() {
     List<String> names = new ArrayList<>();
     if (subject.mode().hasTriggers()) {
-      names.add(OwnNames.keyLog(subject.name()));
+      names.add(ReservedNames.keyLog(subject.captureName()));
     }
     if (subject.mode().readsByWriter()) {
-      names.add(OwnNames.receipts(subject.name()));
+      names.add(ReservedNames.receipts(subject.captureName()));
     }
     return names.stream()
-        .map(name -> new CaptureObject(Kind.TABLE, null, dialect.fold(name)))
+        .map(name -> new CaptureObject(Kind.TABLE, null, dialect.foldCase(name)))
         .toList();
   }
 
   private List<CaptureObject> columns() {
-    return StampColumn.of(subject).stream()
+    return OracleStampColumn.of(subject).stream()
         .map(c -> new CaptureObject(Kind.COLUMN, table, c.storedName()))
         .toList();
   }
 
   private List<CaptureObject> objects() {
     return Stream.of(
-            logs(), columns(), index.map(StampIndex::object).stream().toList(), triggers.objects())
+            logs(),
+            columns(),
+            index.map(OracleStampIndex::object).stream().toList(),
+            triggers.objects())
         .flatMap(List::stream)
         .toList();
   }

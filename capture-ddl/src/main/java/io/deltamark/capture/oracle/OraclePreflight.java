@@ -1,16 +1,16 @@
 package io.deltamark.capture.oracle;
 
-import io.deltamark.capture.internal.Grantees;
-import io.deltamark.capture.internal.Preflight;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.Preflight;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.oracle.OracleDictionary;
 import io.deltamark.core.oracle.OracleTypes;
 import java.util.ArrayList;
@@ -35,23 +35,23 @@ final class OraclePreflight implements Preflight {
           "UPDATE ANY TABLE",
           "DELETE ANY TABLE");
 
-  private final Site site;
+  private final InstallContext site;
   private final Session session;
   private final Dialect dialect;
   private final String user;
   private final int version;
   private final Map<String, Set<String>> privilegesBySchema = new HashMap<>();
 
-  OraclePreflight(Site site) {
+  OraclePreflight(InstallContext site) {
     this.site = site;
-    this.session = site.connected();
+    this.session = site.requireSession();
     this.dialect = site.dialect();
     this.user = session.one(Sql.of("SELECT USER FROM dual"), row -> row.getString(1));
     this.version = session.majorVersion();
   }
 
   @Override
-  public List<Finding> server() {
+  public List<Finding> checkServer() {
     String home = site.home();
     List<Finding> findings =
         new ArrayList<>(List.of(Finding.note("server", "Oracle Database " + version)));
@@ -68,7 +68,7 @@ final class OraclePreflight implements Preflight {
               "Choose another schema for Deltamark's objects, or apply the changelog of `deltamark generate`"));
     }
     session.forEach(
-        new Templates(site).sql("check-server"),
+        new OracleTemplates(site).sql("check-server"),
         row -> {
           if (!"PRIMARY".equals(row.getString("database_role"))) {
             findings.add(Finding.problem("server", "it is a standby", "Install on the primary"));
@@ -115,7 +115,7 @@ final class OraclePreflight implements Preflight {
   }
 
   @Override
-  public List<Finding> table(Subject subject, Grantees grantees) {
+  public List<Finding> checkTable(TableToCapture subject, Grantees grantees) {
     List<String> readers = grantees.readers();
     TableName table = subject.table().name();
     List<Finding> findings = new ArrayList<>();
@@ -138,7 +138,7 @@ final class OraclePreflight implements Preflight {
                     + user));
       }
       if (subject.table().columns().stream()
-          .anyMatch(c -> OracleTypes.family(c.declaredType()).matches("[BC]LOB|NCLOB"))) {
+          .anyMatch(c -> OracleTypes.withoutSizes(c.declaredType()).matches("[BC]LOB|NCLOB"))) {
         findings.add(
             Finding.warning(
                 table,
@@ -146,7 +146,7 @@ final class OraclePreflight implements Preflight {
                 "Update the row in the same transaction"));
       }
     }
-    TableFacts facts = TableFacts.read(site, table);
+    OracleTableFacts facts = OracleTableFacts.read(site, table);
     facts
         .policy()
         .ifPresent(
@@ -161,7 +161,7 @@ final class OraclePreflight implements Preflight {
     if (subject.stampsTime()) {
       findings.addAll(clashes(subject));
       facts
-          .reasonForLog()
+          .reasonForLogMode()
           .ifPresent(reason -> findings.add(Finding.warning(table, reason, "Consider --mode log")));
     }
     readers.stream()
@@ -176,7 +176,7 @@ final class OraclePreflight implements Preflight {
     return findings;
   }
 
-  private List<String> needed(Subject subject, List<String> readers) {
+  private List<String> needed(TableToCapture subject, List<String> readers) {
     String schema = subject.table().name().schema();
     boolean own = schema.equals(user);
     List<String> needed = new ArrayList<>();
@@ -189,7 +189,7 @@ final class OraclePreflight implements Preflight {
     if (!own && subject.stampsTime()) {
       needed.add("ALTER ANY TABLE");
     }
-    if (!own && StampIndex.of(site, subject).isPresent()) {
+    if (!own && OracleStampIndex.of(site, subject).isPresent()) {
       needed.addAll(List.of("CREATE ANY INDEX", "DROP ANY INDEX"));
     }
     boolean ownHome = site.home().equals(user);
@@ -200,10 +200,10 @@ final class OraclePreflight implements Preflight {
     return needed;
   }
 
-  private List<Finding> unfitKeyColumns(Subject subject) {
+  private List<Finding> unfitKeyColumns(TableToCapture subject) {
     TableName table = subject.table().name();
     return session.list(
-        new Templates(site)
+        new OracleTemplates(site)
             .of(table)
             .load("unfit-key-columns")
             .with("key", Sql.join(", ", subject.options().key(), Sql::bind))
@@ -217,8 +217,8 @@ final class OraclePreflight implements Preflight {
                 "Declare another key, or use --mode full"));
   }
 
-  private static List<Finding> clashes(Subject subject) {
-    return StampColumn.of(subject).stream()
+  private static List<Finding> clashes(TableToCapture subject) {
+    return OracleStampColumn.of(subject).stream()
         .filter(
             ours ->
                 subject
@@ -236,16 +236,16 @@ final class OraclePreflight implements Preflight {
   }
 
   @Override
-  public List<Finding> pull(Capture capture) {
+  public List<Finding> checkPull(Capture capture) {
     if (user.equals("SYS")) {
       return List.of(
           Finding.problem(
               user, "Oracle gives this user no read-only snapshot", "Pull as another user"));
     }
-    ReaderRights reader =
-        new ReaderRights(site, capture.table(), capture.objects(CaptureObject.Kind.TABLE));
+    OracleGrants reader =
+        new OracleGrants(site, capture.table(), capture.objects(CaptureObject.Kind.TABLE));
     List<Finding> findings = new ArrayList<>();
-    missing(reader.all(), capture).stream()
+    missing(reader.toPull(), capture).stream()
         .map(
             right ->
                 Finding.problem(
@@ -258,28 +258,29 @@ final class OraclePreflight implements Preflight {
           Finding.warning(
               capture.table(),
               "this user cannot see that a trigger was disabled and enabled again between two pulls",
-              "Run: " + reader.seeingTriggers().grant(dialect, user).text()));
+              "Run: " + reader.toSeeTriggers().grant(dialect, user).text()));
     }
     return findings;
   }
 
   @Override
-  public List<String> purge(Capture capture) {
-    ReaderRights rights =
-        new ReaderRights(site, capture.table(), capture.objects(CaptureObject.Kind.TABLE));
+  public List<String> missingPurgeGrants(Capture capture) {
+    OracleGrants rights =
+        new OracleGrants(site, capture.table(), capture.objects(CaptureObject.Kind.TABLE));
     return missing(rights.toPurge(), capture).stream()
         .map(right -> right.grant(dialect, user).text())
         .toList();
   }
 
-  private List<ReaderRights.Right> missing(List<ReaderRights.Right> needed, Capture capture) {
-    List<ReaderRights.Right> rights =
+  private List<OracleGrants.TablePrivileges> missing(
+      List<OracleGrants.TablePrivileges> needed, Capture capture) {
+    List<OracleGrants.TablePrivileges> rights =
         needed.stream().filter(right -> !right.table().schema().equals(user)).toList();
     Map<TableName, Set<String>> held = new HashMap<>();
-    OracleDictionary.forEach(
+    OracleDictionary.forEachRow(
         session,
-        new Templates(site).load("held-grants"),
-        rights.stream().map(ReaderRights.Right::table).toList(),
+        new OracleTemplates(site).load("held-grants"),
+        rights.stream().map(OracleGrants.TablePrivileges::table).toList(),
         row ->
             held.computeIfAbsent(OracleDictionary.tableOf(row), t -> new HashSet<>())
                 .add(row.getString("privilege").replace("READ", "SELECT")));
@@ -297,7 +298,8 @@ final class OraclePreflight implements Preflight {
     return session.first(query, row -> true).isPresent();
   }
 
-  private boolean holds(ReaderRights.Right right, Set<String> granted, TableName captured) {
+  private boolean holds(
+      OracleGrants.TablePrivileges right, Set<String> granted, TableName captured) {
     Set<String> system = privileges(right.table().schema());
     // SELECT ANY TABLE does not show a table's triggers; a grant on the table itself does.
     if (right.table().equals(captured)

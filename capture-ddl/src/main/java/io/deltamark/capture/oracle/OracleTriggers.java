@@ -1,12 +1,12 @@
 package io.deltamark.capture.oracle;
 
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.oracle.TriggerDefinition;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.oracle.OracleTriggerDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,19 +15,19 @@ import java.util.Map;
 final class OracleTriggers {
   private static final String ALL_EVENTS = "INSERT OR UPDATE OR DELETE";
 
-  private final Site site;
+  private final InstallContext site;
   private final Dialect dialect;
-  private final Subject subject;
-  private final Templates templates;
+  private final TableToCapture subject;
+  private final OracleTemplates templates;
   private final List<Trigger> triggers = new ArrayList<>();
 
   private record Trigger(String role, String timing, String events, Sql body) {}
 
-  OracleTriggers(Site site, Subject subject) {
+  OracleTriggers(InstallContext site, TableToCapture subject) {
     this.site = site;
     this.dialect = site.dialect();
     this.subject = subject;
-    this.templates = new Templates(site).of(subject);
+    this.templates = new OracleTemplates(site).of(subject);
     if (subject.stampsTime()) {
       Sql writer =
           Sql.of(
@@ -51,7 +51,7 @@ final class OracleTriggers {
   }
 
   private Sql logging(String template) {
-    Templates keyed = templates.with(new KeyColumns(dialect, subject).placeholders());
+    OracleTemplates keyed = templates.with(new OracleKeyLog(dialect, subject).placeholders());
     return keyed.load(template).with("log_old_key", keyed.sql("log-old-key")).render();
   }
 
@@ -62,14 +62,14 @@ final class OracleTriggers {
   }
 
   String hash() {
-    return TriggerDefinition.hash(
+    return OracleTriggerDefinition.hash(
         triggers.stream()
             .map(
                 t ->
-                    new TriggerDefinition(
+                    new OracleTriggerDefinition(
                         name(t), t.timing() + " EACH ROW", t.events(), "", t.body().text()))
             .toList(),
-        site.written(site.home()));
+        site.inChangelog(site.home()));
   }
 
   /** The parts of the block that creates or repairs them, the stamp first. */
@@ -89,7 +89,7 @@ final class OracleTriggers {
         Sql.join("\n", triggers, t -> named(t).sql("put-trigger")));
   }
 
-  private Templates named(Trigger trigger) {
+  private OracleTemplates named(Trigger trigger) {
     return templates.with(
         Map.of(
             "name", dialect.literal(name(trigger)),
@@ -105,6 +105,6 @@ final class OracleTriggers {
   }
 
   private String name(Trigger trigger) {
-    return dialect.fold(subject.name() + "_" + trigger.role());
+    return dialect.foldCase(subject.captureName() + "_" + trigger.role());
   }
 }

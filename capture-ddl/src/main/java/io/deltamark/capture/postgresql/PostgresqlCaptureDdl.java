@@ -1,28 +1,28 @@
 package io.deltamark.capture.postgresql;
 
-import io.deltamark.capture.internal.Blueprint;
-import io.deltamark.capture.internal.CaptureDdl;
-import io.deltamark.capture.internal.ChangeSet;
-import io.deltamark.capture.internal.Ddl;
-import io.deltamark.capture.internal.Grantees;
-import io.deltamark.capture.internal.InstallLock;
-import io.deltamark.capture.internal.Preflight;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDefinition;
+import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.InstallLock;
+import io.deltamark.capture.internal.ddl.Preflight;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
 import io.deltamark.core.internal.TablePattern;
-import io.deltamark.core.postgresql.LocalSettings;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.postgresql.PostgresqlDialect;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
+import io.deltamark.core.postgresql.TransactionLocalSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,10 +32,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Installs capture on PostgreSQL. */
 public final class PostgresqlCaptureDdl implements CaptureDdl {
-  private final Site site;
-  private final Templates templates;
-  private final Map<TableName, TableFacts> facts = new HashMap<>();
-  private @Nullable Publications publications;
+  private final InstallContext site;
+  private final PostgresqlTemplates templates;
+  private final Map<TableName, PostgresqlTableFacts> facts = new HashMap<>();
+  private @Nullable PublicationCheck publications;
   private @Nullable PostgresqlPreflight preflight;
 
   /** Serves PostgreSQL. */
@@ -46,12 +46,12 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
     }
 
     @Override
-    public CaptureDdl at(Site site) {
+    public CaptureDdl create(InstallContext site) {
       return new PostgresqlCaptureDdl(site);
     }
   }
 
-  public PostgresqlCaptureDdl(Site site) {
+  public PostgresqlCaptureDdl(InstallContext site) {
     // Liquibase folds and quotes the schema of its history tables by rules of its own.
     if (!site.home().matches("[a-z_][a-z0-9_]{0,62}")) {
       throw new RefusedException(
@@ -60,11 +60,11 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
           "Use lower-case letters, digits and underscores for Deltamark's schema");
     }
     this.site = site;
-    this.templates = new Templates(site);
+    this.templates = new PostgresqlTemplates(site);
   }
 
   @Override
-  public List<ChangeSet> home() {
+  public List<ChangeSet> sharedChangeSets() {
     Ddl helpers =
         Ddl.of(
             templates
@@ -92,22 +92,22 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public Blueprint blueprint(Subject subject) {
+  public CaptureDefinition define(TableToCapture subject) {
     return changeSets(subject).blueprint();
   }
 
   @Override
-  public List<ChangeSet> grant(Subject subject, String reader) {
+  public List<ChangeSet> grantPull(TableToCapture subject, String reader) {
     return List.of(changeSets(subject).grant(reader));
   }
 
   @Override
-  public ChangeSet grantPurge(Subject subject, String purger) {
-    return new PurgeRights(site, purger).grant(subject);
+  public ChangeSet grantPurge(TableToCapture subject, String purger) {
+    return new PostgresqlGrants(site, purger).grant(subject);
   }
 
   @Override
-  public String readerName(String written) {
+  public String storedUserName(String written) {
     return TablePattern.parseIdentifier(written, site.dialect());
   }
 
@@ -127,12 +127,12 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
                 .render());
     return Stream.concat(
             Stream.of(remove),
-            purgers.stream().map(purger -> new PurgeRights(site, purger).afterRemoval()))
+            purgers.stream().map(purger -> new PostgresqlGrants(site, purger).afterRemoval()))
         .toList();
   }
 
   @Override
-  public List<Ddl> removeHome() {
+  public List<Ddl> removeSharedObjects() {
     return Stream.of("drop-helpers", "drop-registry", "drop-history", "drop-schema")
         .map(templates::ddl)
         .toList();
@@ -144,34 +144,36 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public List<Ddl> resume(Subject subject) {
+  public List<Ddl> resume(TableToCapture subject) {
     return List.of(changeSets(subject).resume());
   }
 
   @Override
   public InstallLock lockOutInstallers() {
-    Session guard = site.connected();
+    Session guard = site.requireSession();
     guard.begin();
     try {
       guard.execute(
           templates
               .load("lock-out-installers")
-              .with("no_timeouts", LocalSettings.noTimeouts(guard))
+              .with("no_timeouts", TransactionLocalSettings.noTimeouts(guard))
               .render());
       return InstallLock.held(guard::rollback);
     } catch (FailureException e) {
-      throw guard.trouble(e) == Dialect.Trouble.CONTENTION ? InstallLock.busy(site.home(), e) : e;
+      throw guard.errorKind(e) == Dialect.ErrorKind.CONTENTION
+          ? InstallLock.busy(site.home(), e)
+          : e;
     }
   }
 
   @Override
   public void prepareHistory() {
-    templates.ddl("schema").run(site.connected());
+    templates.ddl("schema").run(site.requireSession());
   }
 
   @Override
   public void finishHistory() {
-    templates.ddl("history-identity").run(site.connected());
+    templates.ddl("history-identity").run(site.requireSession());
   }
 
   @Override
@@ -183,18 +185,18 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public Optional<String> structuralDrift(Subject subject) {
-    return new StampIndex(site, subject, facts(subject.table())).drift();
+  public Optional<String> structuralDrift(TableToCapture subject) {
+    return new PostgresqlStampIndex(site, subject, facts(subject.table())).drift();
   }
 
   @Override
   public Grantees grantees(Capture capture) {
     return Grantees.read(
-        site.connected(), templates.load("readers", capture.name(), capture.table()).render());
+        site.requireSession(), templates.load("readers", capture.name(), capture.table()).render());
   }
 
   @Override
-  public boolean lostGrant(Capture capture, Grantees grantees) {
+  public boolean hasLostGrant(Capture capture, Grantees grantees) {
     return Stream.concat(
             grantees.readers().stream()
                 .flatMap(role -> needs(role).grantsOfReader(capture).stream()),
@@ -204,27 +206,27 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
         .isPresent();
   }
 
-  private PullNeeds needs(String role) {
-    return new PullNeeds(site, role);
+  private PostgresqlPrivilegeCheck needs(String role) {
+    return new PostgresqlPrivilegeCheck(site, role);
   }
 
   @Override
-  public List<Finding> hazards(Subject subject) {
+  public List<Finding> externalHazards(TableToCapture subject) {
     return site.session() == null
         ? List.of()
         : publications().hazards(subject, facts(subject.table()).publications());
   }
 
-  private Publications publications() {
+  private PublicationCheck publications() {
     if (publications == null) {
-      publications = new Publications(site.live());
+      publications = new PublicationCheck(site.withRealNames());
     }
     return publications;
   }
 
   @Override
   public Optional<TableName> renamedTo(Capture capture) {
-    return site.connected()
+    return site.requireSession()
         .first(
             templates.load("table-of-triggers", capture.name(), capture.table()).render(),
             PostgresqlDictionary::tableOf)
@@ -232,29 +234,32 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public Optional<Advice> advise(Table table) {
+  public Optional<ModeAdvice> adviseMode(Table table) {
     return facts(table).advice();
   }
 
   @Override
   public long estimatedRows(TableName table) {
-    return site.connected()
+    return site.requireSession()
         .one(
             templates
                 .load("estimated-rows")
-                .with("chosen", PostgresqlDictionary.chosen(List.of(table)))
+                .with("chosen", PostgresqlDictionary.tablesQuery(List.of(table)))
                 .render(),
             row -> row.getLong(1));
   }
 
-  private PostgresqlChangeSets changeSets(Subject subject) {
+  private PostgresqlChangeSets changeSets(TableToCapture subject) {
     return new PostgresqlChangeSets(site, subject, facts(subject.table()));
   }
 
-  private TableFacts facts(Table table) {
+  private PostgresqlTableFacts facts(Table table) {
     Session session = site.session();
     return facts.computeIfAbsent(
         table.name(),
-        name -> session == null ? TableFacts.assumed(table) : TableFacts.read(session, name));
+        name ->
+            session == null
+                ? PostgresqlTableFacts.assumed(table)
+                : PostgresqlTableFacts.read(session, name));
   }
 }

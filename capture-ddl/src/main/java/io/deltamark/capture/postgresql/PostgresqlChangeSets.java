@@ -1,16 +1,16 @@
 package io.deltamark.capture.postgresql;
 
-import io.deltamark.capture.internal.Blueprint;
-import io.deltamark.capture.internal.ChangeSet;
-import io.deltamark.capture.internal.Ddl;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.CaptureDefinition;
+import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.CaptureObject;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Hashes;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.values.StableHash;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,33 +18,34 @@ import java.util.stream.Stream;
 
 /** The changesets that capture one table. */
 final class PostgresqlChangeSets {
-  private final Site site;
+  private final InstallContext site;
   private final Dialect dialect;
-  private final Subject subject;
+  private final TableToCapture subject;
   private final TableName table;
-  private final Templates templates;
-  private final KeyLog keyLog;
-  private final StampIndex index;
+  private final PostgresqlTemplates templates;
+  private final PostgresqlKeyLog keyLog;
+  private final PostgresqlStampIndex index;
   private final PostgresqlTriggers triggers;
   private final String definitionHash;
 
-  PostgresqlChangeSets(Site site, Subject subject, TableFacts facts) {
+  PostgresqlChangeSets(InstallContext site, TableToCapture subject, PostgresqlTableFacts facts) {
     facts.requireCapturable(subject);
     this.site = site;
     this.dialect = site.dialect();
     this.subject = subject;
     this.table = subject.table().name();
-    this.templates = new Templates(site);
-    this.keyLog = new KeyLog(site, subject, facts);
-    this.index = new StampIndex(site, subject, facts);
+    this.templates = new PostgresqlTemplates(site);
+    this.keyLog = new PostgresqlKeyLog(site, subject, facts);
+    this.index = new PostgresqlStampIndex(site, subject, facts);
     this.triggers = new PostgresqlTriggers(site, subject, facts);
-    PostgresqlTriggers anywhere = new PostgresqlTriggers(site.anonymous(), subject, facts);
+    PostgresqlTriggers anywhere =
+        new PostgresqlTriggers(site.withAnonymousSchemas(), subject, facts);
     this.definitionHash =
-        Hashes.hex(
+        StableHash.hex(
             32, List.of(anywhere.createFunctions().text(), anywhere.createTriggers().text()));
   }
 
-  Blueprint blueprint() {
+  CaptureDefinition blueprint() {
     List<ChangeSet> changeSets = new ArrayList<>(List.of(register()));
     if (subject.mode().hasTriggers()) {
       changeSets.add(keyLog());
@@ -61,8 +62,8 @@ final class PostgresqlChangeSets {
     changeSets.add(
         ChangeSet.of(
                 subject.changeSetId("triggers"), comment, activate(Sql.EMPTY), ddl("drop-triggers"))
-            .repeated());
-    return new Blueprint(objects(), definitionHash, changeSets, notes());
+            .runOnChange());
+    return new CaptureDefinition(objects(), definitionHash, changeSets, notes());
   }
 
   Ddl resume() {
@@ -74,7 +75,7 @@ final class PostgresqlChangeSets {
         Map.of(
             "reader", dialect.identifier(reader),
             "reader_name", dialect.literal(reader),
-            "schema", dialect.identifier(site.written(table.schema())));
+            "schema", dialect.identifier(site.inChangelog(table.schema())));
     return subject.grant(
         reader,
         table,
@@ -100,8 +101,10 @@ final class PostgresqlChangeSets {
         templates
             .load("key-log", subject)
             .with("key_columns", keyLog.columnDefinitions())
-            .with("tablespace", site.tablespace(subject))
-            .with("storage", keyLog.packed() ? Sql.of(", %s", keyLog.uncompressed()) : Sql.EMPTY)
+            .with("tablespace", site.tablespaceClause(subject))
+            .with(
+                "storage",
+                keyLog.storesArrays() ? Sql.of(", %s", keyLog.disableCompression()) : Sql.EMPTY)
             .render();
 
     return ChangeSet.of(
@@ -146,7 +149,8 @@ final class PostgresqlChangeSets {
     List<CaptureObject> objects = new ArrayList<>();
     if (subject.mode().hasTriggers()) {
       objects.add(
-          new CaptureObject(CaptureObject.Kind.TABLE, null, OwnNames.keyLog(subject.name())));
+          new CaptureObject(
+              CaptureObject.Kind.TABLE, null, ReservedNames.keyLog(subject.captureName())));
     }
     subject
         .stampColumns()
@@ -167,7 +171,7 @@ final class PostgresqlChangeSets {
               + String.join(" and ", subject.stampColumns())
               + " to the table. On PostgreSQL added columns are visible, which affects prepared SELECT *, INSERT ... SELECT *, positional INSERT, COPY without a column list and NATURAL JOIN. --mode log adds none.");
     }
-    if (index.wanted()) {
+    if (index.isWanted()) {
       notes.add(
           "Adds an index on "
               + index.column().orElseThrow()

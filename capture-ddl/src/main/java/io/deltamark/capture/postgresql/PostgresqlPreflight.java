@@ -1,20 +1,20 @@
 package io.deltamark.capture.postgresql;
 
-import io.deltamark.capture.internal.Grantees;
-import io.deltamark.capture.internal.Preflight;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.Preflight;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.Finding;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.GrantAdvice;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.registry.GrantAdvice;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
-import io.deltamark.core.postgresql.RefusedFunctions;
+import io.deltamark.core.postgresql.UnavailableFunctions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,24 +25,27 @@ import java.util.function.Function;
 final class PostgresqlPreflight implements Preflight {
   private static final int OLDEST_VERSION = 14;
 
-  private final Site site;
+  private final InstallContext site;
   private final Session session;
-  private final Templates templates;
-  private final Function<Table, TableFacts> facts;
-  private final Publications publications;
+  private final PostgresqlTemplates templates;
+  private final Function<Table, PostgresqlTableFacts> facts;
+  private final PublicationCheck publications;
   private final String me;
 
-  PostgresqlPreflight(Site site, Function<Table, TableFacts> facts, Publications publications) {
+  PostgresqlPreflight(
+      InstallContext site,
+      Function<Table, PostgresqlTableFacts> facts,
+      PublicationCheck publications) {
     this.publications = publications;
     this.facts = facts;
     this.site = site;
-    this.session = site.connected();
-    this.templates = new Templates(site);
-    this.me = TablePattern.parseIdentifier(session.dictionary().user(), site.dialect());
+    this.session = site.requireSession();
+    this.templates = new PostgresqlTemplates(site);
+    this.me = TablePattern.parseIdentifier(session.dictionary().currentUser(), site.dialect());
   }
 
   @Override
-  public List<Finding> server() {
+  public List<Finding> checkServer() {
     List<Finding> findings = new ArrayList<>();
     session.forEach(
         templates.load("check-server").render(),
@@ -75,22 +78,22 @@ final class PostgresqlPreflight implements Preflight {
                     "Run: " + grant));
           }
         });
-    findings.addAll(publications.ofHome());
+    findings.addAll(publications.homeWarnings());
     return findings;
   }
 
   @Override
-  public List<Finding> table(Subject subject, Grantees grantees) {
+  public List<Finding> checkTable(TableToCapture subject, Grantees grantees) {
     List<String> readers = grantees.readers();
     TableName table = subject.table().name();
     List<Finding> findings = new ArrayList<>();
     session.forEach(
         templates
             .load("check-table")
-            .with("chosen", PostgresqlDictionary.chosen(List.of(table)))
+            .with("chosen", PostgresqlDictionary.tablesQuery(List.of(table)))
             .with("readers", templates.textArray(readers))
             .with("tablespace", Sql.bind(subject.options().tablespace().orElse("")))
-            .with("capture", Sql.bind(subject.name()))
+            .with("capture", Sql.bind(subject.captureName()))
             .render(),
         row -> {
           if (subject.mode().hasTriggers() && !row.getBoolean("owned")) {
@@ -138,28 +141,32 @@ final class PostgresqlPreflight implements Preflight {
     findings.addAll(
         session
             .dictionary()
-            .outside(table)
+            .dataOutside(table)
             .findings(
                 table, Set.of(), column -> !subject.options().excludedColumns().contains(column)));
-    findings.addAll(Publications.ofStamp(subject, facts.apply(subject.table()).publications()));
+    findings.addAll(
+        PublicationCheck.stampWarnings(subject, facts.apply(subject.table()).publications()));
     if (findings.stream().noneMatch(Finding::isProblem)) {
       (readers.isEmpty() ? List.of(me) : readers)
-          .forEach(role -> findings.addAll(new PullNeeds(site, role).mode(subject.mode())));
+          .forEach(
+              role ->
+                  findings.addAll(
+                      new PostgresqlPrivilegeCheck(site, role).checkMode(subject.mode())));
     }
     return findings;
   }
 
   @Override
-  public List<Finding> pull(Capture capture) {
+  public List<Finding> checkPull(Capture capture) {
     TableName table = capture.table();
-    PullNeeds needs = new PullNeeds(site, me);
-    List<Finding> findings = new ArrayList<>(needs.mode(capture.mode()));
+    PostgresqlPrivilegeCheck needs = new PostgresqlPrivilegeCheck(site, me);
+    List<Finding> findings = new ArrayList<>(needs.checkMode(capture.mode()));
     for (String grant : needs.grantsToPull(capture)) {
       findings.add(Finding.problem(table, "this user cannot pull it", "Run: " + grant));
     }
     for (String grant : needs.grantsToNameConsumer(capture)) {
       findings.add(
-          RefusedFunctions.find(session, me).hidesFlush()
+          UnavailableFunctions.find(session, me).hidesFlushPosition()
               ? Finding.problem(
                   site.home(),
                   "this user cannot commit the write that makes a watermark durable here",
@@ -172,7 +179,7 @@ final class PostgresqlPreflight implements Preflight {
     if (session.one(
         Sql.of(
             "SELECT pg_catalog.row_security_active(t.oid) FROM (%s) t",
-            PostgresqlDictionary.chosen(List.of(table))),
+            PostgresqlDictionary.tablesQuery(List.of(table))),
         row -> row.getBoolean(1))) {
       findings.add(
           Finding.problem(
@@ -184,23 +191,24 @@ final class PostgresqlPreflight implements Preflight {
   }
 
   @Override
-  public List<String> purge(Capture capture) {
-    return new PullNeeds(site, me).grantsToPurge(capture);
+  public List<String> missingPurgeGrants(Capture capture) {
+    return new PostgresqlPrivilegeCheck(site, me).grantsToPurge(capture);
   }
 
   @Override
-  public List<Finding> serverForPulls() {
-    return new PullNeeds(site, me).server();
+  public List<Finding> checkServerForPulls() {
+    return new PostgresqlPrivilegeCheck(site, me).checkServer();
   }
 
   @Override
-  public List<Finding> serverForPulls(String reader) {
-    return new PullNeeds(site, reader).serverAndLogin();
+  public List<Finding> checkServerForPulls(String reader) {
+    return new PostgresqlPrivilegeCheck(site, reader).checkServerAndLogin();
   }
 
   private static List<Finding> clashes(Table table) {
     Map<String, String> ours =
-        Map.of(OwnNames.WRITER, "bigint", OwnNames.MODIFIED_AT, "timestamp with time zone");
+        Map.of(
+            ReservedNames.WRITER, "bigint", ReservedNames.MODIFIED_AT, "timestamp with time zone");
     return table.columns().stream()
         .filter(
             column ->

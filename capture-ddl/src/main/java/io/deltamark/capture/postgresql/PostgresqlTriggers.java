@@ -1,9 +1,9 @@
 package io.deltamark.capture.postgresql;
 
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
-import io.deltamark.core.internal.CaptureObject;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableToCapture;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,11 +14,11 @@ final class PostgresqlTriggers {
   private static final String UNSTAMPED = "NEW.dm_txid IS DISTINCT FROM pg_catalog.txid_current()";
   private static final String ROW_DIFFERS = "OLD.* OPERATOR(pg_catalog.*<>) NEW.*";
 
-  private final Site site;
-  private final Subject subject;
-  private final TableFacts facts;
-  private final KeyLog keyLog;
-  private final Templates templates;
+  private final InstallContext site;
+  private final TableToCapture subject;
+  private final PostgresqlTableFacts facts;
+  private final PostgresqlKeyLog keyLog;
+  private final PostgresqlTemplates templates;
   private final List<Trigger> triggers = new ArrayList<>();
 
   /** A trigger function, named for its template. */
@@ -43,12 +43,12 @@ final class PostgresqlTriggers {
 
   private record Trigger(String role, String event, Sql level, Routine routine, Firing firing) {}
 
-  PostgresqlTriggers(Site site, Subject subject, TableFacts facts) {
+  PostgresqlTriggers(InstallContext site, TableToCapture subject, PostgresqlTableFacts facts) {
     this.site = site;
     this.subject = subject;
     this.facts = facts;
-    this.keyLog = new KeyLog(site, subject, facts);
-    this.templates = new Templates(site);
+    this.keyLog = new PostgresqlKeyLog(site, subject, facts);
+    this.templates = new PostgresqlTemplates(site);
     if (subject.mode().logsChangedKeys()) {
       chooseKeyLog();
     } else if (subject.mode().hasTriggers()) {
@@ -75,7 +75,7 @@ final class PostgresqlTriggers {
     }
     // After all BEFORE triggers, since a later one can move the key or change a row that we
     // skipped.
-    Sql missed = keyLog.keyMoved();
+    Sql missed = keyLog.keyChanged();
     if (stampsWriter) {
       missed =
           Sql.of(
@@ -103,7 +103,7 @@ final class PostgresqlTriggers {
         addPerStatement("UPDATE", "NEW");
         triggers.add(
             new Trigger(
-                "guard", "AFTER UPDATE", eachRow(keyLog.keyMoved()), Routine.ROW, Firing.ORIGIN));
+                "guard", "AFTER UPDATE", eachRow(keyLog.keyChanged()), Routine.ROW, Firing.ORIGIN));
       }
     }
     triggers.add(
@@ -125,7 +125,7 @@ final class PostgresqlTriggers {
   }
 
   private boolean perStatement() {
-    return keyLog.packed() && !facts.needsRowTriggers();
+    return keyLog.storesArrays() && !facts.needsRowTriggers();
   }
 
   // Logical replication fires no statement trigger, so replica sessions always get row triggers.
@@ -174,7 +174,7 @@ final class PostgresqlTriggers {
     return templates
         .load(routine.template, subject)
         .with(keyLog.placeholders())
-        .with("function", site.own(name(routine)))
+        .with("function", site.ownObject(name(routine)))
         .with("skip_unchanged", skipUnchanged())
         .with(
             "stamp_writer",
@@ -201,7 +201,7 @@ final class PostgresqlTriggers {
         .with("trigger", name)
         .with("event", Sql.of(trigger.event()))
         .with("level", trigger.level())
-        .with("function", site.own(name(trigger.routine())))
+        .with("function", site.ownObject(name(trigger.routine())))
         .with(
             "enable",
             trigger.firing() == Firing.ORIGIN
@@ -213,10 +213,10 @@ final class PostgresqlTriggers {
 
   // Triggers fire in name order, and ours should see what the application's have done.
   private String name(Trigger trigger) {
-    return "zz_" + subject.name() + "_" + trigger.role();
+    return "zz_" + subject.captureName() + "_" + trigger.role();
   }
 
   private String name(Routine routine) {
-    return subject.name() + "_" + routine.name().toLowerCase(Locale.ROOT);
+    return subject.captureName() + "_" + routine.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,6 +1,6 @@
 package io.deltamark.cli.command;
 
-import io.deltamark.cli.config.Value;
+import io.deltamark.cli.config.parsing.RawValue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
  * The flags that choose a key, columns and rows, for {@code diff}, {@code converge} and {@code
  * squash}.
  */
-final class ColumnFlags {
+public final class ColumnFlags {
   @Option(
       names = "--key",
       paramLabel = "COLUMNS",
@@ -42,8 +42,8 @@ final class ColumnFlags {
   @Nullable String where;
 
   /** Those that were given, by their key in the file. */
-  Map<String, Value> values() {
-    Map<String, Value> values = new HashMap<>();
+  public Map<String, RawValue> values() {
+    Map<String, RawValue> values = new HashMap<>();
     put(values, "key", TableListFlags.joined(key));
     put(values, "columns", TableListFlags.joined(columns));
     put(values, "exclude", TableListFlags.joined(exclude));
@@ -51,9 +51,9 @@ final class ColumnFlags {
     return values;
   }
 
-  static void put(Map<String, Value> values, String key, @Nullable Object flag) {
+  public static void put(Map<String, RawValue> values, String key, @Nullable Object flag) {
     if (flag != null) {
-      values.put(key, new Value.Text("--" + key, flag.toString()));
+      values.put(key, new RawValue.Text("--" + key, flag.toString()));
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.deltamark.cli.command;
 
-import io.deltamark.cli.config.ComparisonChoice;
+import io.deltamark.cli.config.ComparisonSettings;
 import io.deltamark.cli.config.Settings;
-import io.deltamark.cli.config.Value;
+import io.deltamark.cli.config.parsing.RawValue;
 import io.deltamark.replicate.Side;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** LEFT, RIGHT and the flags that {@code diff} and {@code converge} share. */
-final class ComparisonFlags {
+public final class ComparisonFlags {
   @Parameters(
       index = "0",
       paramLabel = "LEFT",
@@ -58,21 +58,21 @@ final class ComparisonFlags {
       description = "The same for RIGHT.")
   @Nullable String rightAsOf;
 
-  ComparisonChoice choice(Settings settings, Map<String, Value> more) {
-    Map<String, Value> flags = columns.values();
+  public ComparisonSettings choice(Settings settings, Map<String, RawValue> more) {
+    Map<String, RawValue> flags = columns.values();
     flags.putAll(more);
     ColumnFlags.put(flags, "tolerance", TableListFlags.joined(tolerance));
     ColumnFlags.put(flags, "same-database", sameDatabase);
     if (right == null) {
-      return ComparisonChoice.named(settings, left.strip(), flags);
+      return ComparisonSettings.named(settings, left.strip(), flags);
     }
-    flags.put("left", new Value.Text("LEFT", left));
-    flags.put("right", new Value.Text("RIGHT", right));
-    return new ComparisonChoice(flags);
+    flags.put("left", new RawValue.Text("LEFT", left));
+    flags.put("right", new RawValue.Text("RIGHT", right));
+    return new ComparisonSettings(flags);
   }
 
   /** The two sides at their times. */
-  List<Side> asOf(List<Side> sides) {
+  public List<Side> asOf(List<Side> sides) {
     return List.of(
         leftAsOf == null ? sides.get(0) : sides.get(0).at(leftAsOf),
         rightAsOf == null ? sides.get(1) : sides.get(1).at(rightAsOf));

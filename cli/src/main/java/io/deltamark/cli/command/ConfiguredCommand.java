@@ -11,7 +11,7 @@ public abstract class ConfiguredCommand extends Subcommand {
       paramLabel = "FILE",
       order = 903,
       description = "The configuration file. Default: deltamark.yaml, if it is there.")
-  @Nullable String config;
+  public @Nullable String config;
 
   private @Nullable Settings settings;
 
@@ -23,6 +23,6 @@ public abstract class ConfiguredCommand extends Subcommand {
   }
 
   protected Settings loadSettings() {
-    return Settings.load(config, host().environment(), host().folder());
+    return Settings.load(config, host().environment(), host().workingFolder());
   }
 }

@@ -1,6 +1,6 @@
 package io.deltamark.cli.command;
 
-import io.deltamark.cli.config.Login;
+import io.deltamark.cli.config.LoginResolver;
 import io.deltamark.cli.config.Setting;
 import io.deltamark.core.Database;
 import io.deltamark.core.DatabaseUrl;
@@ -17,7 +17,7 @@ public abstract class DatabaseCommand extends ConfiguredCommand {
       order = -10,
       description =
           "A JDBC URL, or a postgresql:// or mysql:// URI. Default: what PGHOST and the like name.")
-  @Nullable String url;
+  public @Nullable String url;
 
   @Option(
       names = "--user",
@@ -71,7 +71,7 @@ public abstract class DatabaseCommand extends ConfiguredCommand {
   protected final DatabaseUrl url() {
     if (login == null) {
       DatabaseUrl given =
-          Login.SOURCE
+          LoginResolver.SOURCE
               .url(settings(), url, user, passwordFile)
               .orElseThrow(
                   () ->
@@ -79,7 +79,7 @@ public abstract class DatabaseCommand extends ConfiguredCommand {
                           "--url",
                           "no database is named",
                           "Give --url, set DELTAMARK_URL, or write `url` in deltamark.yaml"));
-      login = Login.completed(given, host(), "Password");
+      login = LoginResolver.completed(given, host(), "Password");
     }
     return login;
   }

@@ -1,9 +1,9 @@
 package io.deltamark.cli.command;
 
+import io.deltamark.cli.config.ChosenTables;
 import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.config.Settings;
-import io.deltamark.cli.config.TableChoice;
-import io.deltamark.cli.pull.Following;
+import io.deltamark.cli.pipeline.FollowOptions;
 import io.deltamark.core.RefusedException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** {@code --follow} and the flags that go with it. */
-final class FollowFlags {
+public final class FollowFlags {
   private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(1);
   private static final String LOOPBACK = "127.0.0.1";
 
@@ -20,7 +20,7 @@ final class FollowFlags {
       names = "--follow",
       order = 10,
       description = "Keep pulling, through restarts and cut connections, until SIGTERM or Ctrl-C.")
-  boolean follow;
+  public boolean follow;
 
   @Option(
       names = "--interval",
@@ -45,7 +45,7 @@ final class FollowFlags {
   @Nullable String metricsHost;
 
   /** How to follow; empty for a single pull. */
-  Optional<Following> read(Settings settings, TableChoice tables) {
+  public Optional<FollowOptions> read(Settings settings, ChosenTables tables) {
     if (!follow) {
       requireAbsent(Setting.INTERVAL, interval);
 
@@ -55,7 +55,7 @@ final class FollowFlags {
     }
     String host = settings.get(Setting.METRICS_HOST, metricsHost).orElse(LOOPBACK);
     return Optional.of(
-        new Following(
+        new FollowOptions(
             settings.get(Setting.INTERVAL, interval).orElse(DEFAULT_INTERVAL),
             tables.isGiven() ? Optional.of(tables.selector()) : Optional.empty(),
             settings

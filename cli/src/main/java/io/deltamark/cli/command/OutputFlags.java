@@ -2,7 +2,7 @@ package io.deltamark.cli.command;
 
 import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.config.Settings;
-import io.deltamark.cli.pull.Output;
+import io.deltamark.cli.pipeline.PullOutputOptions;
 import io.deltamark.core.RefusedException;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.files.FileFormat;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** {@code --out}, {@code --format} and the flags that go with them. */
-final class OutputFlags {
+public final class OutputFlags {
   @Option(
       names = "--out",
       paramLabel = "DIR",
@@ -79,7 +79,7 @@ final class OutputFlags {
       description = "With --out, the rows of a chunk. Default: as many as take some seconds.")
   @Nullable String chunkRows;
 
-  Output read(Settings settings, boolean follows) {
+  public PullOutputOptions read(Settings settings, boolean follows) {
     Optional<Path> folder = settings.get(Setting.OUT, out);
     FileFormat chosen = settings.get(Setting.FORMAT, format).orElse(FileFormat.JSONL);
     boolean advances = !settings.isOn(Setting.NO_ADVANCE, noAdvance);
@@ -102,10 +102,12 @@ final class OutputFlags {
                   settings.get(Setting.COMPRESS, compress).orElse(options.compression()))
               .withFileBytes(settings.get(Setting.FILE_SIZE, fileSize).orElse(options.fileBytes()));
     }
-    return new Output(folder, options, load(settings, jobs, chunkRows), advances, follows);
+    return new PullOutputOptions(
+        folder, options, load(settings, jobs, chunkRows), advances, follows);
   }
 
-  static LoadOptions load(Settings settings, @Nullable String jobs, @Nullable String chunkRows) {
+  public static LoadOptions load(
+      Settings settings, @Nullable String jobs, @Nullable String chunkRows) {
     LoadOptions load =
         LoadOptions.defaults()
             .withJobs(settings.get(Setting.JOBS, jobs).orElse(LoadOptions.DEFAULT_JOBS));

@@ -1,15 +1,15 @@
 package io.deltamark.cli.command;
 
 import io.deltamark.cli.config.TableOption;
-import io.deltamark.cli.config.TableOptions;
-import io.deltamark.cli.config.Value;
+import io.deltamark.cli.config.TableOptionValues;
+import io.deltamark.cli.config.parsing.RawValue;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The table options that also make sense in a pull, for a table that has nothing installed. */
-class ReadingFlags {
+public class ReadingFlags {
   @Option(
       names = "--key",
       paramLabel = "COLUMNS",
@@ -54,14 +54,14 @@ class ReadingFlags {
   @Nullable String onPartitionDrop;
 
   /** These options, with the text of {@code --mode} or null. */
-  final TableOptions withMode(@Nullable String mode) {
-    Map<TableOption, Value> values = new EnumMap<>(TableOption.class);
+  public final TableOptionValues withMode(@Nullable String mode) {
+    Map<TableOption, RawValue> values = new EnumMap<>(TableOption.class);
     put(values, TableOption.MODE, mode);
     addTo(values);
-    return new TableOptions(values);
+    return new TableOptionValues(values);
   }
 
-  void addTo(Map<TableOption, Value> values) {
+  public void addTo(Map<TableOption, RawValue> values) {
     put(values, TableOption.KEY, key);
     put(values, TableOption.COLUMN, column);
     put(values, TableOption.COLUMN_ZONE, columnZone);
@@ -70,9 +70,10 @@ class ReadingFlags {
     put(values, TableOption.ON_PARTITION_DROP, onPartitionDrop);
   }
 
-  static void put(Map<TableOption, Value> values, TableOption option, @Nullable Object flag) {
+  public static void put(
+      Map<TableOption, RawValue> values, TableOption option, @Nullable Object flag) {
     if (flag != null) {
-      values.put(option, new Value.Text("--" + option.key(), flag.toString()));
+      values.put(option, new RawValue.Text("--" + option.key(), flag.toString()));
     }
   }
 }

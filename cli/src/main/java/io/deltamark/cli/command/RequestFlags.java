@@ -1,9 +1,9 @@
 package io.deltamark.cli.command;
 
+import io.deltamark.cli.config.ChosenTables;
 import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.config.Settings;
-import io.deltamark.cli.config.TableChoice;
-import io.deltamark.cli.config.Value;
+import io.deltamark.cli.config.parsing.RawValue;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.RefusedException;
 import io.deltamark.extract.PullRequest;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say what is pulled, for {@code pull} and {@code sync}. */
-final class RequestFlags extends ReadingFlags {
+public final class RequestFlags extends ReadingFlags {
   @Option(
       names = "--consumer",
       paramLabel = "NAME",
@@ -43,9 +43,10 @@ final class RequestFlags extends ReadingFlags {
   @Nullable String mode;
 
   /** The request, with no watermark yet. */
-  PullRequest request(Settings settings, TableChoice choice, Setting<String> consumerSetting) {
+  public PullRequest request(
+      Settings settings, ChosenTables choice, Setting<String> consumerSetting) {
     if (mode != null
-        && new Value.Text("--mode", mode).parsed(CaptureMode::parse) != CaptureMode.FULL
+        && new RawValue.Text("--mode", mode).parse(CaptureMode::parse) != CaptureMode.FULL
         && column == null) {
       throw new RefusedException(
           "--mode",

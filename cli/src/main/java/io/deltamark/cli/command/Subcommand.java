@@ -3,9 +3,9 @@ package io.deltamark.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.cli.config.Setting;
-import io.deltamark.cli.config.Value;
+import io.deltamark.cli.config.parsing.RawValue;
+import io.deltamark.cli.console.CommandHost;
 import io.deltamark.cli.console.ExitCode;
-import io.deltamark.cli.console.Host;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * RootCommand}.
  */
 public abstract class Subcommand {
-  private @Nullable Host host;
+  private @Nullable CommandHost host;
 
   /** Does the work. A {@link DeltamarkException} becomes one line and its exit code. */
   protected abstract ExitCode run();
@@ -22,13 +22,13 @@ public abstract class Subcommand {
   /**
    * Comes first, even if the command line was refused. Returns where all messages go from now on.
    */
-  public final Host attach(Host process) {
+  public final CommandHost attach(CommandHost process) {
     host = process;
     host = reportingTo(process);
     return host;
   }
 
-  protected Host reportingTo(Host process) {
+  protected CommandHost reportingTo(CommandHost process) {
     return process;
   }
 
@@ -41,12 +41,12 @@ public abstract class Subcommand {
     return code;
   }
 
-  protected final Host host() {
+  protected final CommandHost host() {
     return requireNonNull(host);
   }
 
   /** The path that a flag names. */
   protected final Path path(String flag, String text) {
-    return Setting.path(new Value.Text(flag, text), host().folder());
+    return Setting.path(new RawValue.Text(flag, text), host().workingFolder());
   }
 }

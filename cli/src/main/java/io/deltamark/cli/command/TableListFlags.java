@@ -1,7 +1,7 @@
 package io.deltamark.cli.command;
 
+import io.deltamark.cli.config.ChosenTables;
 import io.deltamark.cli.config.Settings;
-import io.deltamark.cli.config.TableChoice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -23,12 +23,12 @@ public final class TableListFlags {
       description = "Tables or globs to leave out.")
   @Nullable List<String> excluded;
 
-  public TableChoice choice(Settings settings) {
-    return new TableChoice(settings, joined(tables), joined(excluded));
+  public ChosenTables choice(Settings settings) {
+    return new ChosenTables(settings, joined(tables), joined(excluded));
   }
 
   /** The lists of a flag that may be repeated, as one. */
-  static @Nullable String joined(@Nullable List<String> lists) {
+  public static @Nullable String joined(@Nullable List<String> lists) {
     return lists == null ? null : String.join(",", lists);
   }
 }

@@ -1,21 +1,21 @@
 package io.deltamark.cli.command;
 
-import io.deltamark.cli.config.Login;
+import io.deltamark.cli.config.LoginResolver;
 import io.deltamark.cli.config.Settings;
-import io.deltamark.cli.console.Host;
+import io.deltamark.cli.console.CommandHost;
 import io.deltamark.core.Database;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** {@code --target} and its login. */
-final class TargetFlags {
+public final class TargetFlags {
   @Option(
       names = "--target",
       paramLabel = "URL",
       order = -7,
       description = "The other database, written like --url.")
-  @Nullable String url;
+  public @Nullable String url;
 
   @Option(
       names = "--target-user",
@@ -32,9 +32,12 @@ final class TargetFlags {
   @Nullable String passwordFile;
 
   /** Empty if none is named anywhere. */
-  Optional<Database> database(Settings settings, Host host) {
-    return Login.TARGET
+  public Optional<Database> database(Settings settings, CommandHost host) {
+    return LoginResolver.TARGET
         .url(settings, url, user, passwordFile)
-        .map(given -> Database.of(Login.completed(given, host, "Target's password").dataSource()));
+        .map(
+            given ->
+                Database.of(
+                    LoginResolver.completed(given, host, "Target's password").dataSource()));
   }
 }

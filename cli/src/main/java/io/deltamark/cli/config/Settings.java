@@ -1,5 +1,6 @@
 package io.deltamark.cli.config;
 
+import io.deltamark.cli.config.parsing.RawValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -12,7 +13,7 @@ public final class Settings {
 
   private final Map<String, String> environment;
   private final Path folder;
-  private final Config config;
+  private final ConfigFile config;
 
   /** Where a setting came from, the strongest first. */
   enum Origin {
@@ -23,7 +24,7 @@ public final class Settings {
 
   record Found<T>(T value, Origin origin) {}
 
-  private Settings(Map<String, String> environment, Path folder, Config config) {
+  private Settings(Map<String, String> environment, Path folder, ConfigFile config) {
     this.environment = environment;
     this.folder = folder;
     this.config = config;
@@ -35,12 +36,12 @@ public final class Settings {
     Settings bare = withoutFile(environment, folder);
     Path file = bare.file(configFlag);
     return Files.exists(file) || bare.get(Setting.CONFIG, configFlag).isPresent()
-        ? new Settings(environment, folder, Config.read(file, environment))
+        ? new Settings(environment, folder, ConfigFile.read(file, environment))
         : bare;
   }
 
   public static Settings withoutFile(Map<String, String> environment, Path folder) {
-    return new Settings(environment, folder, Config.EMPTY);
+    return new Settings(environment, folder, ConfigFile.EMPTY);
   }
 
   /** The path of the configuration file, whether or not it is there. */
@@ -60,21 +61,21 @@ public final class Settings {
 
   <T> Optional<Found<T>> find(Setting<T> setting, @Nullable String flag) {
     if (flag != null) {
-      return read(setting, new Value.Text(setting.flag(), flag), folder, Origin.FLAG);
+      return read(setting, new RawValue.Text(setting.flag(), flag), folder, Origin.FLAG);
     }
     String variable = environment.getOrDefault(setting.variable(), "");
     if (!variable.isEmpty()) {
       return read(
-          setting, new Value.Text(setting.variable(), variable), folder, Origin.ENVIRONMENT);
+          setting, new RawValue.Text(setting.variable(), variable), folder, Origin.ENVIRONMENT);
     }
-    Value written = config.settings().get(setting);
+    RawValue written = config.settings().get(setting);
     return written == null
         ? Optional.empty()
         : read(setting, written, config.folder(), Origin.FILE);
   }
 
   private static <T> Optional<Found<T>> read(
-      Setting<T> setting, Value value, Path from, Origin origin) {
+      Setting<T> setting, RawValue value, Path from, Origin origin) {
     return Optional.of(new Found<>(setting.reader().apply(value, from), origin));
   }
 
@@ -82,7 +83,7 @@ public final class Settings {
     return environment;
   }
 
-  Config config() {
+  ConfigFile config() {
     return config;
   }
 }

@@ -1,5 +1,6 @@
 package io.deltamark.cli.config;
 
+import io.deltamark.cli.config.parsing.RawValue;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.PartitionDropPolicy;
@@ -32,9 +33,9 @@ public enum TableOption {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  CaptureOptions apply(CaptureOptions options, Value value) {
+  CaptureOptions apply(CaptureOptions options, RawValue value) {
     return switch (this) {
-      case MODE -> inMode(options, value.parsed(CaptureMode::parse));
+      case MODE -> switchMode(options, value.parse(CaptureMode::parse));
       case PARENT -> options.withParent(value.text(), options.parentColumns());
       case PARENT_COLUMNS ->
           options.withParent(
@@ -42,12 +43,12 @@ public enum TableOption {
                   .parent()
                   .orElseThrow(
                       () ->
-                          value.refuse(
+                          value.refusal(
                               "parent-columns are given but no parent", "Name the parent")),
               value.names());
       case KEY ->
           options.withKey(
-              value instanceof Value.Entries
+              value instanceof RawValue.Mapping
                   ? List.copyOf(keyTypes(value).keySet())
                   : value.names());
       case INDEX -> options.withIndex(value.isTrue());
@@ -60,7 +61,7 @@ public enum TableOption {
       case DELETED_WHEN -> options.withDeletedWhen(value.text());
       case EXCLUDE_COLUMNS -> options.withExcludedColumns(value.names());
       case ON_PARTITION_DROP ->
-          options.withOnPartitionDrop(value.parsed(PartitionDropPolicy::parse));
+          options.withOnPartitionDrop(value.parse(PartitionDropPolicy::parse));
     };
   }
 
@@ -85,26 +86,26 @@ public enum TableOption {
   }
 
   /** Switches the mode, and drops what belongs only to the mode before. */
-  static CaptureOptions inMode(CaptureOptions options, CaptureMode mode) {
+  static CaptureOptions switchMode(CaptureOptions options, CaptureMode mode) {
     CaptureOptions kept =
         mode == CaptureMode.CLOCK ? options : options.withColumn("").withDeletedWhen("");
     return (mode == CaptureMode.PARENT ? kept : kept.withParent("", List.of())).withMode(mode);
   }
 
   /** A key that is written as columns with their types. */
-  static Map<String, String> keyTypes(Value key) {
+  static Map<String, String> keyTypes(RawValue key) {
     Map<String, String> types = new LinkedHashMap<>();
-    for (Value.Entry column : key.asEntries()) {
+    for (RawValue.Entry column : key.asEntries()) {
       if (types.put(column.key().text(), column.value().text()) != null) {
         throw column
             .key()
-            .refuse("key column " + column.key().text() + " is given twice", "Keep one");
+            .refusal("key column " + column.key().text() + " is given twice", "Keep one");
       }
     }
     return types;
   }
 
-  private static ZoneId zone(Value value) {
+  private static ZoneId zone(RawValue value) {
     String name = value.text();
     try {
       return ZoneId.of(
@@ -113,7 +114,7 @@ public enum TableOption {
               .findFirst()
               .orElse(name));
     } catch (DateTimeException e) {
-      throw value.refuse(
+      throw value.refusal(
           "'" + name + "' is not a time zone", "Give one such as UTC, Europe/Paris or +05:30");
     }
   }

@@ -2,9 +2,9 @@ package io.deltamark.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.deltamark.core.internal.Cancellation;
-import io.deltamark.core.internal.Printable;
-import io.deltamark.core.internal.Threads;
+import io.deltamark.core.internal.session.BackgroundThreads;
+import io.deltamark.core.internal.session.Cancellation;
+import io.deltamark.core.text.Printable;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** This process's own streams, terminal and signals. */
-public final class ProcessHost implements Host {
+public final class ProcessHost implements CommandHost {
 
   private static final String CLEAR_LINE = "\r\033[K";
 
@@ -31,7 +31,7 @@ public final class ProcessHost implements Host {
   private volatile @Nullable Runnable stop;
   private volatile Duration patience = Duration.ofSeconds(8);
   private volatile Runnable stuck =
-      () -> say("deltamark: stopped while waiting for the database or the output");
+      () -> printMessage("deltamark: stopped while waiting for the database or the output");
   private boolean statusShown;
 
   public ProcessHost() {
@@ -44,7 +44,7 @@ public final class ProcessHost implements Host {
   }
 
   @Override
-  public Path folder() {
+  public Path workingFolder() {
     return Path.of("");
   }
 
@@ -61,13 +61,13 @@ public final class ProcessHost implements Host {
   }
 
   @Override
-  public synchronized void say(String line) {
+  public synchronized void printMessage(String line) {
     showStatus("");
-    err.println(Printable.of(line));
+    err.println(Printable.escape(line));
   }
 
   @Override
-  public Optional<Prompt> prompt() {
+  public Optional<UserPrompt> prompt() {
     return isTerminal(0) && isTerminal(2) ? Optional.of(new TerminalPrompt(err)) : Optional.empty();
   }
 
@@ -90,7 +90,7 @@ public final class ProcessHost implements Host {
   private synchronized void showStatus(String text) {
     if (!text.isEmpty()) {
       // Wrapping is off meanwhile, so that a narrow terminal cuts the line instead of scrolling.
-      err.print(CLEAR_LINE + "\033[?7l" + Printable.of(text) + "\033[?7h");
+      err.print(CLEAR_LINE + "\033[?7l" + Printable.escape(text) + "\033[?7h");
     } else if (statusShown) {
       err.print(CLEAR_LINE);
     }
@@ -103,7 +103,7 @@ public final class ProcessHost implements Host {
   }
 
   @Override
-  public void onStuck(Duration wait, Runnable report) {
+  public void onStopTimeout(Duration wait, Runnable report) {
     patience = wait;
     stuck = report;
   }
@@ -115,8 +115,8 @@ public final class ProcessHost implements Host {
     Runnable request = stop;
     if (request != null) {
       request.run();
-      if (!Threads.await(ended, patience)) {
-        Threads.await(Threads.start(stuck), Duration.ofSeconds(1));
+      if (!BackgroundThreads.await(ended, patience)) {
+        BackgroundThreads.await(BackgroundThreads.start(stuck), Duration.ofSeconds(1));
       } else if (ended.join() != ExitCode.STOPPED) {
         // Only halt can replace the signal's exit code with the command's.
         Runtime.getRuntime().halt(ended.join().number());

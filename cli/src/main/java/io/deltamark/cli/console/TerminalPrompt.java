@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.internal.Printable;
+import io.deltamark.core.text.Printable;
 import java.io.ByteArrayOutputStream;
 import java.io.Console;
 import java.io.IOException;
 import java.io.PrintStream;
 
 /** Asks on standard error and reads standard input, so that it works while output is redirected. */
-final class TerminalPrompt implements Prompt {
+final class TerminalPrompt implements UserPrompt {
   private final PrintStream err;
 
   TerminalPrompt(PrintStream err) {
@@ -20,7 +20,7 @@ final class TerminalPrompt implements Prompt {
 
   @Override
   public String ask(String question) {
-    err.print(Printable.of(question));
+    err.print(Printable.escape(question));
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     try {
       for (int b = System.in.read(); b >= 0 && b != '\n'; b = System.in.read()) {
@@ -37,7 +37,7 @@ final class TerminalPrompt implements Prompt {
   public String askSecret(String question) {
     Console console = System.console();
     if (console != null) {
-      char[] secret = console.readPassword("%s", Printable.of(question));
+      char[] secret = console.readPassword("%s", Printable.escape(question));
       return secret == null ? "" : new String(secret);
     }
     Thread restore = new Thread(() -> stty("echo"));

@@ -1,7 +1,7 @@
 package io.deltamark.cli.report;
 
 import io.deltamark.core.Finding;
-import io.deltamark.core.internal.Printable;
+import io.deltamark.core.text.Printable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -17,9 +17,10 @@ public final class FindingReport {
       text.append(
           "%-8s %s\n"
               .formatted(
-                  severity(finding), Printable.of(finding.object() + ": " + finding.problem())));
+                  severity(finding),
+                  Printable.escape(finding.object() + ": " + finding.problem())));
       if (!finding.fix().isEmpty()) {
-        text.append("         fix: ").append(Printable.of(finding.fix())).append('\n');
+        text.append("         fix: ").append(Printable.escape(finding.fix())).append('\n');
       }
     }
     return text
@@ -31,18 +32,18 @@ public final class FindingReport {
   }
 
   public static String json(List<Finding> findings) {
-    return JsonObject.report()
+    return JsonObjectBuilder.report()
         .with("ok", findings.stream().noneMatch(Finding::isProblem))
         .withEach(
             "findings",
             findings,
             finding ->
-                new JsonObject()
+                new JsonObjectBuilder()
                     .with("severity", severity(finding))
                     .with("object", finding.object())
                     .with("message", finding.problem())
                     .with("fix", finding.fix()))
-        .line();
+        .toLine();
   }
 
   private static String severity(Finding finding) {
@@ -50,7 +51,7 @@ public final class FindingReport {
   }
 
   private static String count(List<Finding> findings, Finding.Severity severity, String noun) {
-    return Amounts.count(
+    return HumanFormat.count(
         findings.stream().filter(finding -> finding.severity() == severity).count(), noun);
   }
 }

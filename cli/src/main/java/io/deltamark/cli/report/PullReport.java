@@ -18,8 +18,8 @@ public final class PullReport {
   private PullReport() {}
 
   public static String summary(PullSummary pull) {
-    String scope = Amounts.count(pull.tables().size(), "table");
-    String time = Amounts.time(pull.elapsed());
+    String scope = HumanFormat.count(pull.tables().size(), "table");
+    String time = HumanFormat.duration(pull.elapsed());
     if (pull.changes() == 0) {
       return "No change in " + scope + " (" + time + ").";
     }
@@ -34,11 +34,11 @@ public final class PullReport {
 
   /** Such as {@code 3 upserts, 1 delete}. */
   public static String counts(long upserts, long deletes, long clears, long resets) {
-    return Amounts.count(upserts, "upsert")
+    return HumanFormat.count(upserts, "upsert")
         + ", "
-        + Amounts.count(deletes, "delete")
-        + (clears == 0 ? "" : ", " + Amounts.count(clears, "clear"))
-        + (resets == 0 ? "" : ", " + Amounts.count(resets, "reset"));
+        + HumanFormat.count(deletes, "delete")
+        + (clears == 0 ? "" : ", " + HumanFormat.count(clears, "clear"))
+        + (resets == 0 ? "" : ", " + HumanFormat.count(resets, "reset"));
   }
 
   /** Why tables were sent whole, where that is news: not in a first pull, and not in full mode. */
@@ -54,7 +54,13 @@ public final class PullReport {
       }
     }
     return byCause.entrySet().stream()
-        .map(cause -> "Sent " + Amounts.some(cause.getValue()) + " whole: " + cause.getKey() + ".")
+        .map(
+            cause ->
+                "Sent "
+                    + HumanFormat.firstFew(cause.getValue())
+                    + " whole: "
+                    + cause.getKey()
+                    + ".")
         .toList();
   }
 
@@ -62,11 +68,11 @@ public final class PullReport {
    * A bar, where the database's statistics say how many rows to expect and are not yet proved
    * wrong.
    */
-  public static String bar(long done, long expected, Duration elapsed) {
+  public static String progressBar(long done, long expected, Duration elapsed) {
     long rate = done * 1000 / Math.max(1, elapsed.toMillis());
-    String pace = Amounts.count(done, "change") + ", " + Amounts.number(rate) + "/s";
+    String pace = HumanFormat.count(done, "change") + ", " + HumanFormat.number(rate) + "/s";
     if (done >= expected || rate == 0) {
-      return pace + ", " + Amounts.time(elapsed) + " so far";
+      return pace + ", " + HumanFormat.duration(elapsed) + " so far";
     }
     int filled = (int) (done * BAR_WIDTH / expected);
     return "["
@@ -77,7 +83,7 @@ public final class PullReport {
         + "% "
         + pace
         + ", "
-        + Amounts.time(Duration.ofMillis((expected - done) * 1000 / rate))
+        + HumanFormat.duration(Duration.ofMillis((expected - done) * 1000 / rate))
         + " left";
   }
 }

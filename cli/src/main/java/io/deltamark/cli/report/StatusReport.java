@@ -11,15 +11,17 @@ public final class StatusReport {
     if (status.tables().isEmpty()) {
       return "No table is captured.\n";
     }
-    Grid tables = new Grid("TABLE", "MODE", "HEALTH", "AUDIT ROWS", "AUDIT SIZE").numbersIn(3, 4);
+    TextTableBuilder tables =
+        new TextTableBuilder("TABLE", "MODE", "HEALTH", "AUDIT ROWS", "AUDIT SIZE")
+            .alignRight(3, 4);
     StringBuilder problems = new StringBuilder();
     for (Status.TableStatus table : status.tables()) {
-      tables.row(
+      tables.addRow(
           table.table(),
           table.mode(),
           health(table),
-          Amounts.number(table.auditRows()),
-          Amounts.size(table.auditBytes()));
+          HumanFormat.number(table.auditRows()),
+          HumanFormat.size(table.auditBytes()));
       table.problem().ifPresent(problem -> problems.append(problem).append('\n'));
     }
     return tables + "\n" + (problems.isEmpty() ? "" : problems + "\n") + consumersText(status);
@@ -29,40 +31,41 @@ public final class StatusReport {
     if (status.consumers().isEmpty()) {
       return "No consumer is named, so purge goes by age alone.\n";
     }
-    Grid consumers =
-        new Grid("CONSUMER", "TABLES", "LAG", "AUDIT ROWS NEEDED", "HOLDS BACK PURGE OF")
-            .numbersIn(1, 2, 3);
+    TextTableBuilder consumers =
+        new TextTableBuilder(
+                "CONSUMER", "TABLES", "LAG", "AUDIT ROWS NEEDED", "HOLDS BACK PURGE OF")
+            .alignRight(1, 2, 3);
     for (Status.ConsumerStatus consumer : status.consumers()) {
-      consumers.row(
+      consumers.addRow(
           consumer.name(),
-          Amounts.number(consumer.tables().size()),
+          HumanFormat.number(consumer.tables().size()),
           lag(consumer),
-          Amounts.number(consumer.neededAuditRows()),
-          consumer.holdsPurgeOf().isEmpty() ? "-" : Amounts.some(consumer.holdsPurgeOf()));
+          HumanFormat.number(consumer.neededAuditRows()),
+          consumer.holdsPurgeOf().isEmpty() ? "-" : HumanFormat.firstFew(consumer.holdsPurgeOf()));
     }
     return consumers.toString();
   }
 
   public static String lag(Status.ConsumerStatus consumer) {
-    return (consumer.lagIsUpperBound() ? "at most " : "") + Amounts.time(consumer.lag());
+    return (consumer.lagIsUpperBound() ? "at most " : "") + HumanFormat.duration(consumer.lag());
   }
 
   public static String json(Status status) {
-    return JsonObject.report()
+    return JsonObjectBuilder.report()
         .withEach("tables", status.tables(), StatusReport::table)
         .withEach("consumers", status.consumers(), StatusReport::consumer)
-        .line();
+        .toLine();
   }
 
   public static String consumersJson(Status status) {
-    return JsonObject.report()
+    return JsonObjectBuilder.report()
         .withEach("consumers", status.consumers(), StatusReport::consumer)
-        .line();
+        .toLine();
   }
 
-  private static JsonObject table(Status.TableStatus table) {
-    JsonObject json =
-        JsonObject.of(table.table())
+  private static JsonObjectBuilder table(Status.TableStatus table) {
+    JsonObjectBuilder json =
+        JsonObjectBuilder.of(table.table())
             .with("mode", table.mode().toString())
             .with("health", health(table))
             .with("audit_rows", table.auditRows())
@@ -73,14 +76,14 @@ public final class StatusReport {
     return json;
   }
 
-  private static JsonObject consumer(Status.ConsumerStatus consumer) {
-    return new JsonObject()
+  private static JsonObjectBuilder consumer(Status.ConsumerStatus consumer) {
+    return new JsonObjectBuilder()
         .with("name", consumer.name())
         .with("lag_seconds", BigDecimal.valueOf(consumer.lag().toMillis(), 3))
         .with("lag_is_upper_bound", consumer.lagIsUpperBound())
         .with("needed_audit_rows", consumer.neededAuditRows())
-        .withEach("tables", consumer.tables(), JsonObject::of)
-        .withEach("holds_purge_of", consumer.holdsPurgeOf(), JsonObject::of);
+        .withEach("tables", consumer.tables(), JsonObjectBuilder::of)
+        .withEach("holds_purge_of", consumer.holdsPurgeOf(), JsonObjectBuilder::of);
   }
 
   private static String health(Status.TableStatus table) {

@@ -4,7 +4,7 @@ import io.deltamark.core.CaptureMode;
 import io.deltamark.core.ConnectionPool;
 import io.deltamark.core.Database;
 import io.deltamark.core.DeltamarkException;
-import io.deltamark.core.internal.Printable;
+import io.deltamark.core.text.Printable;
 import io.deltamark.sandbox.SandboxException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,11 +31,11 @@ public final class Selftest {
    * Returns whether every scenario ran and passed. A database that is unfit for them is an error.
    */
   public boolean run() {
-    try (ConnectionPool pool = ConnectionPool.open(database, Scratch.CONNECTIONS);
-        Scratch scratch = new Scratch(pool.database())) {
+    try (ConnectionPool pool = ConnectionPool.open(database, ScratchTables.CONNECTIONS);
+        ScratchTables scratch = new ScratchTables(pool.database())) {
       for (CaptureMode mode : List.of(CaptureMode.STAMP, CaptureMode.LOG, CaptureMode.CLOCK)) {
         scratch.prepare(mode);
-        for (Scenario scenario : Scenario.values()) {
+        for (SelftestScenario scenario : SelftestScenario.values()) {
           if (!stopped && scenario.appliesTo(mode)) {
             run(scenario, mode, scratch);
           }
@@ -51,15 +51,15 @@ public final class Selftest {
     return failed == 0 && !stopped;
   }
 
-  private void run(Scenario scenario, CaptureMode mode, Scratch scratch) {
+  private void run(SelftestScenario scenario, CaptureMode mode, ScratchTables scratch) {
     String title = "%-5s  %s".formatted(mode, scenario.title);
     try {
       scenario.run(scratch);
       passed++;
       report.accept("ok    " + title);
-    } catch (Mismatch | DeltamarkException | SandboxException e) {
+    } catch (ScenarioFailedException | DeltamarkException | SandboxException e) {
       failed++;
-      report.accept(Printable.of("FAIL  " + title + ": " + e.getMessage()));
+      report.accept(Printable.escape("FAIL  " + title + ": " + e.getMessage()));
       // The next scenario must not fail for what this one left.
       scratch.prepare(mode);
     }

@@ -8,14 +8,14 @@ import io.deltamark.contract.Contract;
 import io.deltamark.contract.ServedDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.ConnectionPool;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.extract.Pipeline;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.Watermark;
 import io.deltamark.replicate.Sync;
 import io.deltamark.replicate.SyncOptions;
-import io.deltamark.sandbox.faults.Relay;
+import io.deltamark.sandbox.faults.TcpRelay;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,8 +33,8 @@ public interface ConnectionFaultContract extends Contract {
   default void aSyncGetsPastSilenceOnEitherSide(ServedDatabase db) {
     db.captured(CaptureMode.LOG, 1);
     ServedDatabase target = (ServedDatabase) db.closeLater(open());
-    Relay toSource = db.relay();
-    Relay toTarget = target.relay();
+    TcpRelay toSource = db.relay();
+    TcpRelay toTarget = target.relay();
     ConnectionPool pool =
         db.closeLater(ConnectionPool.open(db.through(toSource).withIdleTimeout(SOON), 3));
     Running sync =
@@ -42,7 +42,7 @@ public interface ConnectionFaultContract extends Contract {
     sync.until(() -> sync.pulls.get() > 0);
 
     int id = 1;
-    for (Relay relay : List.of(toSource, toTarget)) {
+    for (TcpRelay relay : List.of(toSource, toTarget)) {
       sync.failures.clear();
       relay.goSilent();
       int rows = ++id;
@@ -58,7 +58,7 @@ public interface ConnectionFaultContract extends Contract {
       ServedDatabase db, @TempDir Path folder) {
     db.captured(CaptureMode.LOG, 1);
     ServedDatabase target = (ServedDatabase) db.closeLater(open());
-    Relay relay = target.relay();
+    TcpRelay relay = target.relay();
     Command first =
         db.closeLater(
             Command.start(
@@ -83,7 +83,8 @@ public interface ConnectionFaultContract extends Contract {
 
   @Test
   default void aLongQueryIsNotTakenForSilence(ServedDatabase db) {
-    try (Session session = Session.leased(db.database().withIdleTimeout(Duration.ofSeconds(1)))) {
+    try (Session session =
+        Session.openLeased(db.database().withIdleTimeout(Duration.ofSeconds(1)))) {
       boolean answer =
           session.one(
               Sql.of("SELECT " + db.sleeps(Duration.ofMillis(2_500))), row -> row.getBoolean(1));
@@ -94,7 +95,7 @@ public interface ConnectionFaultContract extends Contract {
   @Test
   default void aPullWithNoSecondConnectionLetsGoOfItsLocksAndSaysWhy(ServedDatabase db) {
     db.captured(CaptureMode.LOG, 1);
-    Relay relay = db.relay();
+    TcpRelay relay = db.relay();
     db.limitConnections(2);
     Client application = db.owner();
     MemorySink sink = new MemorySink(() -> application.run("ALTER TABLE t ADD c INT"));
@@ -123,13 +124,13 @@ public interface ConnectionFaultContract extends Contract {
     db.create("u");
     db.insert("u", 3);
     db.install("u", CaptureMode.LOG);
-    Relay relay = db.relay();
+    TcpRelay relay = db.relay();
     AtomicInteger attempts = new AtomicInteger();
     MemorySink sink =
         new MemorySink(
             () -> {
               if (attempts.incrementAndGet() == 1) {
-                relay.cut();
+                relay.closeConnections();
               }
             });
 

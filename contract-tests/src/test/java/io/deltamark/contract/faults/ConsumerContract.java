@@ -10,7 +10,7 @@ import io.deltamark.contract.TestDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Backoff;
+import io.deltamark.core.internal.session.Backoff;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.Pipeline;
 import io.deltamark.extract.PullRequest;

@@ -4,29 +4,29 @@ import io.deltamark.contract.Client;
 import io.deltamark.contract.ServedDatabase;
 import io.deltamark.core.Database;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Session;
-import io.deltamark.sandbox.faults.Relay;
-import io.deltamark.sandbox.faults.Rewindable;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.sandbox.faults.RestorableServer;
+import io.deltamark.sandbox.faults.TcpRelay;
 import java.util.List;
 import java.util.Map;
 
 /** A sync's target behind a relay, on a server that can lose what it had committed. */
 public final class FlakyTarget implements AutoCloseable {
   private final ServedDatabase database;
-  private final Relay relay;
-  private Rewindable server;
+  private final TcpRelay relay;
+  private RestorableServer server;
 
   public FlakyTarget(ServedDatabase like) {
     database = like.onServerOfItsOwn();
     server = database.server();
-    relay = Relay.to(server.port());
+    relay = TcpRelay.to(server.port());
   }
 
   public String url() {
     return database.urlAt(relay.port());
   }
 
-  public Relay relay() {
+  public TcpRelay relay() {
     return relay;
   }
 
@@ -55,11 +55,11 @@ public final class FlakyTarget implements AutoCloseable {
 
   /** Fails over to a replica that missed the first work, and is read-only during the second. */
   public void failOverAfter(Runnable missed, Runnable whileReadOnly) {
-    Rewindable old = server;
-    Rewindable replica = old.laggingReplica();
+    RestorableServer old = server;
+    RestorableServer replica = old.laggingReplica();
     missed.run();
     server = replica;
-    relay.leadTo(replica.port());
+    relay.redirectTo(replica.port());
     old.close();
     whileReadOnly.run();
     replica.promote();

@@ -10,13 +10,13 @@ import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.Finding;
-import io.deltamark.core.internal.Backoff;
-import io.deltamark.core.internal.Json;
+import io.deltamark.core.internal.session.Backoff;
+import io.deltamark.core.text.Json;
 import io.deltamark.extract.Pipeline;
 import io.deltamark.extract.PipelineListener;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.Watermark;
-import io.deltamark.sandbox.faults.Suspension;
+import io.deltamark.sandbox.faults.SuspendedProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ public interface ProcessFaultContract extends Contract {
                 folder, Map.of("DELTAMARK_URL", db.url()), "pull --idle-timeout " + limit));
     pull.until(() -> pull.process().getInputStream().available() > 0);
 
-    db.closeLater(Suspension.of(pull.process()));
+    db.closeLater(SuspendedProcess.of(pull.process()));
     Background.run(() -> db.run("ALTER TABLE t ADD c INT", "UPDATE t SET c = 1 WHERE id = 1"))
         .join();
 

@@ -28,7 +28,7 @@ import io.deltamark.extract.Watermark;
 import io.deltamark.replicate.Sync;
 import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.Target;
-import io.deltamark.sandbox.faults.Relay;
+import io.deltamark.sandbox.faults.TcpRelay;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -115,14 +115,14 @@ public interface TargetFaultContract extends Contract {
   default void aFollowerReconnectsToItsTarget(ServedDatabase db) {
     db.captured(CaptureMode.LOG, 1);
     ServedDatabase target = (ServedDatabase) db.closeLater(open());
-    Relay relay = target.relay();
+    TcpRelay relay = target.relay();
     Target open = db.closeLater(Sync.of(db.database(), target.through(relay)).open());
     Follower follower =
         new Follower(db.extractor(), PullRequest.since(open.watermark()), Duration.ofMillis(20));
     Background<Watermark> run = Background.call(() -> follower.run(open));
     Background.until(() -> open.report().written().inserts() == 1);
 
-    relay.cut();
+    relay.closeConnections();
     db.insert("t", 2);
 
     Background.until(() -> target.owner().column("SELECT id FROM t").size() == 2);

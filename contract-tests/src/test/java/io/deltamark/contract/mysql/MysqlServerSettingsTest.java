@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.deltamark.core.Database;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.session.Session;
 import io.deltamark.replicate.Sync;
 import io.deltamark.replicate.SyncOptions;
 import java.util.ArrayList;

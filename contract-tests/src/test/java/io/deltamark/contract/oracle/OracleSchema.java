@@ -7,7 +7,7 @@ import io.deltamark.contract.Client;
 import io.deltamark.contract.Flavor;
 import io.deltamark.contract.TestDatabase;
 import io.deltamark.core.Database;
-import io.deltamark.core.internal.SqlTemplate;
+import io.deltamark.core.internal.sql.SqlTemplate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.deltamark.core.Database;
 import io.deltamark.core.DatabaseUrl;
-import io.deltamark.core.internal.Backoff;
+import io.deltamark.core.internal.session.Backoff;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -20,7 +20,7 @@ import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.OwnNames;
+import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.extract.Extractor;
 import java.time.Duration;
 import java.util.List;
@@ -85,7 +85,7 @@ class PostgresqlCatalogTest implements Contract {
             db.owner()
                 .column(
                     "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename LIKE '%"
-                        + OwnNames.HISTORY
+                        + ReservedNames.HISTORY
                         + "%'"))
         .containsExactly("CDC");
   }

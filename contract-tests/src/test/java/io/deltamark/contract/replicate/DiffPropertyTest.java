@@ -12,12 +12,12 @@ import io.deltamark.replicate.Diff;
 import io.deltamark.replicate.DiffOptions;
 import io.deltamark.replicate.Differences;
 import io.deltamark.replicate.Side;
-import io.deltamark.replicate.internal.Link;
-import io.deltamark.replicate.internal.diff.Comparison;
-import io.deltamark.replicate.internal.diff.Findings;
-import io.deltamark.replicate.internal.diff.Pair;
-import io.deltamark.replicate.internal.diff.Pairing;
-import io.deltamark.replicate.internal.diff.Relation;
+import io.deltamark.replicate.internal.diff.ColumnPair;
+import io.deltamark.replicate.internal.diff.ColumnPairing;
+import io.deltamark.replicate.internal.diff.DiffRelation;
+import io.deltamark.replicate.internal.diff.SortedDifferences;
+import io.deltamark.replicate.internal.diff.TableComparison;
+import io.deltamark.replicate.internal.engine.EngineSession;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -250,18 +250,18 @@ class DiffPropertyTest {
                   domains.stream().map(one == other ? Domain::left : Domain::right).toList(),
                   3,
                   rows);
-      try (Link ones = Link.open(from.database());
-          Link others = Link.open(to.database())) {
-        Comparison plain =
-            Pairing.of(
-                Relation.find(ones, "t", Optional.empty(), Optional.empty()),
-                Relation.find(others, "t", Optional.empty(), Optional.empty()),
+      try (EngineSession ones = EngineSession.open(from.database());
+          EngineSession others = EngineSession.open(to.database())) {
+        TableComparison plain =
+            ColumnPairing.of(
+                DiffRelation.find(ones, "t", Optional.empty(), Optional.empty()),
+                DiffRelation.find(others, "t", Optional.empty(), Optional.empty()),
                 DiffOptions.defaults());
         // Any row that is fetched now counts as a difference.
-        List<Pair> spoiled = new ArrayList<>(plain.pairs());
-        Pair last = spoiled.remove(spoiled.size() - 1);
+        List<ColumnPair> spoiled = new ArrayList<>(plain.pairs());
+        ColumnPair last = spoiled.remove(spoiled.size() - 1);
         spoiled.add(
-            new Pair(
+            new ColumnPair(
                 last.left(),
                 last.right(),
                 last.form(),
@@ -276,9 +276,9 @@ class DiffPropertyTest {
                 + " AND c2 = '"
                 + rows.get(0).get(2)
                 + "'");
-        Stream.of(ones, others).forEach(link -> link.reads().begin(Optional.empty()));
-        try (Findings found =
-            new Comparison(plain.left(), plain.right(), spoiled, plain.key(), true, true, 1)
+        Stream.of(ones, others).forEach(link -> link.reader().begin(Optional.empty()));
+        try (SortedDifferences found =
+            new TableComparison(plain.left(), plain.right(), spoiled, plain.key(), true, true, 1)
                 .run(true)) {
           assertThat(found.counts()).isEqualTo(new Counts(1, 0, 0));
         }

@@ -9,9 +9,9 @@ import io.deltamark.contract.TestDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
-import io.deltamark.core.internal.Backoff;
+import io.deltamark.core.internal.session.Backoff;
 import io.deltamark.extract.Status;
-import io.deltamark.sandbox.faults.Suspension;
+import io.deltamark.sandbox.faults.SuspendedProcess;
 import io.deltamark.sandbox.workload.TransferOptions;
 import io.deltamark.sandbox.workload.Transfers;
 import java.nio.file.Path;
@@ -157,7 +157,7 @@ public abstract class SoakContract implements Contract {
       case ADD_OR_DROP_COLUMN -> addOrDropColumn(db, table);
       case KILL_SYNC -> sync.killAndStart();
       case SUSPEND_SYNC -> {
-        Suspension suspension = sync.suspend();
+        SuspendedProcess suspension = sync.suspend();
         try (suspension) {
           addOrDropColumn(db, table);
           Backoff.sleep(Duration.ofSeconds(4));
@@ -166,8 +166,8 @@ public abstract class SoakContract implements Contract {
       case SILENCE_SOURCE -> sync.toSource().goSilent();
       case SILENCE_TARGET -> sync.target().relay().goSilent();
       case CUT_RELAYS -> {
-        sync.toSource().cut();
-        sync.target().relay().cut();
+        sync.toSource().closeConnections();
+        sync.target().relay().closeConnections();
       }
       case CRASH_TARGET -> sync.target().crash();
       case RESTORE_TARGET -> sync.target().restoreAfter(sync::awaitCommit);

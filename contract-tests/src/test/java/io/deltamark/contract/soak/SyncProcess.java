@@ -7,8 +7,8 @@ import io.deltamark.contract.Client;
 import io.deltamark.contract.ServedDatabase;
 import io.deltamark.contract.faults.Command;
 import io.deltamark.contract.faults.FlakyTarget;
-import io.deltamark.sandbox.faults.Relay;
-import io.deltamark.sandbox.faults.Suspension;
+import io.deltamark.sandbox.faults.SuspendedProcess;
+import io.deltamark.sandbox.faults.TcpRelay;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ final class SyncProcess implements AutoCloseable {
 
   private final Path folder;
   private final Map<String, String> urls;
-  private final Relay toSource;
+  private final TcpRelay toSource;
   private final FlakyTarget target;
   private Command command;
 
@@ -47,12 +47,12 @@ final class SyncProcess implements AutoCloseable {
     return target;
   }
 
-  Relay toSource() {
+  TcpRelay toSource() {
     return toSource;
   }
 
-  Suspension suspend() {
-    return Suspension.of(command.process());
+  SuspendedProcess suspend() {
+    return SuspendedProcess.of(command.process());
   }
 
   void killAndStart() {

@@ -1,6 +1,11 @@
 package io.deltamark.core.internal;
 
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.session.ServerSession;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.url.UrlScheme;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,7 +22,7 @@ public interface Dialect {
   UrlScheme urlScheme();
 
   /** An unquoted name as the dictionary stores it. */
-  String fold(String unquoted);
+  String foldCase(String unquoted);
 
   /** The name, quoted; or a refusal if it cannot be written safely. */
   Sql identifier(String name);
@@ -26,13 +31,13 @@ public interface Dialect {
   Sql literal(String text);
 
   /** The schema of Deltamark's objects when none is chosen. */
-  String defaultHome(String tableSchema);
+  String defaultHomeSchema(String tableSchema);
 
   /** The packages of its drivers, each with its last dot. */
   List<String> driverPackages();
 
   /** Classifies an error of this database by its SQLSTATE or vendor code. */
-  Trouble classify(SQLException error);
+  ErrorKind classify(SQLException error);
 
   /** The next step after a failure to connect, where the driver's own words do not give it. */
   default Optional<String> adviceOnConnecting(SQLException error) {
@@ -52,7 +57,7 @@ public interface Dialect {
   }
 
   /** A type as a person wrote it, in the spelling that the dictionary reader gives it. */
-  default String declaredType(String written) {
+  default String normalizeType(String written) {
     return written;
   }
 
@@ -61,17 +66,17 @@ public interface Dialect {
   }
 
   /** One of Deltamark's own columns or objects, by its lower-case name. */
-  default Sql own(String name) {
-    return identifier(fold(name));
+  default Sql reservedName(String name) {
+    return identifier(foldCase(name));
   }
 
   /** One of Deltamark's own objects, by its schema and lower-case name. */
-  default Sql own(String home, String name) {
-    return table(new TableName(home, fold(name)));
+  default Sql reservedObject(String home, String name) {
+    return table(new TableName(home, foldCase(name)));
   }
 
   /** The kinds of error that callers act on. */
-  enum Trouble {
+  enum ErrorKind {
     /** A lock wait ran out, a deadlock, or a snapshot that DDL or age made unusable. */
     CONTENTION,
     /** The server is unreachable or restarting. */

@@ -26,7 +26,7 @@ public final class Dialects {
         .orElseThrow(() -> unsupported(id));
   }
 
-  static Dialect of(Connection connection) throws SQLException {
+  public static Dialect of(Connection connection) throws SQLException {
     DatabaseMetaData server = connection.getMetaData();
     for (Dialect dialect : ALL) {
       if (dialect.recognizes(server)) {

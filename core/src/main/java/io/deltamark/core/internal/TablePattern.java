@@ -10,17 +10,17 @@ import org.jspecify.annotations.Nullable;
 public record TablePattern(@Nullable Part schema, Part name) {
   /** A schema or table name. Unless it is quoted, it folds and may hold {@code *} and {@code ?}. */
   public record Part(String text, boolean quoted) {
-    boolean isGlob() {
+    public boolean isGlob() {
       return !quoted && (text.contains("*") || text.contains("?"));
     }
 
     /** The name as the dictionary stores it. */
-    public String stored(Dialect dialect) {
-      return quoted ? text : dialect.fold(text);
+    public String storedName(Dialect dialect) {
+      return quoted ? text : dialect.foldCase(text);
     }
 
     boolean matches(String name, Dialect dialect) {
-      return isGlob() ? globMatches(stored(dialect), name) : stored(dialect).equals(name);
+      return isGlob() ? globMatches(storedName(dialect), name) : storedName(dialect).equals(name);
     }
 
     @Override
@@ -34,25 +34,25 @@ public record TablePattern(@Nullable Part schema, Part name) {
   }
 
   /** The shortest spelling of a table that a table list reads back as that table. */
-  public static String spell(TableName table, Dialect dialect) {
+  public static String format(TableName table, Dialect dialect) {
     return new TablePattern(shortest(table.schema(), dialect), shortest(table.name(), dialect))
         .toString();
   }
 
   /** Likewise, leaving out the schema if it is that of the table beside it. */
-  public static String spellBeside(TableName table, TableName neighbour, Dialect dialect) {
+  public static String formatRelativeTo(TableName table, TableName neighbour, Dialect dialect) {
     return table.schema().equals(neighbour.schema())
         ? shortest(table.name(), dialect).toString()
-        : spell(table, dialect);
+        : format(table, dialect);
   }
 
   /** The shortest spelling of a schema or role that {@link #parseIdentifier} reads back. */
-  public static String spellIdentifier(String name, Dialect dialect) {
+  public static String formatIdentifier(String name, Dialect dialect) {
     return shortest(name, dialect).toString();
   }
 
   private static Part shortest(String name, Dialect dialect) {
-    return new Part(name, !name.matches("\\w+") || !dialect.fold(name).equals(name));
+    return new Part(name, !name.matches("\\w+") || !dialect.foldCase(name).equals(name));
   }
 
   public static List<TablePattern> parseList(String list) {
@@ -75,7 +75,7 @@ public record TablePattern(@Nullable Part schema, Part name) {
     if (pattern.schema != null) {
       throw new RefusedException(text, "this name has a dot", "Put it in double quotes");
     }
-    return pattern.name.stored(dialect);
+    return pattern.name.storedName(dialect);
   }
 
   public boolean isGlob() {

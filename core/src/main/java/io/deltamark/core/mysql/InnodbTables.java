@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ public final class InnodbTables {
     try {
       session.forEach(Sql.of("SELECT * FROM %s", view(session.dialect())), tables::add);
     } catch (FailureException e) {
-      if (session.trouble(e) != Dialect.Trouble.PERMISSION) {
+      if (session.errorKind(e) != Dialect.ErrorKind.PERMISSION) {
         throw e;
       }
     }

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Dialect.Trouble;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.internal.Printable;
-import io.deltamark.core.internal.ServerSession;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlErrors;
-import io.deltamark.core.internal.UrlScheme;
+import io.deltamark.core.internal.Dialect.ErrorKind;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.errors.SqlErrors;
+import io.deltamark.core.internal.session.ServerSession;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.url.UrlScheme;
+import io.deltamark.core.text.Printable;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.HexFormat;
@@ -65,14 +65,14 @@ public abstract sealed class MysqlDialect implements Dialect {
 
   @Override
   public UrlScheme urlScheme() {
-    return new MysqlUrls(
+    return new MysqlUrlScheme(
         isMariadb()
             ? List.of("jdbc:mariadb:", "mariadb:")
             : List.of("jdbc:mariadb:", "jdbc:mysql:", "mysql:"));
   }
 
   @Override
-  public String fold(String unquoted) {
+  public String foldCase(String unquoted) {
     return unquoted;
   }
 
@@ -99,12 +99,12 @@ public abstract sealed class MysqlDialect implements Dialect {
   }
 
   @Override
-  public String declaredType(String written) {
-    return MysqlTypes.spelled(written);
+  public String normalizeType(String written) {
+    return MysqlTypes.normalize(written);
   }
 
   @Override
-  public String defaultHome(String tableSchema) {
+  public String defaultHomeSchema(String tableSchema) {
     return tableSchema;
   }
 
@@ -114,28 +114,28 @@ public abstract sealed class MysqlDialect implements Dialect {
   }
 
   @Override
-  public Trouble classify(SQLException error) {
+  public ErrorKind classify(SQLException error) {
     // The driver has no code for this, and reports a lost connection. Its limit is a quarter of the
     // heap.
     if (Stream.of(error, error.getCause())
         .anyMatch(cause -> String.valueOf(cause).contains("received packet size"))) {
-      return Trouble.TOO_LARGE;
+      return ErrorKind.TOO_LARGE;
     }
     return switch (error.getErrorCode()) {
       // A row or table is newer than the snapshot, or a lock wait ran out or deadlocked.
-      case 1020, 1205, 1213, 1412, 3024 -> Trouble.CONTENTION;
-      case 1045, 1698, 1862, 3118, 4151 -> Trouble.LOGIN;
+      case 1020, 1205, 1213, 1412, 3024 -> ErrorKind.CONTENTION;
+      case 1045, 1698, 1862, 3118, 4151 -> ErrorKind.LOGIN;
       // Shutting down, killed, idle for too long.
-      case 1053, 1927, 4031 -> Trouble.CONNECTION;
-      case 1040, 1203, 1226 -> Trouble.FULL;
+      case 1053, 1927, 4031 -> ErrorKind.CONNECTION;
+      case 1040, 1203, 1226 -> ErrorKind.FULL;
       // Read-only, as in a failover; out of disk; a cluster node that is not ready; cancelled.
-      case 1290, 1792, 1836, 1021, 1047, 1317, 1969 -> Trouble.UNAVAILABLE;
-      case 1044, 1142, 1143, 1227, 1370, 1410, 1419 -> Trouble.PERMISSION;
-      case 1049, 1146, 1305 -> Trouble.MISSING_OBJECT;
+      case 1290, 1792, 1836, 1021, 1047, 1317, 1969 -> ErrorKind.UNAVAILABLE;
+      case 1044, 1142, 1143, 1227, 1370, 1410, 1419 -> ErrorKind.PERMISSION;
+      case 1049, 1146, 1305 -> ErrorKind.MISSING_OBJECT;
       default ->
           SqlErrors.isConnectionState(error) || FAILED_OVER.equals(error.getSQLState())
-              ? Trouble.CONNECTION
-              : Trouble.OTHER;
+              ? ErrorKind.CONNECTION
+              : ErrorKind.OTHER;
     };
   }
 
@@ -154,6 +154,6 @@ public abstract sealed class MysqlDialect implements Dialect {
 
   @Override
   public Optional<ServerSession> serverSession(Session session) {
-    return Optional.of(session.quickly(() -> ServerThread.of(session)));
+    return Optional.of(session.withShortTimeout(() -> MysqlServerSession.of(session)));
   }
 }

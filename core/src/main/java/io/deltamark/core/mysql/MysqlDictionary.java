@@ -8,12 +8,12 @@ import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlTemplate;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -47,7 +47,7 @@ public final class MysqlDictionary implements Dictionary {
    * server unless the schema is one constant; and the catalog ignores letter case, so names are
    * compared here again.
    */
-  public static void forEachOf(
+  public static void forEachRow(
       Session session, Collection<TableName> tables, SqlTemplate query, TableVisitor visitor) {
     Map<String, Set<String>> bySchema = new TreeMap<>();
     tables.forEach(
@@ -77,7 +77,7 @@ public final class MysqlDictionary implements Dictionary {
   }
 
   /** A time in UTC as the server prints it. */
-  public static Instant utc(String time) {
+  public static Instant parseUtc(String time) {
     return LocalDateTime.parse(time.replace(' ', 'T')).toInstant(ZoneOffset.UTC);
   }
 
@@ -86,9 +86,9 @@ public final class MysqlDictionary implements Dictionary {
   }
 
   @Override
-  public Instant now() {
+  public Instant serverTime() {
     return session.one(
-        Sql.of("SELECT CAST(UTC_TIMESTAMP(6) AS CHAR)"), row -> utc(row.getString(1)));
+        Sql.of("SELECT CAST(UTC_TIMESTAMP(6) AS CHAR)"), row -> parseUtc(row.getString(1)));
   }
 
   @Override
@@ -99,7 +99,7 @@ public final class MysqlDictionary implements Dictionary {
   }
 
   @Override
-  public Map<TableName, String> otherRelations() {
+  public Map<TableName, String> nonTableRelations() {
     Map<TableName, String> kinds = new TreeMap<>();
     session.forEach(
         template("other-relations").render(),
@@ -108,23 +108,23 @@ public final class MysqlDictionary implements Dictionary {
   }
 
   @Override
-  public String user() {
+  public String currentUser() {
     return session
         .one(Sql.of("SELECT CURRENT_USER()"), row -> row.getString(1))
         .replaceFirst("@%$", "");
   }
 
   @Override
-  public List<Entry> tables() {
+  public List<ListedTable> tables() {
     return session.list(
         template("tables").render(),
-        row -> new Entry(new TableName(row.getString(1), row.getString(2)), false));
+        row -> new ListedTable(new TableName(row.getString(1), row.getString(2)), false));
   }
 
   @Override
   public Map<TableName, Table> describe(Collection<TableName> tables) {
     Map<TableName, Map<String, List<String>>> unique = new HashMap<>();
-    forEachOf(
+    forEachRow(
         session,
         tables,
         template("keys"),
@@ -155,7 +155,7 @@ public final class MysqlDictionary implements Dictionary {
   Map<TableName, List<Column>> columns(
       Collection<TableName> tables, Map<TableName, String> rowEnds) {
     Map<TableName, List<Column>> columns = new HashMap<>();
-    forEachOf(
+    forEachRow(
         session,
         tables,
         template("columns"),
@@ -175,13 +175,13 @@ public final class MysqlDictionary implements Dictionary {
   public List<String> comparedInvisibleColumns(TableName table, CaptureOptions options) {
     List<String> names = new ArrayList<>();
     if (options.skipsUnchanged()) {
-      forEachOf(
+      forEachRow(
           session,
           List.of(table),
           template("invisible-columns"),
           (name, row) -> names.add(row.getString("column_name")));
     }
-    return names.stream().filter(name -> !OwnNames.isOwnColumn(name)).toList();
+    return names.stream().filter(name -> !ReservedNames.isReservedColumn(name)).toList();
   }
 
   // An index over an expression has a part with no column, and so never qualifies.
@@ -200,17 +200,17 @@ public final class MysqlDictionary implements Dictionary {
 
   @Override
   public List<ForeignKey> foreignKeys(Collection<TableName> children) {
-    return references(children).stream().map(Reference::key).toList();
+    return foreignKeysWithCascades(children).stream().map(ForeignKeyWithCascade::key).toList();
   }
 
   /** A foreign key with what it does when a parent row goes or changes. */
-  public record Reference(ForeignKey key, Cascade cascade) {}
+  public record ForeignKeyWithCascade(ForeignKey key, ForeignKeyCascade cascade) {}
 
   /** The foreign keys that these tables hold, by table and name. */
-  public List<Reference> references(Collection<TableName> children) {
+  public List<ForeignKeyWithCascade> foreignKeysWithCascades(Collection<TableName> children) {
     Map<List<Object>, List<String>> columns = new HashMap<>();
     Map<List<Object>, List<String>> parentColumns = new HashMap<>();
-    forEachOf(
+    forEachRow(
         session,
         children,
         template("foreign-key-columns"),
@@ -223,16 +223,16 @@ public final class MysqlDictionary implements Dictionary {
               .computeIfAbsent(constraint, c -> new ArrayList<>())
               .add(row.getString("referenced_column_name"));
         });
-    List<Reference> references = new ArrayList<>();
-    forEachOf(
+    List<ForeignKeyWithCascade> references = new ArrayList<>();
+    forEachRow(
         session,
         children,
         template("foreign-keys"),
         (table, row) -> {
-          Cascade cascade = Cascade.read(table.schema(), row);
+          ForeignKeyCascade cascade = ForeignKeyCascade.read(table.schema(), row);
           List<Object> constraint = List.of(table, cascade.name());
           references.add(
-              new Reference(
+              new ForeignKeyWithCascade(
                   new ForeignKey(
                       cascade.name(),
                       table,
@@ -249,11 +249,11 @@ public final class MysqlDictionary implements Dictionary {
   public boolean exists(TableName table) {
     // The server tells a user with no right on a name nothing about it.
     Sql columns = Sql.of("SHOW COLUMNS FROM %s", session.dialect().table(table));
-    return session.ifGranted(() -> Optional.of(session.list(columns, row -> true))).isPresent();
+    return session.ifAccessible(() -> Optional.of(session.list(columns, row -> true))).isPresent();
   }
 
   @Override
-  public String home(@Nullable String tableSchema) {
+  public String findHomeSchema(@Nullable String tableSchema) {
     List<String> candidates =
         Stream.concat(Stream.ofNullable(tableSchema), searchPath().stream()).distinct().toList();
     if (candidates.isEmpty()) {
@@ -263,13 +263,14 @@ public final class MysqlDictionary implements Dictionary {
     return candidates.size() == 1
         ? candidates.get(0)
         : candidates.stream()
-            .filter(schema -> exists(new TableName(schema, OwnNames.REGISTRY)))
+            .filter(schema -> exists(new TableName(schema, ReservedNames.REGISTRY)))
             .findFirst()
             .orElse(candidates.get(0));
   }
 
   @Override
-  public Map<String, String> damage(Collection<Capture> captures) {
-    return new Damage(session, this).of(captures.stream().filter(Capture::hasKeyLog).toList());
+  public Map<String, String> findTriggerProblems(Collection<Capture> captures) {
+    return new MysqlTriggerHealthCheck(session, this)
+        .of(captures.stream().filter(Capture::hasKeyLog).toList());
   }
 }

@@ -33,7 +33,7 @@ public final class MysqlTypes {
   }
 
   /** A type as the catalog would spell it. */
-  static String spelled(String written) {
+  static String normalize(String written) {
     String type =
         written
             .toLowerCase(Locale.ROOT)

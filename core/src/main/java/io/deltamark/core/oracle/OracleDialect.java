@@ -2,12 +2,12 @@ package io.deltamark.core.oracle;
 
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Dialect.Trouble;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.internal.Printable;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.UrlScheme;
+import io.deltamark.core.internal.Dialect.ErrorKind;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.url.UrlScheme;
+import io.deltamark.core.text.Printable;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
@@ -30,11 +30,11 @@ public final class OracleDialect implements Dialect {
 
   @Override
   public UrlScheme urlScheme() {
-    return new OracleUrls();
+    return new OracleUrlScheme();
   }
 
   @Override
-  public String fold(String unquoted) {
+  public String foldCase(String unquoted) {
     // Letter by letter: String.toUpperCase would turn one sharp s into two letters.
     StringBuilder folded = new StringBuilder(unquoted.length());
     unquoted.codePoints().map(Character::toUpperCase).forEach(folded::appendCodePoint);
@@ -79,12 +79,12 @@ public final class OracleDialect implements Dialect {
   }
 
   @Override
-  public String declaredType(String written) {
-    return OracleTypes.respell(written);
+  public String normalizeType(String written) {
+    return OracleTypes.normalize(written);
   }
 
   @Override
-  public String defaultHome(String tableSchema) {
+  public String defaultHomeSchema(String tableSchema) {
     return tableSchema;
   }
 
@@ -94,24 +94,24 @@ public final class OracleDialect implements Dialect {
   }
 
   @Override
-  public Trouble classify(SQLException error) {
+  public ErrorKind classify(SQLException error) {
     return switch (error.getErrorCode()) {
       // A lock was busy, or a deadlock was broken.
-      case 54, 60, 4020, 4021, 30006, 8177 -> Trouble.CONTENTION;
+      case 54, 60, 4020, 4021, 30006, 8177 -> ErrorKind.CONTENTION;
       // DDL or age made the snapshot unusable.
-      case 1466, 1555, 8176, 8103, 1410 -> Trouble.CONTENTION;
-      case 1005, 1017, 1045, 28000, 28001, 28009 -> Trouble.LOGIN;
+      case 1466, 1555, 8176, 8103, 1410 -> ErrorKind.CONTENTION;
+      case 1005, 1017, 1045, 28000, 28001, 28009 -> ErrorKind.LOGIN;
       // The session was killed, or the server is stopping or starting.
       case 28, 1012, 1033, 1034, 1089, 1090, 1092, 1109, 2396, 3113, 3114, 3135 ->
-          Trouble.CONNECTION;
+          ErrorKind.CONNECTION;
       case 12170, 12514, 12516, 12518, 12519, 12520, 12526, 12527, 12528, 12537, 12541 ->
-          Trouble.CONNECTION;
+          ErrorKind.CONNECTION;
       // Read-only, as in a switchover; the archiver is stuck; cancelled.
-      case 16000, 372, 257, 1013 -> Trouble.UNAVAILABLE;
-      case 18, 20, 2391 -> Trouble.FULL;
-      case 1031, 1950, 41900 -> Trouble.PERMISSION;
-      case 942, 1435, 1918 -> Trouble.MISSING_OBJECT;
-      default -> error instanceof SQLRecoverableException ? Trouble.CONNECTION : Trouble.OTHER;
+      case 16000, 372, 257, 1013 -> ErrorKind.UNAVAILABLE;
+      case 18, 20, 2391 -> ErrorKind.FULL;
+      case 1031, 1950, 41900 -> ErrorKind.PERMISSION;
+      case 942, 1435, 1918 -> ErrorKind.MISSING_OBJECT;
+      default -> error instanceof SQLRecoverableException ? ErrorKind.CONNECTION : ErrorKind.OTHER;
     };
   }
 

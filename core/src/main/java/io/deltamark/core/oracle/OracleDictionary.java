@@ -6,13 +6,13 @@ import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Slices;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlTemplate;
 import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.ListSlices;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -47,14 +47,17 @@ public final class OracleDictionary implements Dictionary {
    * Runs a query with {@code owner} and {@code names} placeholders until it has covered these
    * objects.
    */
-  public static void forEach(
-      Session session, SqlTemplate query, Collection<TableName> objects, Session.Visitor visitor) {
+  public static void forEachRow(
+      Session session,
+      SqlTemplate query,
+      Collection<TableName> objects,
+      Session.RowVisitor visitor) {
     Map<String, List<String>> bySchema = new TreeMap<>();
     new TreeSet<>(objects)
         .forEach(o -> bySchema.computeIfAbsent(o.schema(), s -> new ArrayList<>()).add(o.name()));
     bySchema.forEach(
         (schema, names) -> {
-          for (List<String> some : Slices.of(names, NAMES_PER_QUERY)) {
+          for (List<String> some : ListSlices.of(names, NAMES_PER_QUERY)) {
             session.forEach(
                 query
                     .with("owner", Sql.bind(schema))
@@ -75,7 +78,7 @@ public final class OracleDictionary implements Dictionary {
   }
 
   @Override
-  public Instant now() {
+  public Instant serverTime() {
     return session.one(
         Sql.of("SELECT SYS_EXTRACT_UTC(SYSTIMESTAMP) FROM dual"),
         row -> row.getObject(1, LocalDateTime.class).toInstant(ZoneOffset.UTC));
@@ -89,7 +92,7 @@ public final class OracleDictionary implements Dictionary {
   }
 
   @Override
-  public Map<TableName, String> otherRelations() {
+  public Map<TableName, String> nonTableRelations() {
     Map<TableName, String> kinds = new TreeMap<>();
     session.forEach(
         template("other-relations").render(),
@@ -98,21 +101,22 @@ public final class OracleDictionary implements Dictionary {
   }
 
   @Override
-  public String user() {
-    return TablePattern.spellIdentifier(
+  public String currentUser() {
+    return TablePattern.formatIdentifier(
         session.one(Sql.of("SELECT USER FROM dual"), row -> row.getString(1)), session.dialect());
   }
 
   @Override
-  public List<Entry> tables() {
+  public List<ListedTable> tables() {
     return session.list(
-        template("tables").render(), row -> new Entry(tableOf(row), row.getInt("derived") == 1));
+        template("tables").render(),
+        row -> new ListedTable(tableOf(row), row.getInt("derived") == 1));
   }
 
   @Override
   public Map<TableName, Table> describe(Collection<TableName> tables) {
     Map<TableName, Map<String, List<String>>> uniqueKeys = new HashMap<>();
-    forEach(
+    forEachRow(
         session,
         template("keys"),
         tables,
@@ -122,7 +126,7 @@ public final class OracleDictionary implements Dictionary {
                 .computeIfAbsent(row.getString("key_name"), k -> new ArrayList<>())
                 .add(row.getString("column_name")));
     Map<TableName, List<Column>> columns = new HashMap<>();
-    forEach(
+    forEachRow(
         session,
         template("columns"),
         tables,
@@ -166,7 +170,7 @@ public final class OracleDictionary implements Dictionary {
   @Override
   public List<ForeignKey> foreignKeys(Collection<TableName> children) {
     Map<List<String>, ForeignKey> keys = new LinkedHashMap<>();
-    forEach(
+    forEachRow(
         session,
         template("foreign-keys"),
         children,
@@ -204,12 +208,12 @@ public final class OracleDictionary implements Dictionary {
 
   static Set<TableName> existing(Session session, Collection<TableName> tables) {
     Set<TableName> found = new HashSet<>();
-    forEach(session, template("existing"), tables, row -> found.add(tableOf(row)));
+    forEachRow(session, template("existing"), tables, row -> found.add(tableOf(row)));
     return found;
   }
 
   @Override
-  public String home(@Nullable String tableSchema) {
+  public String findHomeSchema(@Nullable String tableSchema) {
     if (tableSchema != null) {
       return tableSchema;
     }
@@ -225,7 +229,7 @@ public final class OracleDictionary implements Dictionary {
   }
 
   @Override
-  public Map<String, String> damage(Collection<Capture> captures) {
-    return new Damage(session, captures).byCapture();
+  public Map<String, String> findTriggerProblems(Collection<Capture> captures) {
+    return new OracleTriggerHealthCheck(session, captures).byCapture();
   }
 }

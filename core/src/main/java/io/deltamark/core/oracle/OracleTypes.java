@@ -18,7 +18,7 @@ public final class OracleTypes {
   private OracleTypes() {}
 
   /** A declared type without its sizes, such as {@code TIMESTAMP WITH TIME ZONE}. */
-  public static String family(String declared) {
+  public static String withoutSizes(String declared) {
     return SIZE.matcher(declared).replaceAll("");
   }
 
@@ -35,7 +35,7 @@ public final class OracleTypes {
       case "NUMBER" ->
           scale == null
               ? type
-              : respell("NUMBER(" + requireNonNullElse(precision, "*") + "," + scale + ")");
+              : normalize("NUMBER(" + requireNonNullElse(precision, "*") + "," + scale + ")");
       case "FLOAT" -> type + "(" + precision + ")";
       case "CHAR", "VARCHAR2" ->
           type
@@ -50,7 +50,7 @@ public final class OracleTypes {
   }
 
   /** A type as a person wrote it, in the spelling that {@link #declared} would give it. */
-  static String respell(String written) {
+  static String normalize(String written) {
     String type =
         written
             .strip()
@@ -82,7 +82,7 @@ public final class OracleTypes {
         !sized
             ? ColumnType.UNLIMITED
             : sizes.group(1).equals("*") ? MOST_DIGITS : Integer.parseInt(sizes.group(1));
-    return switch (family(declared)) {
+    return switch (withoutSizes(declared)) {
       case "NUMBER" ->
           sized
               ? number(size, Integer.parseInt(requireNonNullElse(sizes.group(2), "0")))

@@ -3,14 +3,14 @@ package io.deltamark.core.postgresql;
 import static java.util.Objects.requireNonNullElse;
 
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Dialect.Trouble;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.internal.Printable;
-import io.deltamark.core.internal.ServerSession;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlErrors;
-import io.deltamark.core.internal.UrlScheme;
+import io.deltamark.core.internal.Dialect.ErrorKind;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.errors.SqlErrors;
+import io.deltamark.core.internal.session.ServerSession;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.url.UrlScheme;
+import io.deltamark.core.text.Printable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.sql.DatabaseMetaData;
@@ -36,11 +36,11 @@ public final class PostgresqlDialect implements Dialect {
 
   @Override
   public UrlScheme urlScheme() {
-    return new LibpqUrls();
+    return new PostgresqlUrlScheme();
   }
 
   @Override
-  public String fold(String unquoted) {
+  public String foldCase(String unquoted) {
     // The server folds only ASCII letters in a multibyte encoding.
     StringBuilder folded = new StringBuilder(unquoted.length());
     unquoted
@@ -85,12 +85,12 @@ public final class PostgresqlDialect implements Dialect {
   }
 
   @Override
-  public String declaredType(String written) {
-    return TypeSpelling.of(written);
+  public String normalizeType(String written) {
+    return PostgresqlTypeNames.normalize(written);
   }
 
   @Override
-  public String defaultHome(String tableSchema) {
+  public String defaultHomeSchema(String tableSchema) {
     return "deltamark";
   }
 
@@ -100,20 +100,20 @@ public final class PostgresqlDialect implements Dialect {
   }
 
   @Override
-  public Trouble classify(SQLException error) {
+  public ErrorKind classify(SQLException error) {
     String state = requireNonNullElse(error.getSQLState(), "");
     return switch (state) {
-      case "55P03", "40P01", "40001" -> Trouble.CONTENTION;
+      case "55P03", "40P01", "40001" -> ErrorKind.CONTENTION;
       // The driver reports a missing password as a rejected connection.
-      case "28000", "28P01", "08004" -> Trouble.LOGIN;
+      case "28000", "28P01", "08004" -> ErrorKind.LOGIN;
       // Stopped or starting; or the session outlasted one of the server's timeouts.
-      case "57P01", "57P02", "57P03", "57P05", "25P03", "25P04" -> Trouble.CONNECTION;
+      case "57P01", "57P02", "57P03", "57P05", "25P03", "25P04" -> ErrorKind.CONNECTION;
       // Read-only, as in a failover; out of disk; cancelled.
-      case "25006", "53100", "57014" -> Trouble.UNAVAILABLE;
-      case "53300" -> Trouble.FULL;
-      case "42501" -> Trouble.PERMISSION;
-      case "42P01", "3F000", "3D000" -> Trouble.MISSING_OBJECT;
-      default -> SqlErrors.isConnectionState(error) ? Trouble.CONNECTION : Trouble.OTHER;
+      case "25006", "53100", "57014" -> ErrorKind.UNAVAILABLE;
+      case "53300" -> ErrorKind.FULL;
+      case "42501" -> ErrorKind.PERMISSION;
+      case "42P01", "3F000", "3D000" -> ErrorKind.MISSING_OBJECT;
+      default -> SqlErrors.isConnectionState(error) ? ErrorKind.CONNECTION : ErrorKind.OTHER;
     };
   }
 
@@ -139,6 +139,6 @@ public final class PostgresqlDialect implements Dialect {
 
   @Override
   public Optional<ServerSession> serverSession(Session session) {
-    return Optional.of(session.quickly(() -> Backend.of(session)));
+    return Optional.of(session.withShortTimeout(() -> PostgresqlServerSession.of(session)));
   }
 }

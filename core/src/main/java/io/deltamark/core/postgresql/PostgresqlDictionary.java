@@ -3,13 +3,13 @@ package io.deltamark.core.postgresql;
 import io.deltamark.core.Column;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.internal.Outside;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlTemplate;
 import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.catalog.DataOutsideTable;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -33,7 +33,7 @@ public final class PostgresqlDictionary implements Dictionary {
   }
 
   /** A subquery that gives {@code oid, nspname, relname} of those of these tables that exist. */
-  public static Sql chosen(Collection<TableName> tables) {
+  public static Sql tablesQuery(Collection<TableName> tables) {
     return template("chosen-tables")
         .with("schemas", Sql.bind(tables.stream().map(TableName::schema).toArray(String[]::new)))
         .with("names", Sql.bind(tables.stream().map(TableName::name).toArray(String[]::new)))
@@ -43,7 +43,7 @@ public final class PostgresqlDictionary implements Dictionary {
   /**
    * A subquery with a row for each of these captures whose table exists; {@code n} counts from 1.
    */
-  public static Sql captured(List<Capture> captures) {
+  public static Sql capturesQuery(List<Capture> captures) {
     return template("captured-tables")
         .with("names", texts(captures, Capture::name))
         .with("homes", texts(captures, Capture::home))
@@ -53,7 +53,7 @@ public final class PostgresqlDictionary implements Dictionary {
         .render();
   }
 
-  /** The table that a row of {@link #chosen} names. */
+  /** The table that a row of {@link #tablesQuery} names. */
   public static TableName tableOf(ResultSet row) throws SQLException {
     return new TableName(row.getString("nspname"), row.getString("relname"));
   }
@@ -73,16 +73,16 @@ public final class PostgresqlDictionary implements Dictionary {
             tableOid, tableOid);
     return Sql.of(
         "(SELECT summary.hash FROM (\n%s) summary)",
-        triggers(tableOid, tree, captureName, Sql.of("t.tgenabled")));
+        triggersQuery(tableOid, tree, captureName, Sql.of("t.tgenabled")));
   }
 
   /** {@code enabled} is the expression that stands for a trigger's state in the hash. */
-  static Sql triggers(Sql tableOid, Sql captureName, Sql enabled) {
-    return triggers(
+  static Sql triggersQuery(Sql tableOid, Sql captureName, Sql enabled) {
+    return triggersQuery(
         tableOid, template("partitions").with("table", tableOid).render(), captureName, enabled);
   }
 
-  private static Sql triggers(Sql tableOid, Sql tree, Sql captureName, Sql enabled) {
+  private static Sql triggersQuery(Sql tableOid, Sql tree, Sql captureName, Sql enabled) {
     return template("capture-triggers")
         .with("tree", tree)
         .with("enabled", enabled)
@@ -95,14 +95,14 @@ public final class PostgresqlDictionary implements Dictionary {
    * A query for these tables' columns. Its {@code storage_type} holds any value of the column: no
    * domain and no length.
    */
-  public static Sql columns(Collection<TableName> tables) {
-    return columns(tables, typeName("coalesce(d.base_type, a.atttypid)", "-1"));
+  public static Sql columnsQuery(Collection<TableName> tables) {
+    return columnsQuery(tables, typeName("coalesce(d.base_type, a.atttypid)", "-1"));
   }
 
-  private static Sql columns(Collection<TableName> tables, Sql storageType) {
+  private static Sql columnsQuery(Collection<TableName> tables, Sql storageType) {
     return template("columns")
         .with("not_null", template("not-null").render())
-        .with("chosen", chosen(tables))
+        .with("chosen", tablesQuery(tables))
         .with("declared_type", typeName("a.atttypid", "a.atttypmod"))
         .with("storage_type", storageType)
         .render();
@@ -120,7 +120,7 @@ public final class PostgresqlDictionary implements Dictionary {
   }
 
   @Override
-  public Instant now() {
+  public Instant serverTime() {
     return session.one(
         Sql.of("SELECT pg_catalog.clock_timestamp()"),
         row -> row.getObject(1, OffsetDateTime.class).toInstant());
@@ -134,7 +134,7 @@ public final class PostgresqlDictionary implements Dictionary {
   }
 
   @Override
-  public Map<TableName, String> otherRelations() {
+  public Map<TableName, String> nonTableRelations() {
     Map<TableName, String> kinds = new TreeMap<>();
     session.forEach(
         template("other-relations").render(),
@@ -143,29 +143,29 @@ public final class PostgresqlDictionary implements Dictionary {
   }
 
   @Override
-  public String user() {
-    return TablePattern.spellIdentifier(
+  public String currentUser() {
+    return TablePattern.formatIdentifier(
         session.one(Sql.of("SELECT current_user"), row -> row.getString(1)), session.dialect());
   }
 
   @Override
-  public List<Entry> tables() {
+  public List<ListedTable> tables() {
     return session.list(
         template("tables").render(),
-        row -> new Entry(tableOf(row), row.getBoolean("relispartition")));
+        row -> new ListedTable(tableOf(row), row.getBoolean("relispartition")));
   }
 
   @Override
   public Map<TableName, Table> describe(Collection<TableName> tables) {
     Map<TableName, List<Column>> columns = new HashMap<>();
     session.forEach(
-        columns(tables, Sql.of("NULL")),
+        columnsQuery(tables, Sql.of("NULL")),
         row -> columns.computeIfAbsent(tableOf(row), t -> new ArrayList<>()).add(column(row)));
     Map<TableName, Table> described = new TreeMap<>();
     session.forEach(
         template("keys")
             .with("not_null", template("not-null").render())
-            .with("chosen", chosen(tables))
+            .with("chosen", tablesQuery(tables))
             .render(),
         row -> {
           TableName name = tableOf(row);
@@ -176,10 +176,10 @@ public final class PostgresqlDictionary implements Dictionary {
   }
 
   @Override
-  public Map<TableName, Outside> outside(Collection<TableName> tables) {
-    Map<TableName, Outside> found = new HashMap<>();
+  public Map<TableName, DataOutsideTable> dataOutside(Collection<TableName> tables) {
+    Map<TableName, DataOutsideTable> found = new HashMap<>();
     session.forEach(
-        template("outside").with("chosen", chosen(tables)).render(),
+        template("outside").with("chosen", tablesQuery(tables)).render(),
         row -> {
           List<String> schemas = texts(row, "schemas");
           List<String> names = texts(row, "names");
@@ -189,7 +189,7 @@ public final class PostgresqlDictionary implements Dictionary {
                   .toList();
           found.put(
               tableOf(row),
-              new Outside(
+              new DataOutsideTable(
                   children,
                   row.getBoolean("chunks"),
                   row.getBoolean("routes"),
@@ -210,7 +210,7 @@ public final class PostgresqlDictionary implements Dictionary {
   @Override
   public List<ForeignKey> foreignKeys(Collection<TableName> children) {
     return session.list(
-        template("foreign-keys").with("chosen", chosen(children)).render(),
+        template("foreign-keys").with("chosen", tablesQuery(children)).render(),
         row ->
             new ForeignKey(
                 row.getString("conname"),
@@ -223,17 +223,17 @@ public final class PostgresqlDictionary implements Dictionary {
 
   @Override
   public boolean exists(TableName table) {
-    return session.first(chosen(List.of(table)), row -> true).isPresent();
+    return session.first(tablesQuery(List.of(table)), row -> true).isPresent();
   }
 
   @Override
-  public String home(@Nullable String tableSchema) {
-    return session.dialect().defaultHome("");
+  public String findHomeSchema(@Nullable String tableSchema) {
+    return session.dialect().defaultHomeSchema("");
   }
 
   @Override
-  public Map<String, String> damage(Collection<Capture> captures) {
-    return Damage.find(session, captures);
+  public Map<String, String> findTriggerProblems(Collection<Capture> captures) {
+    return PostgresqlTriggerHealthCheck.find(session, captures);
   }
 
   private static Sql texts(List<Capture> captures, Function<Capture, String> field) {

@@ -1,14 +1,14 @@
 package io.deltamark.extract.debezium;
 
 import io.deltamark.core.Row;
-import io.deltamark.core.internal.Json;
-import io.deltamark.core.internal.OutputFailure;
+import io.deltamark.core.files.OutputFailure;
+import io.deltamark.core.text.Json;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.JsonLinesSink;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.StreamSink;
 import io.deltamark.extract.Watermark;
-import io.deltamark.extract.internal.JsonOutput;
+import io.deltamark.extract.internal.output.JsonOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;

@@ -2,9 +2,10 @@ package io.deltamark.extract.debezium;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.Row;
-import io.deltamark.core.internal.RowBuffer;
+import io.deltamark.core.internal.values.RowBuffer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -74,7 +75,7 @@ public enum FieldType {
    */
   Object value(Row row, int column) {
     if (this == BYTES) {
-      return requireNonNull(RowBuffer.copy(row, column));
+      return requireNonNull(RowBuffer.copyValue(row, column));
     }
     String text = requireNonNull(row.text(column));
     return switch (this) {

@@ -1,6 +1,6 @@
 package io.deltamark.extract.files;
 
-import io.deltamark.core.internal.Choices;
+import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 
 /** How a text file as a whole, or the pages of a Parquet file, are compressed. */
@@ -14,7 +14,7 @@ public enum Compression {
 
   /** Reads a name in any letter case. */
   public static Compression parse(String text) {
-    return Choices.parse(Compression.class, "compression", text);
+    return EnumChoices.parse(Compression.class, "compression", text);
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.deltamark.extract.Change;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.StreamSink;
 import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.output.CsvEncoder;
 import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

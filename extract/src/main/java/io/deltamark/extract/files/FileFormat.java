@@ -1,6 +1,6 @@
 package io.deltamark.extract.files;
 
-import io.deltamark.core.internal.Choices;
+import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 
 /** The forms in which a table's changes can be stored. */
@@ -14,7 +14,7 @@ public enum FileFormat {
 
   /** Reads a name in any letter case. */
   public static FileFormat parse(String text) {
-    return Choices.parse(FileFormat.class, "format", text);
+    return EnumChoices.parse(FileFormat.class, "format", text);
   }
 
   @Override

@@ -79,11 +79,11 @@ public final class FileOptions {
     return with(copy -> copy.textColumns = Set.copyOf(names));
   }
 
-  boolean isTextColumn(Column column) {
+  public boolean isTextColumn(Column column) {
     return textColumns.stream().anyMatch(column.name()::equalsIgnoreCase);
   }
 
-  String extension() {
+  public String extension() {
     return "."
         + (format == FileFormat.DEBEZIUM ? FileFormat.JSONL : format)
         + switch (format == FileFormat.PARQUET ? Compression.NONE : compression) {

@@ -1,6 +1,7 @@
 package io.deltamark.extract.files;
 
 import io.deltamark.core.TableName;
+import io.deltamark.extract.internal.output.FlatRowLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +35,10 @@ public record FinishedPull(Path folder, List<SetAside> setAside) {
           (column, count) ->
               setAside.add(
                   new SetAside(
-                      entry.table().name(), column, count, FlatLayout.exactColumn(entry.table()))));
+                      entry.table().name(),
+                      column,
+                      count,
+                      FlatRowLayout.exactColumn(entry.table()))));
     }
     return new FinishedPull(folder, List.copyOf(setAside));
   }

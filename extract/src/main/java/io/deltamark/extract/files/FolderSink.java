@@ -4,11 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.OutputFailure;
+import io.deltamark.core.files.OutputFailure;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.LoadSink;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.folder.DataFile;
+import io.deltamark.extract.internal.folder.LoadJournal;
+import io.deltamark.extract.internal.folder.OutputFolder;
+import io.deltamark.extract.internal.folder.PullFileWriter;
+import io.deltamark.extract.internal.folder.TableFileWriter;
+import io.deltamark.extract.internal.output.OptionalLibraries;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,26 +28,26 @@ import org.jspecify.annotations.Nullable;
  * sort in pull order. One that has a {@code manifest.json} is complete and durable.
  */
 public final class FolderSink implements LoadSink, AutoCloseable {
-  private final OutFolder out;
+  private final OutputFolder out;
   private final FileOptions options;
 
   /** Null while what an earlier process left in the draft has not been looked at. */
-  private @Nullable Journal journal;
+  private @Nullable LoadJournal journal;
 
-  private @Nullable PullFiles changes;
+  private @Nullable PullFileWriter changes;
   private @Nullable FinishedPull finished;
   private boolean skipsEmptyPulls;
 
-  private FolderSink(OutFolder out, FileOptions options) {
+  private FolderSink(OutputFolder out, FileOptions options) {
     this.out = out;
     this.options = options;
   }
 
   /** Creates the folder if need be, and locks it against other pulls. */
   public static FolderSink open(Path folder, FileOptions options) {
-    Libraries.requireFor(options);
+    OptionalLibraries.requireFor(options);
     try {
-      return new FolderSink(OutFolder.open(folder), options);
+      return new FolderSink(OutputFolder.open(folder), options);
     } catch (IOException e) {
       throw FailureException.of(folder, e, "Name a folder that can be written");
     }
@@ -63,9 +69,9 @@ public final class FolderSink implements LoadSink, AutoCloseable {
   public synchronized void begin(List<PulledTable> tables) {
     dropChanges();
     if (journal == null) {
-      adopt(new Journal(out.draft(), options));
+      adopt(new LoadJournal(out.draft(), options));
     }
-    changes = new PullFiles(out.draft(), tables, options);
+    changes = new PullFileWriter(out.draft(), tables, options);
   }
 
   @Override
@@ -81,7 +87,7 @@ public final class FolderSink implements LoadSink, AutoCloseable {
     finished = null;
     try {
       if (skipsEmptyPulls && paths.isEmpty() && entries.stream().noneMatch(Manifest.Entry::reset)) {
-        out.sweepDraft(List.of());
+        out.cleanDraft(List.of());
       } else {
         finished =
             FinishedPull.of(
@@ -112,8 +118,8 @@ public final class FolderSink implements LoadSink, AutoCloseable {
   @Override
   public synchronized Chunk chunk(PulledTable table) {
     dropChanges();
-    String prefix = String.format(Locale.ROOT, "load-%07d", journal().newChunk());
-    return new FileChunk(new TableFiles(out.draft(), prefix, table, options));
+    String prefix = String.format(Locale.ROOT, "load-%07d", journal().nextChunkNumber());
+    return new FileChunk(new TableFileWriter(out.draft(), prefix, table, options));
   }
 
   /** Drops an unfinished pull, but for the chunks that a load can go on from. */
@@ -122,24 +128,24 @@ public final class FolderSink implements LoadSink, AutoCloseable {
     try (out) {
       dropChanges();
       if (journal != null && journal.progress().isEmpty()) {
-        out.sweepDraft(List.of());
+        out.cleanDraft(List.of());
       }
     } catch (IOException e) {
       throw OutputFailure.of(out.draft(), e);
     }
   }
 
-  private Journal journal() {
+  private LoadJournal journal() {
     try {
-      return journal != null ? journal : adopt(Journal.read(out.draft(), options));
+      return journal != null ? journal : adopt(LoadJournal.read(out.draft(), options));
     } catch (IOException e) {
       throw OutputFailure.of(out.draft(), e);
     }
   }
 
-  private Journal adopt(Journal kept) {
+  private LoadJournal adopt(LoadJournal kept) {
     try {
-      out.sweepDraft(kept.paths());
+      out.cleanDraft(kept.paths());
     } catch (IOException e) {
       throw OutputFailure.of(out.draft(), e);
     }
@@ -155,10 +161,10 @@ public final class FolderSink implements LoadSink, AutoCloseable {
   }
 
   private final class FileChunk implements Chunk {
-    private final TableFiles files;
+    private final TableFileWriter files;
     private boolean kept;
 
-    FileChunk(TableFiles files) {
+    FileChunk(TableFileWriter files) {
       this.files = files;
     }
 

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.internal.Json;
-import io.deltamark.core.internal.TextFile;
+import io.deltamark.core.files.TextFile;
+import io.deltamark.core.text.Json;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.folder.DataFile;
+import io.deltamark.extract.internal.output.FlatRowLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -19,12 +21,13 @@ import java.util.function.Function;
 
 /** {@code manifest.json}, which lists a pull's files and marks it complete. */
 public final class Manifest {
-  static final String NAME = "manifest.json";
+  public static final String NAME = "manifest.json";
   private static final int VERSION = 1;
   private static final int MOST_BYTES = 256 << 20;
 
   /** One table of a pull. {@code clearKey} is empty unless it has a {@code clear}. */
-  record Entry(PulledTable table, boolean reset, List<String> clearKey, List<DataFile> files) {}
+  public record Entry(
+      PulledTable table, boolean reset, List<String> clearKey, List<DataFile> files) {}
 
   private Manifest() {}
 
@@ -41,7 +44,7 @@ public final class Manifest {
   }
 
   /** The paths of the files that a manifest lists. */
-  static List<String> pathsIn(Path file) {
+  public static List<String> pathsIn(Path file) {
     return read(
         file,
         json ->
@@ -75,7 +78,7 @@ public final class Manifest {
   }
 
   /** The options that a reader of the files must know. */
-  static Map<String, Object> describe(FileOptions options) {
+  public static Map<String, Object> describe(FileOptions options) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("format", options.format().toString());
     json.put("compression", options.compression().toString());
@@ -99,10 +102,10 @@ public final class Manifest {
       json.put("clear_key", entry.clearKey());
     }
     if (options.format() == FileFormat.CSV || options.format() == FileFormat.PARQUET) {
-      json.put("operation_column", FlatLayout.operationColumn(table));
+      json.put("operation_column", FlatRowLayout.operationColumn(table));
     }
     if (options.format() == FileFormat.PARQUET) {
-      json.put("exact_column", FlatLayout.exactColumn(table));
+      json.put("exact_column", FlatRowLayout.exactColumn(table));
     }
     json.put("columns", table.columns().stream().map(Manifest::column).toList());
     json.put("files", entry.files().stream().map(DataFile::toJson).toList());

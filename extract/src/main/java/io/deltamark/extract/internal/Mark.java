@@ -18,4 +18,4 @@ public record Mark(
     long clock,
     String consumer,
     long token,
-    Shape shape) {}
+    TableShape shape) {}

@@ -4,19 +4,19 @@ import io.deltamark.core.Column;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Backoff;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.session.Backoff;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.mysql.InstallerCatalog;
 import io.deltamark.core.mysql.MysqlDialect;
-import io.deltamark.core.mysql.OwnersCatalog;
-import io.deltamark.core.mysql.Storage;
-import io.deltamark.extract.internal.DdlWatch;
-import io.deltamark.extract.internal.QuerySyntax;
-import io.deltamark.extract.internal.RowCursor;
-import io.deltamark.extract.internal.Shape;
-import io.deltamark.extract.internal.Snapshot;
+import io.deltamark.core.mysql.TableStorage;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.cursor.RowCursor;
 import io.deltamark.extract.internal.sealed.SealedSource;
+import io.deltamark.extract.internal.source.DdlWaitMonitor;
+import io.deltamark.extract.internal.source.QuerySyntax;
+import io.deltamark.extract.internal.source.SourceSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,34 +27,34 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One REPEATABLE READ transaction, whose tables were locked against DDL before its snapshot. */
-final class MysqlSnapshot implements SealedSource.View {
+final class MysqlSnapshot implements SealedSource.ReadTransaction {
 
   private static final int ATTEMPTS = 60;
 
   private final Session session;
-  private final SessionSettings settings;
-  private final TableLocks locks;
-  private final OwnersCatalog catalog;
-  private final Shapes shapes;
+  private final MysqlSessionSettings settings;
+  private final MetadataLocks locks;
+  private final InstallerCatalog catalog;
+  private final MysqlTableShapes shapes;
   private final String server;
   private final String home;
   private final long started = System.nanoTime();
   private final Instant time;
   private final Instant heldBackTime;
-  private @Nullable DdlWatch watch;
+  private @Nullable DdlWaitMonitor watch;
   private boolean probesIndex;
   private boolean closed;
 
   private MysqlSnapshot(
-      Session session, String home, TableLocks locks, Instant time, Instant heldBackTime) {
+      Session session, String home, MetadataLocks locks, Instant time, Instant heldBackTime) {
 
     this.session = session;
     this.home = home;
     this.locks = locks;
     this.time = time;
     this.heldBackTime = heldBackTime;
-    this.catalog = new OwnersCatalog(session, home);
-    this.shapes = new Shapes(session, catalog);
+    this.catalog = new InstallerCatalog(session, home);
+    this.shapes = new MysqlTableShapes(session, catalog);
     this.server =
         session.one(
             Sql.of(
@@ -63,7 +63,8 @@ final class MysqlSnapshot implements SealedSource.View {
                     : "SELECT @@server_uuid"),
             row -> row.getString(1));
     this.settings =
-        SessionSettings.forExactValues(session, Map.of("optimizer_switch", "@@optimizer_switch"));
+        MysqlSessionSettings.forExactValues(
+            session, Map.of("optimizer_switch", "@@optimizer_switch"));
   }
 
   static MysqlSnapshot begin(
@@ -73,7 +74,7 @@ final class MysqlSnapshot implements SealedSource.View {
         .filter(Capture::hasKeyLog)
         .forEach(capture -> tables.add(capture.keyLog(session.dialect())));
     MysqlSnapshot snapshot =
-        new MysqlSnapshot(session, home, new TableLocks(tables), time, heldBackTime);
+        new MysqlSnapshot(session, home, new MetadataLocks(tables), time, heldBackTime);
     try {
       snapshot.lock(captures);
       return snapshot;
@@ -90,12 +91,12 @@ final class MysqlSnapshot implements SealedSource.View {
             .map(Capture::table)
             .toList();
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      MysqlSource.begin(session, "REPEATABLE READ", "READ ONLY");
+      MysqlSealedSource.begin(session, "REPEATABLE READ", "READ ONLY");
       locks.take(session);
-      Map<TableName, Storage> storage = shapes.readStorage(captures);
+      Map<TableName, TableStorage> storage = shapes.readStorage(captures);
       Optional<Duration> rest =
           MysqlDialect.isMariadb(session.dialect())
-              ? AlterTimes.unsettledFor(
+              ? AlterTimeGuard.timeToWait(
                   followed.stream().map(storage::get).filter(Objects::nonNull).toList(),
                   time.plusNanos(System.nanoTime() - started))
               : Optional.empty();
@@ -115,23 +116,25 @@ final class MysqlSnapshot implements SealedSource.View {
   }
 
   @Override
-  public String source() {
-    return Shape.hash(server);
+  public String sourceId() {
+    return TableShape.hash(server);
   }
 
   @Override
-  public String source(Capture capture) {
-    return capture.name().isEmpty() ? source() : Shape.hash(server, catalog.created());
+  public String sourceId(Capture capture) {
+    return capture.name().isEmpty()
+        ? sourceId()
+        : TableShape.hash(server, catalog.procedureCreatedAt());
   }
 
   // MariaDB's servers all have the same id unless they replicate, and a mark holds only a hash of
   // it.
   @Override
-  public Snapshot.Place place() {
-    return new Snapshot.Place(
-        session.server().orElseThrow().server(),
+  public SourceSnapshot.Location location() {
+    return new SourceSnapshot.Location(
+        session.serverSession().orElseThrow().server(),
         home,
-        (table, mark) -> table.schema().equals(home) || mark.source().equals(source()));
+        (table, mark) -> table.schema().equals(home) || mark.source().equals(sourceId()));
   }
 
   @Override
@@ -145,8 +148,8 @@ final class MysqlSnapshot implements SealedSource.View {
   }
 
   @Override
-  public Map<TableName, Shape> shapes(List<Capture> captures) {
-    return shapes.of(captures);
+  public Map<TableName, TableShape> readShapes(List<Capture> captures) {
+    return shapes.read(captures);
   }
 
   @Override
@@ -156,23 +159,25 @@ final class MysqlSnapshot implements SealedSource.View {
 
   @Override
   public QuerySyntax syntax() {
-    return new MysqlSyntax(session.dialect());
+    return new MysqlQuerySyntax(session.dialect());
   }
 
   @Override
   public void beforeReads() {
-    watch = new DdlWatch(session, locks::areContended, session.server().orElseThrow()::end);
+    watch =
+        new DdlWaitMonitor(
+            session, locks::areContended, session.serverSession().orElseThrow()::terminate);
   }
 
   @Override
   public RowCursor read(Sql query, List<Column> columns, boolean indexedLookups) {
     plan(indexedLookups);
-    return new MysqlRows().read(session, query, columns);
+    return new MysqlRowReader().read(session, query, columns);
   }
 
   @Override
-  public DeltamarkException explain(FailureException failure) {
-    return watch == null ? failure : watch.explain(failure);
+  public DeltamarkException translateFailure(FailureException failure) {
+    return watch == null ? failure : watch.translateFailure(failure);
   }
 
   /** Left to itself, the server may answer NOT EXISTS by reading every key of the table first. */
@@ -189,7 +194,7 @@ final class MysqlSnapshot implements SealedSource.View {
   }
 
   @Override
-  public void verify() {
+  public void verifyNoDdl() {
     if (watch != null) {
       watch.stop();
       watch.requireNotEnded();

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.MysqlTypes;
-import io.deltamark.extract.internal.Fractions;
-import io.deltamark.extract.internal.JdbcRowCursor;
+import io.deltamark.extract.internal.cursor.FractionalSeconds;
+import io.deltamark.extract.internal.cursor.JdbcRowCursor;
 import java.sql.ResultSet;
 import java.time.YearMonth;
 import java.util.function.UnaryOperator;
@@ -19,7 +19,7 @@ final class MysqlValues {
   private MysqlValues() {}
 
   /** The expression that {@link #reader} expects. */
-  static Sql select(Column column, Sql reference) {
+  static Sql selectExpression(Column column, Sql reference) {
     String base = MysqlTypes.baseName(column.declaredType());
     return switch (column.type().kind()) {
       // The driver would move times between zones, and has no value for a zero date.
@@ -58,7 +58,7 @@ final class MysqlValues {
               type.precision() == Float.SIZE
                   ? MysqlValues::single
                   : MysqlValues::asTheServerPrints);
-      case TIME -> text(Fractions::trim);
+      case TIME -> text(FractionalSeconds::trimZeros);
       case TIMESTAMP -> text(time -> isoTimestamp(time, ""));
       case TIMESTAMP_TZ -> text(time -> isoTimestamp(time, "Z"));
       default -> text(UnaryOperator.identity());
@@ -84,7 +84,7 @@ final class MysqlValues {
   }
 
   private static String isoTimestamp(String time, String zone) {
-    String trimmed = Fractions.trim(time);
+    String trimmed = FractionalSeconds.trimZeros(time);
     return isDate(time)
         ? trimmed.substring(0, DATE_LENGTH) + 'T' + trimmed.substring(DATE_LENGTH + 1) + zone
         : trimmed;

@@ -2,17 +2,17 @@ package io.deltamark.extract.oracle;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Backoff;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.extract.internal.GaveWayException;
-import io.deltamark.extract.internal.Probes;
-import io.deltamark.extract.internal.QuerySyntax;
-import io.deltamark.extract.internal.RowCursor;
-import io.deltamark.extract.internal.Shape;
-import io.deltamark.extract.internal.Snapshot;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.session.Backoff;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.cursor.RowCursor;
 import io.deltamark.extract.internal.sealed.SealedSource;
+import io.deltamark.extract.internal.source.ExistenceProbes;
+import io.deltamark.extract.internal.source.QuerySyntax;
+import io.deltamark.extract.internal.source.SourceSnapshot;
+import io.deltamark.extract.internal.source.YieldedToDdlException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,13 +22,13 @@ import java.util.Map;
  * A read-only transaction. It takes no lock, so DDL never waits for it; instead the object ids are
  * compared before it, inside it and after it.
  */
-final class OracleSnapshot implements SealedSource.View {
+final class OracleSnapshot implements SealedSource.ReadTransaction {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   private final Session session;
   private final List<Capture> captures;
-  private final ObjectIds ids;
-  private final OracleSyntax syntax;
+  private final OracleTableShapes ids;
+  private final OracleQuerySyntax syntax;
   private final String source;
   private final Instant time;
   private final Instant heldBackTime;
@@ -36,14 +36,14 @@ final class OracleSnapshot implements SealedSource.View {
   private OracleSnapshot(
       Session session,
       List<Capture> captures,
-      ObjectIds ids,
+      OracleTableShapes ids,
       String source,
       Instant time,
       Instant heldBackTime) {
     this.session = session;
     this.captures = captures;
     this.ids = ids;
-    this.syntax = new OracleSyntax(session.dialect(), ids.partitionClauses(session.dialect()));
+    this.syntax = new OracleQuerySyntax(session.dialect(), ids.partitionClauses(session.dialect()));
     this.source = source;
     this.time = time;
     this.heldBackTime = heldBackTime;
@@ -55,7 +55,12 @@ final class OracleSnapshot implements SealedSource.View {
     do {
       OracleSnapshot view =
           new OracleSnapshot(
-              session, captures, new ObjectIds(session, captures), source, time, heldBackTime);
+              session,
+              captures,
+              new OracleTableShapes(session, captures),
+              source,
+              time,
+              heldBackTime);
       boolean open = false;
       try {
         open = !view.ids.alteredThisSecond() && view.open();
@@ -68,7 +73,7 @@ final class OracleSnapshot implements SealedSource.View {
         return view;
       }
     } while (backoff.pause());
-    throw new GaveWayException(null);
+    throw new YieldedToDdlException(null);
   }
 
   private boolean open() {
@@ -77,24 +82,24 @@ final class OracleSnapshot implements SealedSource.View {
     session.execute(Sql.of("SET TRANSACTION READ ONLY"));
     // For some seconds after DDL a new snapshot gets ORA-01466. Met here, before any change has
     // been handed out, it is retried.
-    Probes.nonEmpty(
+    ExistenceProbes.nonEmpty(
         session,
         syntax,
-        ids.freshlyAltered().stream()
+        ids.recentlyAltered().stream()
             .map(table -> Sql.of("SELECT 1 FROM %s t", syntax.table(table)))
             .toList());
-    return ids.sameAs(new ObjectIds(session, captures));
+    return ids.sameAs(new OracleTableShapes(session, captures));
   }
 
   @Override
-  public String source() {
+  public String sourceId() {
     return source;
   }
 
   @Override
-  public Snapshot.Place place() {
+  public SourceSnapshot.Location location() {
     String[] names = source.split("/", 2);
-    return new Snapshot.Place(
+    return new SourceSnapshot.Location(
         names[0], names[names.length - 1], (table, mark) -> mark.source().equals(source));
   }
 
@@ -109,7 +114,7 @@ final class OracleSnapshot implements SealedSource.View {
   }
 
   @Override
-  public Map<TableName, Shape> shapes(List<Capture> involved) {
+  public Map<TableName, TableShape> readShapes(List<Capture> involved) {
     return ids.shapes(involved);
   }
 
@@ -136,15 +141,15 @@ final class OracleSnapshot implements SealedSource.View {
                 query.text().replaceFirst("\\ASELECT", "SELECT /*+ FIRST_ROWS(1) */"),
                 query.parameters())
             : query;
-    return new OracleRows().read(session, hinted, columns);
+    return new OracleRowReader().read(session, hinted, columns);
   }
 
   @Override
-  public void verify() {
+  public void verifyNoDdl() {
     // Inside the transaction the dictionary may still show the snapshot's state.
     close();
-    if (!ids.segmentsSurviveIn(new ObjectIds(session, captures))) {
-      throw new GaveWayException(null);
+    if (!ids.segmentsSurviveIn(new OracleTableShapes(session, captures))) {
+      throw new YieldedToDdlException(null);
     }
   }
 

@@ -1,6 +1,6 @@
 package io.deltamark.extract.oracle;
 
-import io.deltamark.extract.internal.Fractions;
+import io.deltamark.extract.internal.cursor.FractionalSeconds;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -29,7 +29,7 @@ public final class OracleTimes {
    * minus.
    */
   static String timestamp(String text) {
-    String trimmed = Fractions.trim(text);
+    String trimmed = FractionalSeconds.trimZeros(text);
     if (text.charAt(0) != '-') {
       return trimmed.stripLeading();
     }

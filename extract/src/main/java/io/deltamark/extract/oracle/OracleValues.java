@@ -3,11 +3,12 @@ package io.deltamark.extract.oracle;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.oracle.OracleTypes;
-import io.deltamark.extract.internal.JdbcRowCursor.ValueReader;
+import io.deltamark.extract.internal.cursor.JdbcRowCursor.ValueReader;
 import java.math.BigDecimal;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -35,8 +36,8 @@ final class OracleValues {
    * Times come as text: the driver's conversions know neither every date nor every zone that the
    * server does.
    */
-  static Sql expression(Column column, Sql reference) {
-    String family = OracleTypes.family(column.declaredType());
+  static Sql selectExpression(Column column, Sql reference) {
+    String family = OracleTypes.withoutSizes(column.declaredType());
     if (family.contains(".")) {
       // An object type or a collection.
       return Sql.of(
@@ -60,7 +61,7 @@ final class OracleValues {
 
   static ValueReader reader(Column column) {
     ColumnType type = column.type();
-    String family = OracleTypes.family(column.declaredType());
+    String family = OracleTypes.withoutSizes(column.declaredType());
     if (comesAsClob(family)) {
       return OracleValues::clob;
     }

@@ -6,19 +6,19 @@ import io.deltamark.core.Column;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.Registry;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.postgresql.LocalSettings;
-import io.deltamark.core.postgresql.LockTable;
-import io.deltamark.core.postgresql.RefusedFunctions;
-import io.deltamark.extract.internal.DdlWatch;
-import io.deltamark.extract.internal.GaveWayException;
-import io.deltamark.extract.internal.QuerySyntax;
-import io.deltamark.extract.internal.RowCursor;
-import io.deltamark.extract.internal.Shape;
-import io.deltamark.extract.internal.Snapshot;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.postgresql.ServerLockCapacity;
+import io.deltamark.core.postgresql.TransactionLocalSettings;
+import io.deltamark.core.postgresql.UnavailableFunctions;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.cursor.RowCursor;
+import io.deltamark.extract.internal.source.DdlWaitMonitor;
+import io.deltamark.extract.internal.source.QuerySyntax;
+import io.deltamark.extract.internal.source.SourceSnapshot;
+import io.deltamark.extract.internal.source.YieldedToDdlException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -30,24 +30,24 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** One REPEATABLE READ transaction, with its tables locked against TRUNCATE and rewrites. */
-final class PostgresqlSnapshot implements Snapshot {
+final class PostgresqlSnapshot implements SourceSnapshot {
   private final Session session;
-  private final Before before;
-  private final State state;
-  private final PostgresqlCatalog catalog;
-  private final DdlWatch watch;
-  private final LogFlush flush;
+  private final PreSnapshotState before;
+  private final SnapshotState state;
+  private final PostgresqlTableShapes catalog;
+  private final DdlWaitMonitor watch;
+  private final WalFlush flush;
   private final boolean hidesFlush;
   private final boolean goesByIds;
-  private final PullLocks locks;
+  private final PullLockBudget locks;
   private boolean plansForReads;
   private boolean joinsProbe;
 
   /** What must be known from before the snapshot. */
-  private record Before(
+  private record PreSnapshotState(
       boolean standby, Instant time, Instant heldBack, String snapshot, long lockCapacity) {}
 
-  private record State(
+  private record SnapshotState(
       String system,
       String database,
       String name,
@@ -58,43 +58,43 @@ final class PostgresqlSnapshot implements Snapshot {
       int backend) {}
 
   PostgresqlSnapshot(
-      Session session, Registry registry, List<Capture> captures, RefusedFunctions refused) {
-    this.flush = new LogFlush(session, registry);
-    this.hidesFlush = refused.hidesFlush();
+      Session session, Registry registry, List<Capture> captures, UnavailableFunctions refused) {
+    this.flush = new WalFlush(session, registry);
+    this.hidesFlush = refused.hidesFlushPosition();
     this.goesByIds = captures.stream().anyMatch(Capture::hasKeyLog);
     this.session = session;
     boolean clock = captures.stream().anyMatch(capture -> capture.mode().readsByTime());
     this.before =
         session.one(
-            PostgresqlSource.template("before-snapshot")
+            PostgresqlSourceReader.template("before-snapshot")
                 .with("clock", Sql.bind(clock))
-                .with("lock_capacity", LockTable.CAPACITY)
+                .with("lock_capacity", ServerLockCapacity.CAPACITY)
                 .render(),
             row ->
-                new Before(
+                new PreSnapshotState(
                     row.getBoolean("standby"),
                     instant(row, "now"),
                     instant(row, "held_back"),
                     requireNonNullElse(row.getString("snapshot"), ""),
                     row.getLong("lock_capacity")));
-    this.locks = new PullLocks(session, captures, before.lockCapacity());
+    this.locks = new PullLockBudget(session, captures, before.lockCapacity());
     session.begin();
     try {
       // TRUNCATE and rewrites are not MVCC-safe, so the locks come first. None of this takes a
       // snapshot.
       session.execute(
-          PostgresqlSource.template("begin")
-              .with("exact_values", LocalSettings.exactValues(session))
+          PostgresqlSourceReader.template("begin")
+              .with("exact_values", TransactionLocalSettings.exactValues(session))
               .with("tables", Sql.join(", ", locks.heldThroughout()))
               .render());
       this.state =
           session.one(
-              PostgresqlSource.template("snapshot")
+              PostgresqlSourceReader.template("snapshot")
                   .with("home", Sql.bind(registry.home()))
                   .with(refused.calls())
                   .render(),
               row ->
-                  new State(
+                  new SnapshotState(
                       row.getString("system"),
                       row.getString("database"),
                       row.getString("name"),
@@ -108,11 +108,11 @@ final class PostgresqlSnapshot implements Snapshot {
       session.rollback();
       throw e;
     }
-    this.catalog = new PostgresqlCatalog(session);
+    this.catalog = new PostgresqlTableShapes(session);
     Sql backend = Sql.bind(state.backend());
-    Sql blocksDdl = PostgresqlSource.template("blocks-ddl").with("backend", backend).render();
+    Sql blocksDdl = PostgresqlSourceReader.template("blocks-ddl").with("backend", backend).render();
     this.watch =
-        new DdlWatch(
+        new DdlWaitMonitor(
             session,
             other -> other.one(blocksDdl, row -> row.getBoolean(1)),
             other ->
@@ -125,7 +125,7 @@ final class PostgresqlSnapshot implements Snapshot {
   }
 
   @Override
-  public String source(Capture capture) {
+  public String sourceId(Capture capture) {
     // The registry's object id shows a dump that was restored into the same database.
     return state.system()
         + "/"
@@ -134,23 +134,23 @@ final class PostgresqlSnapshot implements Snapshot {
   }
 
   @Override
-  public boolean isSource(Capture capture, String earlier) {
+  public boolean isSameSource(Capture capture, String earlier) {
     String[] then = earlier.split("/");
-    String[] now = source(capture).split("/");
+    String[] now = sourceId(capture).split("/");
     return then.length == now.length
         && IntStream.range(0, now.length).allMatch(i -> mayBeSame(then[i], now[i]));
   }
 
   private static boolean mayBeSame(String one, String other) {
     return one.equals(other)
-        || one.equals(RefusedFunctions.UNKNOWN)
-        || other.equals(RefusedFunctions.UNKNOWN);
+        || one.equals(UnavailableFunctions.UNKNOWN)
+        || other.equals(UnavailableFunctions.UNKNOWN);
   }
 
   @Override
-  public Place place() {
+  public Location location() {
     String sourcePrefix = state.system() + "/" + state.database().split("/")[0] + "/";
-    return new Place(
+    return new Location(
         state.system(), state.name(), (table, mark) -> mark.source().startsWith(sourcePrefix));
   }
 
@@ -179,7 +179,7 @@ final class PostgresqlSnapshot implements Snapshot {
   }
 
   @Override
-  public Optional<String> disproves(String position) {
+  public Optional<String> findRestoreEvidence(String position) {
     SnapshotPosition earlier = SnapshotPosition.parse(position);
     boolean knowsLog = state.seen().lsn() != 0;
     if (earlier.xmax() <= state.seen().xmax()
@@ -207,15 +207,15 @@ final class PostgresqlSnapshot implements Snapshot {
   }
 
   @Override
-  public Map<TableName, Shape> shapes(List<Capture> captures) {
-    Map<TableName, Shape> shapes = catalog.shapes(captures);
+  public Map<TableName, TableShape> readShapes(List<Capture> captures) {
+    Map<TableName, TableShape> shapes = catalog.read(captures);
     locks.plan(catalog);
     return shapes;
   }
 
   @Override
-  public List<TableName> reachingOutside() {
-    return catalog.reachingOutside();
+  public List<TableName> tablesWithOutsideDependencies() {
+    return catalog.tablesWithOutsideDependencies();
   }
 
   @Override
@@ -225,7 +225,7 @@ final class PostgresqlSnapshot implements Snapshot {
 
   @Override
   public QuerySyntax syntax() {
-    return new PostgresqlSyntax(session.dialect(), catalog, state.seen().xmax());
+    return new PostgresqlQuerySyntax(session.dialect(), catalog, state.seen().xmax());
   }
 
   @Override
@@ -247,12 +247,12 @@ final class PostgresqlSnapshot implements Snapshot {
   }
 
   private void applyPlanSettings() {
-    session.execute(PostgresqlSource.template("plan-settings").render());
+    session.execute(PostgresqlSourceReader.template("plan-settings").render());
   }
 
   @Override
   public boolean fitsOneQuery(Set<TableName> tables) {
-    return locks.fit(tables);
+    return locks.fitsOneQuery(tables);
   }
 
   @Override
@@ -264,13 +264,13 @@ final class PostgresqlSnapshot implements Snapshot {
   }
 
   @Override
-  public int mostReaders(TableName table) {
-    return locks.mostReaders(table);
+  public int maxConcurrentReaders(TableName table) {
+    return locks.maxConcurrentReaders(table);
   }
 
   @Override
-  public DeltamarkException explain(FailureException failure) {
-    return watch.explain(failure);
+  public DeltamarkException translateFailure(FailureException failure) {
+    return watch.translateFailure(failure);
   }
 
   @Override
@@ -279,13 +279,13 @@ final class PostgresqlSnapshot implements Snapshot {
       joinsProbe = indexedLookups;
       session.execute(Sql.of("SET LOCAL enable_hashjoin = " + !indexedLookups));
     }
-    return new CopyCursor(session, query, columns);
+    return new CopyRowCursor(session, query, columns);
   }
 
   @Override
   public String finish() {
-    if (!locks.readWhatTheSnapshotSaw()) {
-      throw new GaveWayException(null);
+    if (!locks.isStorageUnchanged()) {
+      throw new YieldedToDdlException(null);
     }
     close();
     return position();

@@ -2,7 +2,7 @@ package io.deltamark.extract.postgresql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.deltamark.extract.internal.WatermarkCodec;
+import io.deltamark.extract.internal.watermark.WatermarkCodec;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +27,7 @@ record SnapshotPosition(long xmax, List<Long> inProgress, long lsn) {
               : Arrays.stream(parts[2].split(",")).map(Long::valueOf).toList();
       return new SnapshotPosition(Long.parseLong(parts[1]), inProgress, Long.parseLong(parts[0]));
     } catch (NumberFormatException | IndexOutOfBoundsException e) {
-      throw WatermarkCodec.refused("its position is damaged");
+      throw WatermarkCodec.unreadable("its position is damaged");
     }
   }
 

@@ -6,13 +6,13 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.MysqlDialect;
 import io.deltamark.core.mysql.MysqlTypes;
-import io.deltamark.replicate.internal.Canonical;
-import io.deltamark.replicate.internal.TableLayout;
-import io.deltamark.replicate.internal.TypeRules;
-import io.deltamark.replicate.internal.write.Widening;
+import io.deltamark.replicate.internal.engine.TableLayout;
+import io.deltamark.replicate.internal.engine.TypeRules;
+import io.deltamark.replicate.internal.value.CanonicalValues;
+import io.deltamark.replicate.internal.value.TypeWidening;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.OptionalInt;
@@ -24,9 +24,9 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
   private static final int MICROSECONDS = 6;
 
   @Override
-  public String nearest(Column column, TableLayout table) {
+  public String nearestType(Column column, TableLayout table) {
     ColumnType type = column.type();
-    OptionalInt length = InnodbRoom.length(type);
+    OptionalInt length = InnodbSizeLimits.length(type);
     if (length.isPresent()) {
       return string(column, length.getAsInt(), table);
     }
@@ -54,20 +54,21 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
   }
 
   private static int digits(ColumnType type) {
-    return Math.max(0, Widening.wholeDigits(type)) + Math.max(0, type.scale());
+    return Math.max(0, TypeWidening.wholeDigits(type)) + Math.max(0, type.scale());
   }
 
   private String string(Column column, int length, TableLayout table) {
-    InnodbRoom room = new InnodbRoom(table);
+    InnodbSizeLimits room = new InnodbSizeLimits(table);
     boolean binary = column.type().kind() == ColumnType.Kind.BINARY;
     if (table.keyWidth(column) == 0) {
       boolean fits =
-          length > 0 && length <= room.rowBytes() / (binary ? 1 : InnodbRoom.BYTES_PER_CHARACTER);
+          length > 0
+              && length <= room.rowBytes() / (binary ? 1 : InnodbSizeLimits.BYTES_PER_CHARACTER);
       return binary
           ? (fits ? "varbinary(" + length + ")" : "longblob")
           : (fits ? "varchar(" + length + ")" : "longtext") + " CHARACTER SET utf8mb4";
     }
-    int most = room.keyBytes() / (binary ? 1 : room.keyWidth(column));
+    int most = room.keyBytes() / (binary ? 1 : room.bytesPerCharacter(column));
     int held = length > 0 ? Math.min(length, most) : most;
     String set = room.keptCharacterSet(column).orElse("utf8mb4");
     // Under any other collation, keys that differ in case, accents or trailing spaces could be one.
@@ -82,7 +83,7 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
 
   // A list of labels would have to follow the source's, and keep those that left it.
   @Override
-  public boolean keepsDeclared(Column column, boolean inKey) {
+  public boolean keepsDeclaredType(Column column, boolean inKey) {
     boolean labelled = Set.of("enum", "set").contains(MysqlTypes.baseName(column.declaredType()));
     ColumnType type = column.type();
     return !labelled
@@ -99,12 +100,12 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
 
   @Override
   public Limit limit(Column column) {
-    return MysqlLimits.of(column);
+    return MysqlColumnLimits.of(column);
   }
 
   @Override
   public Sql literal(Column column, byte[] value) {
-    Object bound = bound(column, value);
+    Object bound = toJdbc(column, value);
     if (bound instanceof byte[] bytes) {
       return Sql.of("X'" + HexFormat.of().formatHex(bytes) + "'");
     }
@@ -117,13 +118,13 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
   }
 
   /** A canonical value as the driver takes it. */
-  static Object bound(Column column, byte[] value) {
+  static Object toJdbc(Column column, byte[] value) {
     if (column.type().kind() == ColumnType.Kind.BINARY) {
       return value;
     }
     String text = new String(value, UTF_8);
     return switch (column.type().kind()) {
-      case BOOLEAN, INTEGER, DECIMAL -> Canonical.number(text);
+      case BOOLEAN, INTEGER, DECIMAL -> CanonicalValues.parseNumber(text);
       // The shortest digits of the largest float are above it, and the server would refuse them.
       case FLOAT ->
           Double.valueOf(
@@ -146,12 +147,12 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
   }
 
   @Override
-  public Sql holds(Column column, Sql reference, byte[] value) {
+  public Sql equalsValue(Column column, Sql reference, byte[] value) {
     Sql inUtf8 =
         switch (column.type().kind()) {
           case TEXT, JSON, OTHER -> Sql.of("CAST(%s AS CHAR CHARACTER SET utf8mb4)", reference);
           default -> reference;
         };
-    return TypeRules.super.holds(column, inUtf8, value);
+    return TypeRules.super.equalsValue(column, inUtf8, value);
   }
 }

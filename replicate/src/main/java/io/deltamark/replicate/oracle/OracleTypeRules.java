@@ -6,14 +6,14 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.oracle.OracleTypes;
 import io.deltamark.extract.oracle.OracleTimes;
-import io.deltamark.replicate.internal.Canonical;
-import io.deltamark.replicate.internal.TableLayout;
-import io.deltamark.replicate.internal.TypeRules;
-import io.deltamark.replicate.internal.Unfit;
-import io.deltamark.replicate.internal.write.Widening;
+import io.deltamark.replicate.internal.engine.TableLayout;
+import io.deltamark.replicate.internal.engine.TypeRules;
+import io.deltamark.replicate.internal.value.CanonicalValues;
+import io.deltamark.replicate.internal.value.TypeWidening;
+import io.deltamark.replicate.internal.value.UnrepresentableValueException;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.UUID;
@@ -28,14 +28,14 @@ record OracleTypeRules(Dialect dialect) implements TypeRules {
   private static final int BYTES_PER_CHARACTER = 4;
 
   @Override
-  public String nearest(Column column, TableLayout table) {
+  public String nearestType(Column column, TableLayout table) {
     ColumnType type = column.type();
     int keyWidth = table.keyWidth(column);
     int precision = type.precision();
     int fraction = precision < 0 ? 6 : precision;
     return switch (type.kind()) {
       case BOOLEAN -> "NUMBER(1)";
-      case INTEGER -> "NUMBER(" + Widening.wholeDigits(type) + ")";
+      case INTEGER -> "NUMBER(" + TypeWidening.wholeDigits(type) + ")";
       case DECIMAL ->
           precision < 0 || precision > MOST_DIGITS
               ? "NUMBER"
@@ -64,7 +64,7 @@ record OracleTypeRules(Dialect dialect) implements TypeRules {
   }
 
   @Override
-  public boolean keepsDeclared(Column column, boolean inKey) {
+  public boolean keepsDeclaredType(Column column, boolean inKey) {
     return switch (column.type().kind()) {
       case JSON, OTHER, BOOLEAN, INTERVAL -> false;
       case TIMESTAMP_TZ -> !inKey;
@@ -85,33 +85,40 @@ record OracleTypeRules(Dialect dialect) implements TypeRules {
                 : Math.max(TEXT_BYTES, column.type().precision());
     return switch (column.type().kind()) {
       case INTEGER ->
-          value -> Unfit.when(new BigDecimal(value).precision() > mostDigits, "it is out of range");
+          value ->
+              UnrepresentableValueException.rejectIf(
+                  new BigDecimal(value).precision() > mostDigits, "it is out of range");
       case DECIMAL -> OracleTypeRules::checkNumber;
       case TEXT ->
           value -> {
-            Unfit.when(value.isEmpty(), "it is empty, which Oracle stores as NULL");
-            Unfit.when(value.getBytes(UTF_8).length > mostBytes, "it is too long");
+            UnrepresentableValueException.rejectIf(
+                value.isEmpty(), "it is empty, which Oracle stores as NULL");
+            UnrepresentableValueException.rejectIf(
+                value.getBytes(UTF_8).length > mostBytes, "it is too long");
           };
       case BINARY ->
-          value -> Unfit.when(value.isEmpty(), "it is empty, which Oracle stores as NULL");
+          value ->
+              UnrepresentableValueException.rejectIf(
+                  value.isEmpty(), "it is empty, which Oracle stores as NULL");
       case TIMESTAMP, TIMESTAMP_TZ ->
           value ->
-              Unfit.when(
+              UnrepresentableValueException.rejectIf(
                   value.endsWith("infinity")
-                      || !Canonical.isRealDate(value)
-                      || Canonical.year(value) > 9999
-                      || Canonical.year(value) < -4711,
+                      || !CanonicalValues.isRealDate(value)
+                      || CanonicalValues.year(value) > 9999
+                      || CanonicalValues.year(value) < -4711,
                   "Oracle's calendar has no such day");
       default -> Limit.NONE;
     };
   }
 
   private static void checkNumber(String value) {
-    Unfit.when(Canonical.isSpecial(value), "it is not a finite number");
+    UnrepresentableValueException.rejectIf(
+        CanonicalValues.isNonFinite(value), "it is not a finite number");
     BigDecimal number = new BigDecimal(value).stripTrailingZeros();
     int exponent = number.precision() - number.scale();
-    Unfit.when(exponent > 126 || exponent < -129, "it is out of range");
-    Unfit.when(number.precision() > MOST_DIGITS, "it would be rounded");
+    UnrepresentableValueException.rejectIf(exponent > 126 || exponent < -129, "it is out of range");
+    UnrepresentableValueException.rejectIf(number.precision() > MOST_DIGITS, "it would be rounded");
   }
 
   static boolean isLob(Column column) {
@@ -122,24 +129,24 @@ record OracleTypeRules(Dialect dialect) implements TypeRules {
   public Sql literal(Column column, byte[] value) {
     String text = new String(value, UTF_8);
     return switch (column.type().kind()) {
-      case BOOLEAN, INTEGER, DECIMAL -> Sql.of(Canonical.number(text).toPlainString());
+      case BOOLEAN, INTEGER, DECIMAL -> Sql.of(CanonicalValues.parseNumber(text).toPlainString());
       case FLOAT ->
           Sql.of(
-              !Canonical.isSpecial(text)
+              !CanonicalValues.isNonFinite(text)
                   ? text + (column.type().precision() == Float.SIZE ? "f" : "d")
                   : text.replace("NaN", "BINARY_DOUBLE_NAN")
                       .replace("Infinity", "BINARY_DOUBLE_INFINITY"));
       case BINARY -> Sql.of("HEXTORAW('" + HexFormat.of().formatHex(value) + "')");
-      default -> converted(column, dialect.literal(spelled(column, text)));
+      default -> fromText(column, dialect.literal(toOracleText(column, text)));
     };
   }
 
   /**
-   * The expression that makes a column's value of its {@link #spelled} text, whatever the NLS
+   * The expression that makes a column's value of its {@link #toOracleText} text, whatever the NLS
    * settings.
    */
-  static Sql converted(Column column, Sql text) {
-    String family = OracleTypes.family(column.declaredType());
+  static Sql fromText(Column column, Sql text) {
+    String family = OracleTypes.withoutSizes(column.declaredType());
     return Sql.of(
         switch (family) {
           case "DATE" -> "CAST(TO_TIMESTAMP(%s, " + OracleTimes.ANY_FRACTION + ") AS DATE)";
@@ -153,7 +160,7 @@ record OracleTypeRules(Dialect dialect) implements TypeRules {
         text);
   }
 
-  static String spelled(Column column, String canonical) {
+  static String toOracleText(Column column, String canonical) {
     return switch (column.type().kind()) {
       case TIMESTAMP, TIMESTAMP_TZ -> OracleTimes.withFraction(canonical);
       // Oracle takes one sign, before the whole.

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.extract.postgresql.PostgresqlKeys;
-import io.deltamark.replicate.internal.Canonical;
-import io.deltamark.replicate.internal.TableLayout;
-import io.deltamark.replicate.internal.TypeRules;
-import io.deltamark.replicate.internal.Unfit;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.postgresql.PostgresqlKeyRangeSyntax;
+import io.deltamark.replicate.internal.engine.TableLayout;
+import io.deltamark.replicate.internal.engine.TypeRules;
+import io.deltamark.replicate.internal.value.CanonicalValues;
+import io.deltamark.replicate.internal.value.UnrepresentableValueException;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.UUID;
@@ -23,7 +23,7 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
   private static final int LONGEST_VARCHAR = 10_485_760;
 
   @Override
-  public String nearest(Column column, TableLayout table) {
+  public String nearestType(Column column, TableLayout table) {
     ColumnType type = column.type();
     int keyWidth = table.keyWidth(column);
     int precision = type.precision();
@@ -57,12 +57,12 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
 
   // Money is read by the rules of a locale, and an object id names nothing in another database.
   @Override
-  public boolean keepsDeclared(Column column, boolean inKey) {
+  public boolean keepsDeclaredType(Column column, boolean inKey) {
     return !isMoney(column) && !column.declaredType().startsWith("reg");
   }
 
   @Override
-  public String staged(Column column) {
+  public String stagingType(Column column) {
     return isMoney(column) ? "numeric(19,2)" : column.declaredType();
   }
 
@@ -75,36 +75,37 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
     return switch (column.type().kind()) {
       case TEXT, JSON, OTHER ->
           value -> {
-            Unfit.when(value.indexOf(0) >= 0, "it holds a NUL character");
-            Unfit.when(
+            UnrepresentableValueException.rejectIf(
+                value.indexOf(0) >= 0, "it holds a NUL character");
+            UnrepresentableValueException.rejectIf(
                 column.declaredType().equals("name") && value.getBytes(UTF_8).length > NAME_BYTES,
                 "it is too long");
           };
       case DECIMAL ->
           value -> {
-            Unfit.when(
+            UnrepresentableValueException.rejectIf(
                 value.endsWith("Infinity") && column.type().precision() != ColumnType.UNLIMITED,
                 "it is infinite");
-            Unfit.when(
+            UnrepresentableValueException.rejectIf(
                 isMoney(column)
-                    && (Canonical.isSpecial(value)
+                    && (CanonicalValues.isNonFinite(value)
                         || new BigDecimal(value).stripTrailingZeros().scale() > 2),
                 "it would be rounded");
           };
       case DATE, TIMESTAMP, TIMESTAMP_TZ ->
           value ->
-              Unfit.when(
-                  !value.endsWith("infinity") && !Canonical.isRealDate(value),
+              UnrepresentableValueException.rejectIf(
+                  !value.endsWith("infinity") && !CanonicalValues.isRealDate(value),
                   "the calendar has no such day");
       case TIME ->
           value ->
-              Unfit.when(
+              UnrepresentableValueException.rejectIf(
                   value.indexOf(':') != 2 || value.compareTo("24:00:00") > 0,
                   "it is not a time of day");
       case INTERVAL ->
           value ->
-              Unfit.when(
-                  Canonical.fractionDigits(value) > MICROSECONDS,
+              UnrepresentableValueException.rejectIf(
+                  CanonicalValues.fractionDigits(value) > MICROSECONDS,
                   "its fraction of a second would be rounded");
       default -> Limit.NONE;
     };
@@ -116,11 +117,11 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
     return switch (column.type().kind()) {
       case BOOLEAN, INTEGER -> Sql.of(text);
       case DECIMAL ->
-          Canonical.isSpecial(text)
+          CanonicalValues.isNonFinite(text)
               ? dialect.literal(text)
               : Sql.of(isMoney(column) ? "(" + text + ")::numeric::money" : text);
       case BINARY -> Sql.of("decode('" + HexFormat.of().formatHex(value) + "', 'hex')");
-      case DATE, TIMESTAMP, TIMESTAMP_TZ -> dialect.literal(PostgresqlKeys.withEra(text));
+      case DATE, TIMESTAMP, TIMESTAMP_TZ -> dialect.literal(PostgresqlKeyRangeSyntax.withEra(text));
       default -> dialect.literal(text);
     };
   }
@@ -139,7 +140,7 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
   }
 
   @Override
-  public Sql holds(Column column, Sql reference, byte[] value) {
+  public Sql equalsValue(Column column, Sql reference, byte[] value) {
     return Sql.of(
         "NOT (%s)",
         differs(
@@ -149,7 +150,7 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
   }
 
   @Override
-  public boolean respellsJson(Column column) {
+  public boolean normalizesJson(Column column) {
     return column.type().kind() == ColumnType.Kind.JSON && !column.declaredType().equals("json");
   }
 }

@@ -1,8 +1,8 @@
 package io.deltamark.sandbox.mysql;
 
 import io.deltamark.sandbox.SandboxException;
-import io.deltamark.sandbox.internal.Programs;
-import io.deltamark.sandbox.internal.Version;
+import io.deltamark.sandbox.internal.ExternalPrograms;
+import io.deltamark.sandbox.internal.ProgramVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 public final class MysqlBinaries {
   private final Path server;
   private final boolean mariadb;
-  private final Version version;
+  private final ProgramVersion version;
 
-  private MysqlBinaries(Path server, boolean mariadb, Version version) {
+  private MysqlBinaries(Path server, boolean mariadb, ProgramVersion version) {
     this.server = server;
     this.mariadb = mariadb;
     this.version = version;
@@ -54,7 +54,7 @@ public final class MysqlBinaries {
   Path program(String... names) {
     Path folder = server.resolve("..").normalize();
     return Stream.of(names)
-        .flatMap(name -> Programs.find(name, withSiblings(folder)).stream())
+        .flatMap(name -> ExternalPrograms.find(name, withSiblings(folder)).stream())
         .findFirst()
         .orElseThrow(
             () ->
@@ -71,10 +71,10 @@ public final class MysqlBinaries {
   private static Optional<MysqlBinaries> find(boolean mariadb, String variable) {
     String chosen = System.getenv().getOrDefault(variable, "");
     if (chosen.isEmpty()) {
-      List<Path> folders = new ArrayList<>(Programs.searchPath());
+      List<Path> folders = new ArrayList<>(ExternalPrograms.searchPath());
       folders.add(Path.of("/usr/libexec"));
       for (String parent : List.of("/usr/local", "/usr/local/opt", "/opt/homebrew/opt")) {
-        folders.addAll(Programs.installations(parent, mariadb ? "mariadb" : "mysql"));
+        folders.addAll(ExternalPrograms.binFolders(parent, mariadb ? "mariadb" : "mysql"));
       }
       return newest(mariadb, folders);
     }
@@ -103,10 +103,10 @@ public final class MysqlBinaries {
 
   /** MariaDB also goes by the name mysqld, so only its banner tells it apart. */
   private static Optional<MysqlBinaries> inspect(Path server) {
-    return Programs.probe(List.of(server.toString(), "--no-defaults", "--version"))
+    return ExternalPrograms.tryOutput(List.of(server.toString(), "--no-defaults", "--version"))
         .flatMap(
             banner ->
-                Version.in(banner)
+                ProgramVersion.in(banner)
                     .map(
                         version ->
                             new MysqlBinaries(server, banner.contains("-MariaDB"), version)));

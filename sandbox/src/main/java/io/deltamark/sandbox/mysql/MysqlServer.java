@@ -1,11 +1,11 @@
 package io.deltamark.sandbox.mysql;
 
 import io.deltamark.sandbox.SandboxException;
-import io.deltamark.sandbox.faults.Rewindable;
-import io.deltamark.sandbox.internal.Ports;
-import io.deltamark.sandbox.internal.Signal;
-import io.deltamark.sandbox.internal.Supervisor;
-import io.deltamark.sandbox.internal.Workspace;
+import io.deltamark.sandbox.faults.RestorableServer;
+import io.deltamark.sandbox.internal.FreePorts;
+import io.deltamark.sandbox.internal.ProcessSupervisor;
+import io.deltamark.sandbox.internal.ServerWorkspace;
+import io.deltamark.sandbox.internal.UnixSignal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,15 +22,15 @@ import java.util.stream.Stream;
  * A throwaway MariaDB or MySQL server: utf8mb4, and otherwise the built-in defaults. It ignores the
  * machine's option files.
  */
-public final class MysqlServer implements Rewindable {
+public final class MysqlServer implements RestorableServer {
   /** The database that every new server has. */
   public static final String ADMIN_DATABASE = "mysql";
 
   private static final String ADMIN_USER = "root";
 
   private final MysqlBinaries binaries;
-  private final Workspace workspace;
-  private final Supervisor supervisor;
+  private final ServerWorkspace workspace;
+  private final ProcessSupervisor supervisor;
   private final Path server;
   private final List<String> options;
   private final Map<String, String> settings;
@@ -38,13 +38,16 @@ public final class MysqlServer implements Rewindable {
   private volatile int port;
 
   private MysqlServer(
-      MysqlBinaries binaries, Workspace workspace, Map<String, String> settings, String password)
+      MysqlBinaries binaries,
+      ServerWorkspace workspace,
+      Map<String, String> settings,
+      String password)
       throws IOException {
     this.settings = settings;
     this.password = password;
     this.binaries = binaries;
     this.workspace = workspace;
-    this.supervisor = new Supervisor(workspace);
+    this.supervisor = new ProcessSupervisor(workspace);
     this.server =
         workspace.reachableFolderOf(binaries.server()).resolve(binaries.server().getFileName());
     this.options =
@@ -68,11 +71,11 @@ public final class MysqlServer implements Rewindable {
    * given an empty one.
    */
   public static MysqlServer launch(MysqlBinaries binaries, Map<String, String> settings) {
-    return Workspace.create(
+    return ServerWorkspace.create(
         binaries.isMariadb() ? "mariadb" : "mysql",
         workspace -> {
           MysqlServer server =
-              new MysqlServer(binaries, workspace, settings, Workspace.randomToken());
+              new MysqlServer(binaries, workspace, settings, ServerWorkspace.randomToken());
           server.initialize();
           // The server runs this before it serves anybody, so it is never open without a password.
           Path setPassword =
@@ -82,7 +85,7 @@ public final class MysqlServer implements Rewindable {
                       + server.password
                       + "';\n");
           server.writeClientOptions();
-          Ports.startOnFreePort(port -> server.startOn(port, "--init-file=" + setPassword));
+          FreePorts.startOnFreePort(port -> server.startOn(port, "--init-file=" + setPassword));
           return server;
         });
   }
@@ -171,13 +174,13 @@ public final class MysqlServer implements Rewindable {
 
   @Override
   public synchronized void stop() {
-    supervisor.signal(Signal.TERM);
+    supervisor.signal(UnixSignal.TERM);
     supervisor.awaitExit();
   }
 
   @Override
   public synchronized void crash() {
-    supervisor.signal(Signal.KILL);
+    supervisor.signal(UnixSignal.KILL);
     supervisor.awaitExit();
   }
 
@@ -190,7 +193,7 @@ public final class MysqlServer implements Rewindable {
 
   @Override
   public Runnable restorePoint() {
-    Path backup = workspace.home().resolve("backup-" + Workspace.randomToken());
+    Path backup = workspace.home().resolve("backup-" + ServerWorkspace.randomToken());
     copyData(workspace, backup);
     return () -> {
       crash();
@@ -207,13 +210,13 @@ public final class MysqlServer implements Rewindable {
   /** It is a copy of this server's files, which is what a replica that has stopped holds. */
   @Override
   public MysqlServer laggingReplica() {
-    return Workspace.create(
+    return ServerWorkspace.create(
         binaries.isMariadb() ? "mariadb" : "mysql",
         own -> {
           MysqlServer replica = new MysqlServer(binaries, own, settings, password);
           copyData(own, replica.dataFolder());
           replica.writeClientOptions();
-          Ports.startOnFreePort(free -> replica.startOn(free, "--read-only"));
+          FreePorts.startOnFreePort(free -> replica.startOn(free, "--read-only"));
           return replica;
         });
   }
@@ -224,17 +227,17 @@ public final class MysqlServer implements Rewindable {
   }
 
   /** The files of a server that is held still are those that a crash would leave. */
-  private synchronized void copyData(Workspace owner, Path target) {
+  private synchronized void copyData(ServerWorkspace owner, Path target) {
     // Dropping a table writes the log out, even on a server whose commits do not.
     administer("CREATE TABLE mysql.sandbox_flush (id INT PRIMARY KEY) ENGINE = InnoDB");
     administer("DROP TABLE mysql.sandbox_flush");
-    supervisor.signal(Signal.STOP);
+    supervisor.signal(UnixSignal.STOP);
     try {
       owner.copy(dataFolder(), target, file -> !file.getFileName().toString().startsWith("socket"));
     } catch (IOException e) {
       throw new SandboxException("Cannot back up " + this, e);
     } finally {
-      supervisor.signal(Signal.CONT);
+      supervisor.signal(UnixSignal.CONT);
     }
   }
 
@@ -287,7 +290,7 @@ public final class MysqlServer implements Rewindable {
         .filter(option -> option.matches("--(lower.case.table.names|innodb.page.size)=.*"))
         .forEach(command::add);
     // MariaDB's installer is a script, and killing it would orphan the server that it runs.
-    supervisor.run(command, binaries.isMariadb() ? Signal.NONE : Signal.KILL);
+    supervisor.run(command, binaries.isMariadb() ? UnixSignal.NONE : UnixSignal.KILL);
   }
 
   private synchronized void startOn(int chosenPort, String... once) {
@@ -309,12 +312,12 @@ public final class MysqlServer implements Rewindable {
             "--bind-address=" + HOST,
             "--port=" + port));
     command.addAll(List.of(once));
-    supervisor.start(command, Signal.KILL, this::isReady);
+    supervisor.start(command, UnixSignal.KILL, this::isReady);
   }
 
   private boolean isReady(long pid) {
     // The file is written once the port is bound, so the password goes to no other listener.
-    if (!Supervisor.pidFile(pidFile()).contains(Long.toString(pid))) {
+    if (!ProcessSupervisor.readPidFile(pidFile()).contains(Long.toString(pid))) {
       return false;
     }
     try (Connection connection = DriverManager.getConnection(url("") + "&connectTimeout=5000")) {

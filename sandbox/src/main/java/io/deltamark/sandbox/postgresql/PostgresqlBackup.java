@@ -1,7 +1,7 @@
 package io.deltamark.sandbox.postgresql;
 
 import io.deltamark.sandbox.SandboxException;
-import io.deltamark.sandbox.internal.Workspace;
+import io.deltamark.sandbox.internal.ServerWorkspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -22,7 +22,7 @@ public final class PostgresqlBackup {
   }
 
   /** Uses the low-level backup functions, because the embedded binaries lack pg_basebackup. */
-  static PostgresqlBackup take(PostgresqlServer server, Workspace workspace, Path target) {
+  static PostgresqlBackup take(PostgresqlServer server, ServerWorkspace workspace, Path target) {
     boolean renamed = server.majorVersion() >= 15;
     String start =
         renamed ? "pg_backup_start('sandbox', true)" : "pg_start_backup('sandbox', true, false)";

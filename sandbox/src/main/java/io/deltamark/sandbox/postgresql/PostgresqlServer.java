@@ -3,13 +3,13 @@ package io.deltamark.sandbox.postgresql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.sandbox.SandboxException;
-import io.deltamark.sandbox.faults.Rewindable;
-import io.deltamark.sandbox.internal.Ports;
-import io.deltamark.sandbox.internal.Programs;
-import io.deltamark.sandbox.internal.Signal;
-import io.deltamark.sandbox.internal.Supervisor;
-import io.deltamark.sandbox.internal.Version;
-import io.deltamark.sandbox.internal.Workspace;
+import io.deltamark.sandbox.faults.RestorableServer;
+import io.deltamark.sandbox.internal.ExternalPrograms;
+import io.deltamark.sandbox.internal.FreePorts;
+import io.deltamark.sandbox.internal.ProcessSupervisor;
+import io.deltamark.sandbox.internal.ProgramVersion;
+import io.deltamark.sandbox.internal.ServerWorkspace;
+import io.deltamark.sandbox.internal.UnixSignal;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A throwaway PostgreSQL server: UTF-8, the C locale, and otherwise the durable defaults. */
-public final class PostgresqlServer implements Rewindable {
+public final class PostgresqlServer implements RestorableServer {
   /** The database that every new server has. */
   public static final String ADMIN_DATABASE = "postgres";
 
@@ -32,24 +32,25 @@ public final class PostgresqlServer implements Rewindable {
   private static final int PID_FILE_STATUS_LINE = 7;
 
   private final PostgresqlBinaries binaries;
-  private final Workspace workspace;
-  private final Supervisor supervisor;
+  private final ServerWorkspace workspace;
+  private final ProcessSupervisor supervisor;
   private final Path programs;
-  private final Version version;
+  private final ProgramVersion version;
   private final String password;
   private volatile int port;
 
-  private PostgresqlServer(PostgresqlBinaries binaries, Workspace workspace, String password)
+  private PostgresqlServer(PostgresqlBinaries binaries, ServerWorkspace workspace, String password)
       throws IOException {
     this.binaries = binaries;
     this.workspace = workspace;
     this.password = password;
-    this.supervisor = new Supervisor(workspace);
-    this.programs = binaries.provide(workspace);
+    this.supervisor = new ProcessSupervisor(workspace);
+    this.programs = binaries.runnableFolder(workspace);
     String banner =
-        Programs.output(new ProcessBuilder(programs.resolve("postgres").toString(), "--version"));
+        ExternalPrograms.output(
+            new ProcessBuilder(programs.resolve("postgres").toString(), "--version"));
     this.version =
-        Version.in(banner)
+        ProgramVersion.in(banner)
             .orElseThrow(() -> new SandboxException("Not a PostgreSQL version: " + banner));
   }
 
@@ -63,14 +64,14 @@ public final class PostgresqlServer implements Rewindable {
   }
 
   public static PostgresqlServer launch(PostgresqlBinaries binaries, Map<String, String> settings) {
-    return Workspace.create(
+    return ServerWorkspace.create(
         "postgresql",
         workspace -> {
           PostgresqlServer server =
-              new PostgresqlServer(binaries, workspace, Workspace.randomToken());
+              new PostgresqlServer(binaries, workspace, ServerWorkspace.randomToken());
           server.initialize();
           server.configure(settings);
-          Ports.startOnFreePort(server::startOn);
+          FreePorts.startOnFreePort(server::startOn);
           return server;
         });
   }
@@ -150,16 +151,16 @@ public final class PostgresqlServer implements Rewindable {
 
   @Override
   public synchronized void stop() {
-    supervisor.signal(Signal.INT);
+    supervisor.signal(UnixSignal.INT);
     supervisor.awaitExit();
   }
 
   @Override
   public synchronized void crash() {
     // The postmaster writes no data. It is spared kill -9 so that it frees its shared memory.
-    supervisor.signal(Signal.STOP);
+    supervisor.signal(UnixSignal.STOP);
     supervisor.killChildren();
-    supervisor.signal(Signal.QUIT, Signal.CONT);
+    supervisor.signal(UnixSignal.QUIT, UnixSignal.CONT);
     supervisor.awaitExit();
   }
 
@@ -245,7 +246,7 @@ public final class PostgresqlServer implements Rewindable {
   public PostgresqlBackup backup() {
     keepLog();
     return PostgresqlBackup.take(
-        this, workspace, workspace.home().resolve("backup-" + Workspace.randomToken()));
+        this, workspace, workspace.home().resolve("backup-" + ServerWorkspace.randomToken()));
   }
 
   /** Puts a backup's files in place of the data and starts again, on the same port and timeline. */
@@ -310,7 +311,7 @@ public final class PostgresqlServer implements Rewindable {
             "--encoding=UTF8",
             "--locale=C",
             "--no-sync"),
-        Signal.TERM);
+        UnixSignal.TERM);
     Files.delete(passwordFile);
   }
 
@@ -340,18 +341,18 @@ public final class PostgresqlServer implements Rewindable {
                 "--listen_addresses=" + HOST,
                 "--unix_socket_directories="));
     command.addAll(List.of(options));
-    supervisor.start(command, Signal.QUIT, this::isReady);
+    supervisor.start(command, UnixSignal.QUIT, this::isReady);
   }
 
   private boolean isReady(long pid) {
-    List<String> lines = Supervisor.pidFile(dataFolder().resolve("postmaster.pid"));
+    List<String> lines = ProcessSupervisor.readPidFile(dataFolder().resolve("postmaster.pid"));
     return lines.size() > PID_FILE_STATUS_LINE
         && lines.get(0).equals(Long.toString(pid))
         && lines.get(PID_FILE_STATUS_LINE).strip().equals("ready");
   }
 
   private PostgresqlServer launchCopy(boolean standby) {
-    return Workspace.create(
+    return ServerWorkspace.create(
         "postgresql",
         target -> {
           PostgresqlServer copy = new PostgresqlServer(binaries, target, password);
@@ -366,7 +367,7 @@ public final class PostgresqlServer implements Rewindable {
                     "wal_retrieve_retry_interval",
                     "100ms"));
           }
-          Ports.startOnFreePort(copy::startOn);
+          FreePorts.startOnFreePort(copy::startOn);
           return copy;
         });
   }

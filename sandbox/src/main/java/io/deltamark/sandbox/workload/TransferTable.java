@@ -50,14 +50,14 @@ public final class TransferTable {
         : List.of((long) row);
   }
 
-  /** The values for {@link #insert}. */
+  /** The values for {@link #insertSql}. */
   List<Object> values(int row, long amount) {
     List<Object> values = new ArrayList<>(key(row));
     values.add(amount);
     return values;
   }
 
-  String create() {
+  String createSql() {
     String key =
         composite
             ? "region VARCHAR(8) NOT NULL, slot DECIMAL(19) NOT NULL"
@@ -66,24 +66,24 @@ public final class TransferTable {
         .formatted(this, key, String.join(", ", keyColumns()));
   }
 
-  String insert() {
+  String insertSql() {
     return "INSERT INTO %s (%s, amount) VALUES (%s?)"
         .formatted(this, String.join(", ", keyColumns()), "?, ".repeat(keyColumns().size()));
   }
 
-  String lock() {
+  String lockSql() {
     return "SELECT amount FROM " + this + whereKeys(1) + " FOR UPDATE";
   }
 
-  String add(int rows) {
+  String addAmountSql(int rows) {
     return "UPDATE " + this + " SET amount = amount + ?" + whereKeys(rows);
   }
 
-  String changeKey() {
+  String changeKeySql() {
     return "UPDATE " + this + " SET " + keyTerms(", ") + whereKeys(1);
   }
 
-  String delete(int rows) {
+  String deleteSql(int rows) {
     return "DELETE FROM " + this + whereKeys(rows);
   }
 

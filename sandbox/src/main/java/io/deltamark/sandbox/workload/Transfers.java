@@ -32,7 +32,7 @@ public final class Transfers implements AutoCloseable {
   private final TransferTable accounts;
   private final TransferTable holdings;
   private final SplittableRandom seeds;
-  private final Tally tally = new Tally();
+  private final TransferCounters tally = new TransferCounters();
   private final List<Thread> writers = new ArrayList<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private volatile CountDownLatch stop = new CountDownLatch(0);
@@ -127,7 +127,8 @@ public final class Transfers implements AutoCloseable {
     CountDownLatch signal = new CountDownLatch(1);
     stop = signal;
     for (int i = 0; i < options.writers(); i++) {
-      Writer writer = new Writer(connections, tables(), options, seeds.split(), tally, signal);
+      TransferWriter writer =
+          new TransferWriter(connections, tables(), options, seeds.split(), tally, signal);
       Thread thread = new Thread(() -> runUntilStopped(writer, signal), "transfers-" + i);
       thread.setDaemon(true);
       writers.add(thread);
@@ -199,7 +200,7 @@ public final class Transfers implements AutoCloseable {
     }
   }
 
-  private void runUntilStopped(Writer writer, CountDownLatch signal) {
+  private void runUntilStopped(TransferWriter writer, CountDownLatch signal) {
     try {
       writer.run();
     } catch (SQLException | InterruptedException | RuntimeException | Error e) {
@@ -214,7 +215,7 @@ public final class Transfers implements AutoCloseable {
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(true);
       for (TransferTable table : tables()) {
-        statement.execute(table.create());
+        statement.execute(table.createSql());
         created.add(table);
       }
       connection.setAutoCommit(false);
@@ -235,9 +236,9 @@ public final class Transfers implements AutoCloseable {
   }
 
   private void fill(Connection connection, TransferTable table) throws SQLException {
-    try (PreparedStatement insert = connection.prepareStatement(table.insert())) {
+    try (PreparedStatement insert = connection.prepareStatement(table.insertSql())) {
       for (int row = 0; row < options.rows(); row++) {
-        Transaction.bind(insert, table.values(row, OPENING_AMOUNT));
+        TransferTransaction.bind(insert, table.values(row, OPENING_AMOUNT));
         insert.addBatch();
         if ((row + 1) % BATCH_ROWS == 0 || row + 1 == options.rows()) {
           insert.executeBatch();

@@ -16,9 +16,9 @@ import io.deltamark.core.Database;
 import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.Registry;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.Extractor;
 import io.deltamark.extract.LoadOptions;
@@ -28,9 +28,9 @@ import io.deltamark.extract.Watermark;
 import io.deltamark.extract.files.FileFormat;
 import io.deltamark.extract.files.FileOptions;
 import io.deltamark.extract.files.FolderSink;
-import io.deltamark.extract.internal.Consumers;
-import io.deltamark.extract.internal.KeySyntax;
-import io.deltamark.extract.internal.Lags;
+import io.deltamark.extract.internal.consumer.ConsumerTable;
+import io.deltamark.extract.internal.maintenance.LagCalculator;
+import io.deltamark.extract.internal.source.KeyRangeSyntax;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -190,8 +190,8 @@ final class Rehearsal {
     extractor.ack("warehouse", second);
     try (Session session = Session.open(homed)) {
       Registry registry = Registry.locate(session, TableSelector.all());
-      new Consumers(session, registry).advance("warehouse", second.marks(), true);
-      new Lags(session, registry).of(PullRequest.since(second));
+      new ConsumerTable(session, registry).recordCommit("warehouse", second.marks(), true);
+      new LagCalculator(session, registry).lagOf(PullRequest.since(second));
     }
     extractor.dropConsumer("warehouse");
     extractor.status();
@@ -214,10 +214,10 @@ final class Rehearsal {
     // The recorder has no rows to cut at, so the bounds of chunks are written here.
     TableName table = new TableName(schema, spelling.apply("LOGGED"));
     try (Session session = Session.open(database)) {
-      KeySyntax keys = KeySyntax.of(session, table);
+      KeyRangeSyntax keys = KeyRangeSyntax.of(session, table);
       for (Column column : session.dictionary().describe(List.of(table)).get(table).keyColumns()) {
         Sql name = session.dialect().identifier(column.name());
-        if (keys.orders(column)) {
+        if (keys.canCompare(column)) {
           String bound =
               column.declaredType().matches("DATE|TIMESTAMP.*") ? "2026-01-05T09:30:00" : "1234";
           session.list(

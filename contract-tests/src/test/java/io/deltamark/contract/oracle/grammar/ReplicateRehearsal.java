@@ -7,10 +7,10 @@ import io.deltamark.core.Column;
 import io.deltamark.core.Database;
 import io.deltamark.core.Row;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.RowBuffer;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.values.RowBuffer;
 import io.deltamark.core.oracle.OracleTypes;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.LoadSink;
@@ -28,8 +28,8 @@ import io.deltamark.replicate.Squash;
 import io.deltamark.replicate.Sync;
 import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.Target;
-import io.deltamark.replicate.internal.Link;
-import io.deltamark.replicate.internal.diff.Hashing;
+import io.deltamark.replicate.internal.diff.RowHashSql;
+import io.deltamark.replicate.internal.engine.EngineSession;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -256,8 +256,9 @@ final class ReplicateRehearsal {
         SyncOptions.history()
             .withUntracked(List.of(ColumnSelector.parse('"' + spelling.apply("C1") + '"'))),
         few);
-    try (Link link = Link.open(database)) {
-      Hashing.total(link, link.dialect().table(new TableName(schema, "T")), columns(few));
+    try (EngineSession link = EngineSession.open(database)) {
+      RowHashSql.tableChecksum(
+          link, link.dialect().table(new TableName(schema, "T")), columns(few));
     }
   }
 
@@ -274,10 +275,12 @@ final class ReplicateRehearsal {
     creatable.put(new TableName(schema, name.name()), all);
     dictionary.addTable(
         new TableName(
-            schema, OwnNames.capture(name, List.of("load")).toUpperCase(Locale.ROOT) + "_LOAD"));
+            schema,
+            ReservedNames.capturePrefix(name, List.of("load")).toUpperCase(Locale.ROOT) + "_LOAD"));
     dictionary.addColumn(
         new TableName(
-            schema, OwnNames.capture(name, List.of("load")).toUpperCase(Locale.ROOT) + "_LOAD"),
+            schema,
+            ReservedNames.capturePrefix(name, List.of("load")).toUpperCase(Locale.ROOT) + "_LOAD"),
         columns.get(0).name(),
         "NUMBER(9)",
         true);
@@ -370,13 +373,13 @@ final class ReplicateRehearsal {
 
   private void repair(TableName name, Map<String, String> types) {
     Side side = Side.of(database, quoted(name));
-    try (Link link = Link.open(database)) {
+    try (EngineSession link = EngineSession.open(database)) {
       List<String> values = List.copyOf(types.values());
       List<Column> columns = columns(types).subList(1, values.size() + 1);
-      link.writes().scriptOpening().forEach(link.session()::execute);
+      link.writer().beginStatements().forEach(link.session()::execute);
       link.session()
           .execute(
-              link.writes()
+              link.writer()
                   .deleteOne(
                       link.dialect().table(name),
                       Sql.join(
@@ -384,7 +387,7 @@ final class ReplicateRehearsal {
                           values.size(),
                           i ->
                               link.types()
-                                  .holds(
+                                  .equalsValue(
                                       columns.get(i),
                                       link.name(columns.get(i)),
                                       values.get(i).getBytes(UTF_8)))));

@@ -3,7 +3,7 @@ package io.deltamark.contract.oracle.grammar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.OwnNames;
+import io.deltamark.core.internal.ReservedNames;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -150,10 +150,10 @@ final class ScriptedDictionary {
                         "trigger_body",
                         t.group(5))));
     Stream.of(
-            OwnNames.keyLog(capture),
-            OwnNames.receipts(capture),
-            OwnNames.REGISTRY,
-            OwnNames.HISTORY)
+            ReservedNames.keyLog(capture),
+            ReservedNames.receipts(capture),
+            ReservedNames.REGISTRY,
+            ReservedNames.HISTORY)
         .forEach(own -> addTable(new TableName(home, own.toUpperCase(Locale.ROOT))));
     Map.of("DM_MODIFIED_AT", "TIMESTAMP(9)", "DM_TXID", "VARCHAR2(40)")
         .forEach(

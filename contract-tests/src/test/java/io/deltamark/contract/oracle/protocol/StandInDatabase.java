@@ -3,7 +3,7 @@ package io.deltamark.contract.oracle.protocol;
 import io.deltamark.contract.postgresql.PostgresqlDatabase;
 import io.deltamark.contract.postgresql.PostgresqlServers;
 import io.deltamark.core.Database;
-import io.deltamark.core.internal.SqlTemplate;
+import io.deltamark.core.internal.sql.SqlTemplate;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 

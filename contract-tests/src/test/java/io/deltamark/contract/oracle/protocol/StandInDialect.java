@@ -4,11 +4,11 @@ import io.deltamark.contract.oracle.Forwarding;
 import io.deltamark.core.Column;
 import io.deltamark.core.Table;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.internal.Registry;
-import io.deltamark.core.internal.Session;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.postgresql.PostgresqlDialect;
-import io.deltamark.extract.internal.SourceReader;
+import io.deltamark.extract.internal.source.SourceReader;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -35,7 +35,7 @@ public final class StandInDialect {
 
     @Override
     public SourceReader open(Session session, Registry registry) {
-      return new io.deltamark.extract.oracle.OracleSource.Provider().open(session, registry);
+      return new io.deltamark.extract.oracle.OracleSealedSource.Provider().open(session, registry);
     }
   }
 

@@ -2,21 +2,21 @@ package io.deltamark.contract.oracle.protocol;
 
 import static java.util.stream.Collectors.joining;
 
-import io.deltamark.capture.internal.Blueprint;
-import io.deltamark.capture.internal.CaptureDdl;
-import io.deltamark.capture.internal.ChangeSet;
-import io.deltamark.capture.internal.Ddl;
-import io.deltamark.capture.internal.Grantees;
-import io.deltamark.capture.internal.InstallLock;
-import io.deltamark.capture.internal.Preflight;
-import io.deltamark.capture.internal.Site;
-import io.deltamark.capture.internal.Subject;
+import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDefinition;
+import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.InstallLock;
+import io.deltamark.capture.internal.ddl.Preflight;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.capture.oracle.OracleCaptureDdl;
 import io.deltamark.contract.oracle.Forwarding;
 import io.deltamark.core.Finding;
-import io.deltamark.core.internal.Capture;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.Sql;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ public final class TranslatedDdl implements CaptureDdl.Provider {
   }
 
   @Override
-  public CaptureDdl at(Site site) {
+  public CaptureDdl create(InstallContext site) {
     Map<String, Forwarding.Replacement> replaced = new HashMap<>();
     Stream.of("home", "remove", "removeHome")
         .forEach(
@@ -59,16 +59,16 @@ public final class TranslatedDdl implements CaptureDdl.Provider {
                                             ? lift(set)
                                             : lift((Ddl) step))
                                 .toList()));
-    replaced.put("blueprint", (subject, original) -> lift((Blueprint) original.call()));
+    replaced.put("blueprint", (subject, original) -> lift((CaptureDefinition) original.call()));
     replaced.put("preflight", (none, original) -> new NoPreflight());
     Stream.of("structuralDrift", "renamedTo")
         .forEach(name -> replaced.put(name, (arguments, original) -> Optional.empty()));
     replaced.put("lockOutInstallers", (none, original) -> InstallLock.unavailable());
-    return Forwarding.to(CaptureDdl.class, new OracleCaptureDdl.Provider().at(site), replaced);
+    return Forwarding.to(CaptureDdl.class, new OracleCaptureDdl.Provider().create(site), replaced);
   }
 
-  private static Blueprint lift(Blueprint oracle) {
-    return new Blueprint(
+  private static CaptureDefinition lift(CaptureDefinition oracle) {
+    return new CaptureDefinition(
         oracle.objects(),
         oracle.definitionHash(),
         oracle.changeSets().stream().map(TranslatedDdl::lift).toList(),
@@ -117,22 +117,22 @@ public final class TranslatedDdl implements CaptureDdl.Provider {
   /** Oracle's checks read a dictionary that is not here. */
   private static final class NoPreflight implements Preflight {
     @Override
-    public List<Finding> server() {
+    public List<Finding> checkServer() {
       return List.of();
     }
 
     @Override
-    public List<Finding> table(Subject subject, Grantees grantees) {
+    public List<Finding> checkTable(TableToCapture subject, Grantees grantees) {
       return List.of();
     }
 
     @Override
-    public List<String> purge(Capture capture) {
+    public List<String> missingPurgeGrants(Capture capture) {
       return List.of();
     }
 
     @Override
-    public List<Finding> pull(Capture capture) {
+    public List<Finding> checkPull(Capture capture) {
       return List.of();
     }
   }

@@ -2,7 +2,7 @@ package io.deltamark.core.internal.mode;
 
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
-import io.deltamark.core.internal.OwnNames;
+import io.deltamark.core.internal.ReservedNames;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,7 +34,7 @@ final class ClockMode implements ModeDefinition {
 
   @Override
   public List<String> stampColumns(CaptureOptions options) {
-    return options.column().isEmpty() ? List.of(OwnNames.MODIFIED_AT) : List.of();
+    return options.column().isEmpty() ? List.of(ReservedNames.MODIFIED_AT) : List.of();
   }
 
   @Override

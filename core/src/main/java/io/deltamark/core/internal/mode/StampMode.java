@@ -2,7 +2,7 @@ package io.deltamark.core.internal.mode;
 
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
-import io.deltamark.core.internal.OwnNames;
+import io.deltamark.core.internal.ReservedNames;
 import java.util.List;
 
 /** A trigger stamps each row with the time and its writer's id, and another logs deleted keys. */
@@ -14,7 +14,7 @@ final class StampMode implements ModeDefinition {
 
   @Override
   public List<String> stampColumns(CaptureOptions options) {
-    return List.of(OwnNames.MODIFIED_AT, OwnNames.WRITER);
+    return List.of(ReservedNames.MODIFIED_AT, ReservedNames.WRITER);
   }
 
   @Override

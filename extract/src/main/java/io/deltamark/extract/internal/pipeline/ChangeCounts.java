@@ -6,7 +6,7 @@ import io.deltamark.extract.CompletedPull;
 import io.deltamark.extract.PullSummary;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
-import io.deltamark.extract.internal.ChunkedLoad;
+import io.deltamark.extract.internal.loading.ChunkedLoad;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,11 +37,11 @@ final class ChangeCounts {
   }
 
   /** The counts of these tables, together with their chunks. */
-  List<CompletedPull.TableChanges> of(
-      List<PulledTable> tables, Map<TableName, ChunkedLoad.Copied> chunks) {
+  List<CompletedPull.TableChanges> byTable(
+      List<PulledTable> tables, Map<TableName, ChunkedLoad.CopiedTable> chunks) {
     List<CompletedPull.TableChanges> all = new ArrayList<>();
     for (PulledTable pulled : tables) {
-      ChunkedLoad.Copied copied = chunks.get(pulled.name());
+      ChunkedLoad.CopiedTable copied = chunks.get(pulled.name());
       all.add(
           new CompletedPull.TableChanges(
               copied == null

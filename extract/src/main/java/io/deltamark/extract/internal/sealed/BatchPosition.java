@@ -1,6 +1,6 @@
 package io.deltamark.extract.internal.sealed;
 
-import io.deltamark.extract.internal.WatermarkCodec;
+import io.deltamark.extract.internal.watermark.WatermarkCodec;
 
 /**
  * A position among sealed batches.
@@ -18,7 +18,7 @@ record BatchPosition(long batch, long proofBatch, String token) {
     try {
       return new BatchPosition(Long.parseLong(parts[0]), Long.parseLong(parts[1]), parts[2]);
     } catch (NumberFormatException | IndexOutOfBoundsException e) {
-      throw WatermarkCodec.refused("its position is damaged");
+      throw WatermarkCodec.unreadable("its position is damaged");
     }
   }
 

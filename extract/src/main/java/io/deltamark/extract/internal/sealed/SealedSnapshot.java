@@ -4,42 +4,43 @@ import io.deltamark.core.Column;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.extract.internal.QuerySyntax;
-import io.deltamark.extract.internal.RowCursor;
-import io.deltamark.extract.internal.Shape;
-import io.deltamark.extract.internal.Snapshot;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.cursor.RowCursor;
+import io.deltamark.extract.internal.source.QuerySyntax;
+import io.deltamark.extract.internal.source.SourceSnapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** A snapshot whose position is the counter as read inside it. */
-final class SealedSnapshot implements Snapshot {
+final class SealedSnapshot implements SourceSnapshot {
   private final Session session;
-  private final Sealer sealer;
-  private final SealedSource.View view;
+  private final BatchSealer sealer;
+  private final SealedSource.ReadTransaction view;
   private final BatchPosition position;
   private final boolean seesUnsealed;
 
-  SealedSnapshot(Session session, Sealer sealer, SealedSource.View view, List<Sql> logs) {
+  SealedSnapshot(
+      Session session, BatchSealer sealer, SealedSource.ReadTransaction view, List<Sql> logs) {
     this.session = session;
     this.sealer = sealer;
     this.view = view;
-    this.position = logs.isEmpty() ? BatchPosition.NONE : sealer.current();
-    this.seesUnsealed = !sealer.unsealed(logs).isEmpty();
+    this.position = logs.isEmpty() ? BatchPosition.NONE : sealer.currentPosition();
+    this.seesUnsealed = !sealer.logsWithUnsealedRows(logs).isEmpty();
   }
 
   @Override
-  public String source(Capture capture) {
-    return view.source(capture);
+  public String sourceId(Capture capture) {
+    return view.sourceId(capture);
   }
 
   @Override
-  public Place place() {
-    return view.place();
+  public Location location() {
+    return view.location();
   }
 
   @Override
@@ -63,7 +64,7 @@ final class SealedSnapshot implements Snapshot {
   }
 
   @Override
-  public Optional<String> disproves(String earlier) {
+  public Optional<String> findRestoreEvidence(String earlier) {
     BatchPosition before = BatchPosition.parse(earlier);
     if (before.equals(BatchPosition.NONE)
         || position.equals(BatchPosition.NONE)
@@ -91,8 +92,8 @@ final class SealedSnapshot implements Snapshot {
   }
 
   @Override
-  public Map<TableName, Shape> shapes(List<Capture> captures) {
-    return view.shapes(captures);
+  public Map<TableName, TableShape> readShapes(List<Capture> captures) {
+    return view.readShapes(captures);
   }
 
   @Override
@@ -111,20 +112,20 @@ final class SealedSnapshot implements Snapshot {
   }
 
   @Override
-  public DeltamarkException explain(FailureException failure) {
-    return view.explain(failure);
+  public DeltamarkException translateFailure(FailureException failure) {
+    return view.translateFailure(failure);
   }
 
   @Override
   public String finish() {
-    view.verify();
+    view.verifyNoDdl();
     view.close();
     if (!seesUnsealed) {
       return position();
     }
     // The counter's token is older than the rows at 0, so it would survive a restore that they did
     // not.
-    BatchPosition later = sealer.issue();
+    BatchPosition later = sealer.issueEmptyBatch();
     return new BatchPosition(position.batch(), later.proofBatch(), later.token()).toString();
   }
 

@@ -4,12 +4,12 @@ import io.deltamark.core.Column;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Capture;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.extract.internal.QuerySyntax;
-import io.deltamark.extract.internal.RowCursor;
-import io.deltamark.extract.internal.Shape;
-import io.deltamark.extract.internal.Snapshot;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.cursor.RowCursor;
+import io.deltamark.extract.internal.source.QuerySyntax;
+import io.deltamark.extract.internal.source.SourceSnapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,18 +30,18 @@ public interface SealedSource {
   int deleteChunk(Sql log, long lastBatch, int limit);
 
   /** The earliest {@code logged_at} of the rows of a log, as {@code l}, that meet a condition. */
-  Optional<Instant> earliest(Sql log, Sql condition);
+  Optional<Instant> earliestLoggedAt(Sql log, Sql condition);
 
   /** See {@link SourceReader#shapes}. */
-  Map<TableName, Shape> shapes(List<Capture> captures);
+  Map<TableName, TableShape> readShapes(List<Capture> captures);
 
   /** A value to compare with {@code logged_at}. */
-  Sql loggedAt(Instant time);
+  Sql loggedAtValue(Instant time);
 
   /**
    * Starts a read-only snapshot transaction on the session that DDL on these tables cannot fool.
    */
-  View beginSnapshot(List<Capture> captures);
+  ReadTransaction beginSnapshot(List<Capture> captures);
 
   /** SQL that needs no snapshot. */
   QuerySyntax syntax();
@@ -49,19 +49,19 @@ public interface SealedSource {
   /**
    * The space of these tables in the home schema, by lower-case name; 0 if the user may not know.
    */
-  long bytes(List<String> tables);
+  long tableBytes(List<String> tables);
 
   boolean seesOpenTransactions();
 
-  /** The parts of a {@link Snapshot} that differ between databases. */
-  interface View extends AutoCloseable {
-    String source();
+  /** The parts of a {@link SourceSnapshot} that differ between databases. */
+  interface ReadTransaction extends AutoCloseable {
+    String sourceId();
 
-    Snapshot.Place place();
+    SourceSnapshot.Location location();
 
     /** The identity of the database that holds this capture, where that says more. */
-    default String source(Capture capture) {
-      return source();
+    default String sourceId(Capture capture) {
+      return sourceId();
     }
 
     /** Called once the catalog has been read, before any row is. */
@@ -71,7 +71,7 @@ public interface SealedSource {
 
     Instant heldBackTime();
 
-    Map<TableName, Shape> shapes(List<Capture> captures);
+    Map<TableName, TableShape> readShapes(List<Capture> captures);
 
     long estimatedRows(TableName table);
 
@@ -79,13 +79,13 @@ public interface SealedSource {
 
     RowCursor read(Sql query, List<Column> columns, boolean indexedLookups);
 
-    /** See {@link Snapshot#explain}. */
-    default DeltamarkException explain(FailureException failure) {
+    /** See {@link SourceSnapshot#translateFailure}. */
+    default DeltamarkException translateFailure(FailureException failure) {
       return failure;
     }
 
     /** After the last read: fails, retryably, if DDL may have made what was read untrue. */
-    default void verify() {}
+    default void verifyNoDdl() {}
 
     /** Ends the transaction and puts the session's settings back. Never fails; may come twice. */
     @Override

@@ -2,8 +2,8 @@ package io.deltamark.replicate.internal.diff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.deltamark.replicate.internal.Canonical;
-import io.deltamark.replicate.internal.Form;
+import io.deltamark.replicate.internal.value.CanonicalValues;
+import io.deltamark.replicate.internal.value.ComparisonForm;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -19,17 +19,17 @@ final class SortKey {
 
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
-  static byte[] of(Form form, byte[] value) {
+  static byte[] of(ComparisonForm form, byte[] value) {
     return new SortKey().add(form, value).toBytes();
   }
 
-  SortKey add(Form form, byte @Nullable [] value) {
+  SortKey add(ComparisonForm form, byte @Nullable [] value) {
     out.write(value == null ? 0 : 1);
     if (value != null) {
       switch (form) {
         case NUMBER, SINGLE, DOUBLE -> number(form, new String(value, UTF_8));
         case TIMESTAMP -> bytes(timestamp(new String(value, UTF_8)).getBytes(UTF_8), false);
-        case TEXT, TRIMMED, BYTES -> bytes(value, form == Form.TRIMMED);
+        case TEXT, TRIMMED, BYTES -> bytes(value, form == ComparisonForm.TRIMMED);
       }
     }
     return this;
@@ -46,14 +46,14 @@ final class SortKey {
         : time + "T00:00:00";
   }
 
-  private void number(Form form, String text) {
+  private void number(ComparisonForm form, String text) {
     BigDecimal number;
     try {
       number =
-          (form == Form.NUMBER
-                  ? Canonical.number(text)
+          (form == ComparisonForm.NUMBER
+                  ? CanonicalValues.parseNumber(text)
                   : new BigDecimal(
-                      form == Form.SINGLE
+                      form == ComparisonForm.SINGLE
                           ? Float.toString(Float.parseFloat(text))
                           : Double.toString(Double.parseDouble(text))))
               .stripTrailingZeros();

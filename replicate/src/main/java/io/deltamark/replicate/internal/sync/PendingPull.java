@@ -4,21 +4,22 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dictionary;
+import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.ResetNeededException;
 import io.deltamark.extract.Watermark;
-import io.deltamark.extract.internal.SnapshotPull;
+import io.deltamark.extract.internal.pull.SnapshotPull;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.VerificationReport;
-import io.deltamark.replicate.internal.Link;
-import io.deltamark.replicate.internal.write.Destination;
-import io.deltamark.replicate.internal.write.Merge;
-import io.deltamark.replicate.internal.write.Merger;
-import io.deltamark.replicate.internal.write.Staged;
-import io.deltamark.replicate.internal.write.Staging;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.merge.ChangeStager;
+import io.deltamark.replicate.internal.merge.MergeRunner;
+import io.deltamark.replicate.internal.merge.MergeTarget;
+import io.deltamark.replicate.internal.merge.StagedChanges;
+import io.deltamark.replicate.internal.merge.StagingTable;
+import io.deltamark.replicate.internal.sqltarget.SqlTargetVerifier;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -37,27 +38,27 @@ import org.jspecify.annotations.Nullable;
  * there, so that rows are locked only briefly.
  */
 public final class PendingPull implements AutoCloseable {
-  private final Hold hold;
-  private final Link link;
+  private final LockedTarget hold;
+  private final EngineSession link;
   private final SyncOptions options;
   private final Map<TableName, TargetSchema.Followed> tables = new LinkedHashMap<>();
-  private final Map<TableName, Staging> staged = new LinkedHashMap<>();
+  private final Map<TableName, ChangeStager> staged = new LinkedHashMap<>();
 
   /** For the tables whose chunks wait in a load table, the merge from there. */
-  private final Map<TableName, Merge> waiting = new HashMap<>();
+  private final Map<TableName, StagedChanges> waiting = new HashMap<>();
 
   private final Map<String, Long> replaced = new HashMap<>();
-  private final Verifier verifier;
+  private final SqlTargetVerifier verifier;
   private @Nullable PulledTable currentTable;
-  private @Nullable Staging current;
+  private @Nullable ChangeStager current;
   private @Nullable Instant now;
   private Counts written = Counts.NONE;
 
-  public PendingPull(Hold hold, SyncOptions options, List<PulledTable> pulled) {
+  public PendingPull(LockedTarget hold, SyncOptions options, List<PulledTable> pulled) {
     this.hold = hold;
     this.link = hold.link();
     this.options = options;
-    this.verifier = new Verifier(link);
+    this.verifier = new SqlTargetVerifier(link);
     hold.landings().close();
     hold.schema().checkRules(pulled);
     hold.schema().follow(pulled).forEach(table -> tables.put(table.source().name(), table));
@@ -65,7 +66,7 @@ public final class PendingPull implements AutoCloseable {
         tables.values().stream()
             .filter(
                 table ->
-                    table.description().standing() != Description.Standing.SYNCED
+                    table.description().standing() != SyncedTableState.Status.SYNCED
                         && table.source().resetCause().isEmpty()
                         && !hold.landings().has(table.source().name()))
             .map(table -> table.source().name())
@@ -75,39 +76,42 @@ public final class PendingPull implements AutoCloseable {
           incomplete, "the target has to be compared with all of its rows");
     }
     tables.keySet().stream().filter(hold.landings()::has).forEach(this::routeThroughLoadTable);
-    link.writes().begin();
+    link.writer().begin();
   }
 
   private void routeThroughLoadTable(TableName source) {
-    Destination target = destination(source);
+    MergeTarget target = destination(source);
     hold.landings()
         .waiting(source, target)
         .ifPresent(
             load -> {
-              Staged rows =
-                  new Staged(link.dialect().table(load.table().name()), Landings.columns(target));
-              link.writes().analyze(rows.table(), target.targetKey());
+              StagingTable rows =
+                  new StagingTable(
+                      link.dialect().table(load.table().name()), ChunkStaging.columns(target));
+              link.writer().analyze(rows.table(), target.targetKey());
               waiting.put(
                   source,
-                  new Merge(target, Optional.of(rows), Optional.empty(), Optional.empty(), true));
-              staged.put(source, new Staging(link, load, replaced));
+                  new StagedChanges(
+                      target, Optional.of(rows), Optional.empty(), Optional.empty(), true));
+              staged.put(source, new ChangeStager(link, load, replaced));
             });
   }
 
-  private Destination destination(TableName source) {
+  private MergeTarget destination(TableName source) {
     return hold.schema().destination(requireNonNull(tables.get(source)));
   }
 
   @SuppressWarnings("ReferenceEquality") // One object stands for a table throughout a pull.
   public void accept(Change change) {
-    Staging staging = current;
+    ChangeStager staging = current;
     if (staging == null || change.table() != currentTable) {
       if (staging != null) {
         staging.flush();
       }
       staging =
           staged.computeIfAbsent(
-              change.table().name(), source -> new Staging(link, destination(source), replaced));
+              change.table().name(),
+              source -> new ChangeStager(link, destination(source), replaced));
       current = staging;
       currentTable = change.table();
     }
@@ -121,15 +125,15 @@ public final class PendingPull implements AutoCloseable {
     Set<TableName> touched =
         options.verification() == SyncOptions.Verification.NONE ? staged.keySet() : tables.keySet();
     if (!touched.isEmpty()) {
-      link.writes()
-          .requireRoom(
+      link.writer()
+          .requireCapacity(
               touched.stream()
                   .map(source -> requireNonNull(tables.get(source)).target().name())
                   .toList(),
               0);
     }
-    List<Merge> intoLoadTables = new ArrayList<>();
-    List<Merge> merges = new ArrayList<>(waiting.values());
+    List<StagedChanges> intoLoadTables = new ArrayList<>();
+    List<StagedChanges> merges = new ArrayList<>(waiting.values());
     staged.forEach(
         (source, staging) ->
             (waiting.containsKey(source) ? intoLoadTables : merges).add(staging.finish()));
@@ -141,17 +145,18 @@ public final class PendingPull implements AutoCloseable {
             .plus(1, ChronoUnit.MICROS);
     now =
         Collections.max(
-            List.of(link.session().dictionary().now().truncatedTo(ChronoUnit.MICROS), least));
-    new Merger(link, now).run(intoLoadTables, any -> List.of(), () -> {});
+            List.of(
+                link.session().dictionary().serverTime().truncatedTo(ChronoUnit.MICROS), least));
+    new MergeRunner(link, now).run(intoLoadTables, any -> List.of(), () -> {});
     written = run(merges, now);
   }
 
-  private Counts run(List<Merge> merges, Instant time) {
+  private Counts run(List<StagedChanges> merges, Instant time) {
     Map<TableName, List<Dictionary.ForeignKey>> inForce =
         hold.schema()
             .foreignKeysInForce(
                 merges.stream().map(merge -> merge.destination().table().name()).toList());
-    return new Merger(link, time)
+    return new MergeRunner(link, time)
         .run(merges, table -> inForce.getOrDefault(table, List.of()), () -> {});
   }
 
@@ -176,8 +181,8 @@ public final class PendingPull implements AutoCloseable {
     changes.putAll(hold.origins().changes(watermark, tables.keySet()));
     tables.values().stream()
         .map(TargetSchema.Followed::description)
-        .filter(known -> known.standing() != Description.Standing.SYNCED)
-        .forEach(known -> changes.putAll(known.with(Description.Standing.SYNCED).asChange()));
+        .filter(known -> known.standing() != SyncedTableState.Status.SYNCED)
+        .forEach(known -> changes.putAll(known.with(SyncedTableState.Status.SYNCED).asChange()));
     finish(changes, requireNonNull(now));
     if (!waiting.isEmpty()) {
       hold.landings().dropLeftovers();
@@ -191,8 +196,8 @@ public final class PendingPull implements AutoCloseable {
   // In a transaction of its own, since creating a scratch table commits on Oracle. The lock keeps
   // the target as it was compared.
   private void repair(Instant time) {
-    link.writes().begin();
-    List<Merge> repairs = verifier.repairs(replaced);
+    link.writer().begin();
+    List<StagedChanges> repairs = verifier.repairs(replaced);
     written = written.plus(run(repairs, time));
     verifier.checkRepairs(repairs);
     finish(new HashMap<>(), time);
@@ -203,7 +208,7 @@ public final class PendingPull implements AutoCloseable {
       changes.put(SyncState.CLOCK, time.toString());
     }
     hold.state().commit(link, changes);
-    link.writes().dropScratch();
+    link.writer().dropStagingTables();
   }
 
   public VerificationReport verification() {
@@ -222,6 +227,6 @@ public final class PendingPull implements AutoCloseable {
   public void close() {
     verifier.close();
     link.session().rollback();
-    link.writes().dropScratch();
+    link.writer().dropStagingTables();
   }
 }

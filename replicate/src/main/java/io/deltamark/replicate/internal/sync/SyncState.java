@@ -6,15 +6,16 @@ import io.deltamark.core.Database;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Hashes;
-import io.deltamark.core.internal.OwnNames;
-import io.deltamark.core.internal.Session;
-import io.deltamark.core.internal.Sql;
-import io.deltamark.core.internal.SqlTemplate;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
+import io.deltamark.core.internal.values.StableHash;
 import io.deltamark.extract.Watermark;
 import io.deltamark.replicate.SyncOptions;
-import io.deltamark.replicate.internal.Link;
-import io.deltamark.replicate.internal.TableLayout;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.engine.TableLayout;
+import io.deltamark.replicate.internal.sqltarget.SyncLockAcquirer;
 import java.time.DateTimeException;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +40,7 @@ public final class SyncState {
   private static final List<String> GUARDED = List.of(HOLDER, WATERMARK, PROGRESS);
   private static final int FORMAT_VERSION = 1;
 
-  private final Link link;
+  private final EngineSession link;
   private final TableName name;
   private final Sql table;
   private final String token = UUID.randomUUID().toString();
@@ -47,13 +48,13 @@ public final class SyncState {
   private volatile @Nullable Watermark watermark;
 
   /** Creates the table if need be, and takes its lock. */
-  SyncState(Link link, String home, SyncOptions options) {
+  SyncState(EngineSession link, String home, SyncOptions options) {
     this.link = link;
-    this.name = new TableName(home, link.dialect().fold(OwnNames.SYNC));
+    this.name = new TableName(home, link.dialect().foldCase(ReservedNames.SYNC));
     this.table = link.dialect().table(name);
     create();
-    TargetLock.take(link, name, options);
-    link.writes().begin();
+    SyncLockAcquirer.acquire(link, name, options);
+    link.writer().begin();
     // This waits for a commit that a killed sync had begun, so what is read next is final.
     put(link, HOLDER, token);
     link.session()
@@ -85,7 +86,7 @@ public final class SyncState {
                   .with(
                       "number_type", type(ColumnType.of(ColumnType.Kind.INTEGER, Integer.SIZE), 0))
                   .with("text_type", type(ColumnType.of(ColumnType.Kind.TEXT), 0))
-                  .with("options", link.writes().tableOptions())
+                  .with("options", link.writer().tableOptions())
                   .render());
     } catch (FailureException e) {
       // Another sync may have been quicker.
@@ -99,7 +100,7 @@ public final class SyncState {
     Column column = new Column("c", type, "", false, "");
     return Sql.of(
         link.types()
-            .nearest(
+            .nearestType(
                 column,
                 new TableLayout(List.of(column), keyWidth > 0 ? List.of("c") : List.of(), false)));
   }
@@ -139,7 +140,7 @@ public final class SyncState {
     return changedRow(link, Sql.EMPTY).isEmpty();
   }
 
-  private Optional<String> changedRow(Link via, Sql locking) {
+  private Optional<String> changedRow(EngineSession via, Sql locking) {
     Map<String, String> stored = new HashMap<>();
     via.session()
         .forEach(
@@ -158,7 +159,7 @@ public final class SyncState {
 
   /** The name of a row about one of the source's tables. */
   static String item(String kind, TableName source) {
-    return kind + ":" + Hashes.hex(24, List.of(source.schema(), source.name()));
+    return kind + ":" + StableHash.hex(24, List.of(source.schema(), source.name()));
   }
 
   <T> Optional<T> parsed(String item, Function<String, T> parser) {
@@ -188,7 +189,7 @@ public final class SyncState {
 
   /** Writes rows in a transaction of their own. An empty content removes its row. */
   void store(Map<String, String> changes) {
-    link.writes().begin();
+    link.writer().begin();
     try {
       commit(link, changes);
     } finally {
@@ -199,7 +200,7 @@ public final class SyncState {
   /**
    * Writes rows as the last act of a transaction, on any connection to the target, and commits it.
    */
-  void commit(Link via, Map<String, String> changes) {
+  void commit(EngineSession via, Map<String, String> changes) {
     Optional<String> changed = changedRow(via, Sql.of(" FOR UPDATE"));
     if (changed.isPresent()) {
       throw FailureException.passing(
@@ -225,7 +226,7 @@ public final class SyncState {
     }
   }
 
-  private void put(Link via, String item, String content) {
+  private void put(EngineSession via, String item, String content) {
     Session session = via.session();
     if (content.isEmpty()) {
       session.update(Sql.of("DELETE FROM %s WHERE item = %s", table, Sql.bind(item)));

@@ -4,17 +4,17 @@ import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dictionary;
-import io.deltamark.core.internal.Outside;
+import io.deltamark.core.internal.catalog.DataOutsideTable;
+import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.replicate.Replacement;
 import io.deltamark.replicate.SyncOptions;
-import io.deltamark.replicate.internal.Link;
-import io.deltamark.replicate.internal.Names;
-import io.deltamark.replicate.internal.Writes;
-import io.deltamark.replicate.internal.write.Destination;
-import io.deltamark.replicate.internal.write.Keeping;
-import io.deltamark.replicate.internal.write.Merger;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.engine.MergeWriter;
+import io.deltamark.replicate.internal.merge.MergeRunner;
+import io.deltamark.replicate.internal.merge.MergeTarget;
+import io.deltamark.replicate.internal.value.ColumnNames;
+import io.deltamark.replicate.internal.value.RetentionMode;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 
 /** Finds or creates the target's table for each of the source's, and keeps its columns in line. */
 final class TargetSchema {
-  private final Link link;
+  private final EngineSession link;
   private final SyncState state;
   private final String home;
   private final boolean sameEngine;
@@ -40,10 +40,10 @@ final class TargetSchema {
   private boolean knownApart;
 
   /** A source table with its target. */
-  record Followed(PulledTable source, Table target, Description description) {}
+  record Followed(PulledTable source, Table target, SyncedTableState description) {}
 
   TargetSchema(
-      Link link,
+      EngineSession link,
       SyncState state,
       String home,
       boolean sameEngine,
@@ -56,7 +56,7 @@ final class TargetSchema {
     this.sameEngine = sameEngine;
     this.options = options;
     state
-        .all(Description.KIND, Description::parse)
+        .all(SyncedTableState.KIND, SyncedTableState::parse)
         .forEach(known -> claimedBy.put(known.target(), known.source()));
   }
 
@@ -65,30 +65,32 @@ final class TargetSchema {
     List<TableName> existing =
         tables.stream().allMatch(table -> stored(table).isPresent())
             ? List.of()
-            : link.session().dictionary().tables().stream().map(Dictionary.Entry::name).toList();
-    List<Description> descriptions =
+            : link.session().dictionary().tables().stream()
+                .map(Dictionary.ListedTable::name)
+                .toList();
+    List<SyncedTableState> descriptions =
         tables.stream()
             .map(table -> stored(table).orElseGet(() -> fresh(table, existing, tables)))
             .toList();
     Map<TableName, Table> targets =
         link.session()
             .dictionary()
-            .describe(descriptions.stream().map(Description::target).toList());
+            .describe(descriptions.stream().map(SyncedTableState::target).toList());
     List<TableName> whole =
         IntStream.range(0, tables.size())
             .filter(i -> tables.get(i).resetCause().isPresent())
             .mapToObj(i -> descriptions.get(i).target())
             .toList();
     if (!whole.isEmpty()) {
-      link.writes()
-          .requireRoom(
+      link.writer()
+          .requireCapacity(
               whole, (int) whole.stream().filter(table -> !targets.containsKey(table)).count());
     }
-    List<TableDdl> work =
+    List<TableEvolution> work =
         IntStream.range(0, tables.size())
             .mapToObj(
                 i ->
-                    new TableDdl(
+                    new TableEvolution(
                         link,
                         state,
                         options,
@@ -97,17 +99,18 @@ final class TargetSchema {
                         descriptions.get(i),
                         targets.get(descriptions.get(i).target())))
             .toList();
-    work.forEach(TableDdl::requirePossible);
-    return work.stream().map(TableDdl::run).toList();
+    work.forEach(TableEvolution::requirePossible);
+    return work.stream().map(TableEvolution::run).toList();
   }
 
-  private Optional<Description> stored(PulledTable table) {
-    return state.parsed(SyncState.item(Description.KIND, table.name()), Description::parse);
+  private Optional<SyncedTableState> stored(PulledTable table) {
+    return state.parsed(
+        SyncState.item(SyncedTableState.KIND, table.name()), SyncedTableState::parse);
   }
 
-  private Description fresh(
+  private SyncedTableState fresh(
       PulledTable table, List<TableName> existing, List<PulledTable> siblings) {
-    boolean keepsSchema = options.schema().isEmpty() && sameEngine && link.writes().keepsSchemas();
+    boolean keepsSchema = options.schema().isEmpty() && sameEngine && link.writer().keepsSchemas();
     TableName exact =
         new TableName(keepsSchema ? table.name().schema() : home, table.name().name());
     // Databases fold names differently, so ORDERS from one is the orders of another.
@@ -140,12 +143,12 @@ final class TargetSchema {
           "it would go to " + target + ", as " + rival + " does",
           "Sync each schema to a --target-schema of its own");
     }
-    return new Description(
+    return new SyncedTableState(
         table.name(),
         target,
         options.isHistory(),
         options.deletes(),
-        Description.Standing.NEW,
+        SyncedTableState.Status.NEW,
         table.key(),
         List.of());
   }
@@ -176,18 +179,19 @@ final class TargetSchema {
     }
   }
 
-  Destination destination(Followed table) {
+  MergeTarget destination(Followed table) {
     PulledTable source = table.source();
-    Writes.Constraints constraints = link.writes().constraints(table.target().name());
+    MergeWriter.Constraints constraints = link.writer().constraints(table.target().name());
     Set<String> generated = constraints.generated();
     TableName name = table.target().name();
-    Outside outside = link.session().dictionary().outside(name);
+    DataOutsideTable outside = link.session().dictionary().dataOutside(name);
     Map<String, Column> columns = new LinkedHashMap<>();
     Map<String, Replacement> rules = new HashMap<>();
     Set<String> untracked = new LinkedHashSet<>();
     for (Column column : source.columns()) {
       Column target =
-          Names.match(table.target().columns(), column.name(), source.columns()).orElseThrow();
+          ColumnNames.match(table.target().columns(), column.name(), source.columns())
+              .orElseThrow();
       boolean inKey = source.key().contains(column.name());
       if (!generated.contains(target.name())) {
         columns.put(column.name(), target);
@@ -205,7 +209,7 @@ final class TargetSchema {
         untracked.add(column.name());
       }
     }
-    return new Destination(
+    return new MergeTarget(
         source.name().toString(),
         table.target(),
         // A table that routes its inserts keeps the mirrored rows in its children.
@@ -215,7 +219,7 @@ final class TargetSchema {
         constraints.insertOnly(),
         columns,
         source.key(),
-        new Keeping(options.isHistory(), options.deletes(), options.isHistory()),
+        new RetentionMode(options.isHistory(), options.deletes(), options.isHistory()),
         untracked,
         rules,
         sameEngine);
@@ -227,8 +231,8 @@ final class TargetSchema {
    */
   Map<TableName, List<Dictionary.ForeignKey>> foreignKeysInForce(Collection<TableName> tables) {
     Map<TableName, List<Dictionary.ForeignKey>> keys = new HashMap<>();
-    if (link.writes().enforcesForeignKeys()) {
-      tables.forEach(table -> keys.put(table, Merger.foreignKeys(link, table)));
+    if (link.writer().enforcesForeignKeys()) {
+      tables.forEach(table -> keys.put(table, MergeRunner.foreignKeys(link, table)));
     }
     Optional<Dictionary.ForeignKey> cascade =
         keys.values().stream()
@@ -238,7 +242,7 @@ final class TargetSchema {
     if (cascade.isEmpty()) {
       return keys;
     }
-    if (link.writes().suspendForeignKeys()) {
+    if (link.writer().suspendForeignKeys()) {
       return Map.of();
     }
     throw new RefusedException(

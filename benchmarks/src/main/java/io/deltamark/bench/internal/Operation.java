@@ -1,8 +1,0 @@
-package io.deltamark.bench.internal;
-
-/** What a workload does to its rows. */
-public enum Operation {
-  INSERT,
-  UPDATE,
-  DELETE
-}

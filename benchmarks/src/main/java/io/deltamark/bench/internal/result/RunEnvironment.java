@@ -1,0 +1,74 @@
+package io.deltamark.bench.internal.result;
+
+import io.deltamark.bench.internal.server.BenchServer;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.text.Printable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Where and when a run took place.
+ *
+ * @param machine the one that the benchmark ran on, which is the server's only if it is a throwaway
+ * @param throwawaySettings what differs from the defaults, on a server of the benchmark's own
+ */
+public record RunEnvironment(
+    Instant started,
+    String server,
+    String machine,
+    Optional<Map<String, String>> throwawaySettings) {
+
+  public static RunEnvironment of(
+      Session session, Optional<Map<String, String>> throwawaySettings) {
+    try {
+      DatabaseMetaData database = session.connection().getMetaData();
+      String version = database.getDatabaseProductVersion().lines().findFirst().orElse("");
+      String product = database.getDatabaseProductName();
+      return new RunEnvironment(
+          Instant.now().truncatedTo(ChronoUnit.SECONDS),
+          Printable.escape(
+              version.startsWith(product) ? version : product + " " + version.split("[ -]")[0]),
+          describeMachine(),
+          throwawaySettings);
+    } catch (SQLException e) {
+      throw session.translate(e);
+    }
+  }
+
+  /** The server and the machine, in a line. */
+  public String summary() {
+    return throwawaySettings.isPresent()
+        ? server + ", throwaway, on " + machine
+        : server + ", measured from " + machine;
+  }
+
+  private static String describeMachine() {
+    return "%s × %s, %s, %s"
+        .formatted(
+            Runtime.getRuntime().availableProcessors(),
+            processor(),
+            UnitFormat.bytes((double) BenchServer.physicalMemory()),
+            System.getProperty("os.name"));
+  }
+
+  private static String processor() {
+    String architecture = System.getProperty("os.arch");
+    try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+      return lines
+          .filter(line -> line.startsWith("model name"))
+          .map(line -> line.substring(line.indexOf(':') + 1).strip().replace("(R)", ""))
+          .findFirst()
+          .orElse(architecture);
+    } catch (IOException notLinux) {
+      return architecture;
+    }
+  }
+}

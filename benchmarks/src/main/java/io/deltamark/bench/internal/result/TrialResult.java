@@ -1,0 +1,43 @@
+package io.deltamark.bench.internal.result;
+
+import io.deltamark.bench.Variant;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/**
+ * What one trial measured.
+ *
+ * @param round the same for the variants that ran side by side
+ * @param captured the changes that the check found recorded
+ */
+public record TrialResult(
+    WriteTask task,
+    Variant variant,
+    int round,
+    long rows,
+    long captured,
+    double nanos,
+    OptionalLong logBytes,
+    OptionalDouble hotShare,
+    DeferredCost aftermath) {
+
+  /**
+   * What the writes cost later.
+   *
+   * @param storedBytes the room that they took until they were purged
+   * @param nanos the time of sealing and purge
+   * @param logBytes the log that sealing and purge wrote
+   */
+  public record DeferredCost(long storedBytes, long nanos, long logBytes) {
+    public static final DeferredCost NONE = new DeferredCost(0, 0, 0);
+  }
+
+  public TrialResult withNanos(double time) {
+    return new TrialResult(
+        task, variant, round, rows, captured, time, logBytes, hotShare, aftermath);
+  }
+
+  public TrialResult withDeferredCost(DeferredCost later) {
+    return new TrialResult(task, variant, round, rows, captured, nanos, logBytes, hotShare, later);
+  }
+}

@@ -1,0 +1,38 @@
+package io.deltamark.bench.internal.timing;
+
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** JMH's entry: each iteration times the next trial of a {@link TrialSchedule} in this process. */
+// JMH keeps a state of wider scope in a static field, where it outlives a run that failed.
+@State(Scope.Thread)
+@BenchmarkMode(Mode.SingleShotTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+public class WriteBenchmark {
+  @Param("")
+  public String schedule;
+
+  @Setup(Level.Iteration)
+  public void prepare() {
+    TrialSchedule.running(schedule).prepareTrial();
+  }
+
+  @Benchmark
+  public void write() {
+    TrialSchedule.running(schedule).runTrial();
+  }
+
+  @TearDown(Level.Iteration)
+  public void check() {
+    TrialSchedule.running(schedule).finishTrial();
+  }
+}

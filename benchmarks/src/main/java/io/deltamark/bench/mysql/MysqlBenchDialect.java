@@ -1,0 +1,118 @@
+package io.deltamark.bench.mysql;
+
+import io.deltamark.bench.internal.result.WriteCounts;
+import io.deltamark.bench.internal.scratch.BenchDialect;
+import io.deltamark.core.CaptureMode;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.mysql.MysqlDialect;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The benchmark on MariaDB and MySQL. */
+public final class MysqlBenchDialect implements BenchDialect {
+  @Override
+  public boolean serves(Dialect dialect) {
+    return dialect instanceof MysqlDialect;
+  }
+
+  @Override
+  public String requiredRights(boolean readsUserTables) {
+    return "ALL on "
+        + OWN_SCHEMA
+        + ".*, and the global rights that install needs"
+        + (readsUserTables
+            ? "; SELECT on your tables and, for write rates, on performance_schema"
+            : "");
+  }
+
+  @Override
+  public boolean tryLock(Session guard) {
+    return guard.one(Sql.of("SELECT GET_LOCK('" + OWN_SCHEMA + "', 0)"), row -> row.getInt(1) == 1);
+  }
+
+  @Override
+  public void unlock(Session guard) {
+    guard.execute(Sql.of("DO RELEASE_LOCK('" + OWN_SCHEMA + "')"));
+  }
+
+  @Override
+  public void createScratch(Session session) {
+    session.execute(Sql.of("CREATE DATABASE " + OWN_SCHEMA));
+  }
+
+  @Override
+  public void dropScratch(Session session) {
+    session.execute(Sql.of("DROP DATABASE IF EXISTS " + OWN_SCHEMA));
+  }
+
+  @Override
+  public OptionalLong logPosition(List<Session> writers) {
+    return writers
+        .get(0)
+        .first(template("log-position").render(), row -> OptionalLong.of(row.getLong(2)))
+        .orElse(OptionalLong.empty());
+  }
+
+  @Override
+  public Optional<WriteCounts> writeCounts(Session session, TableName table) {
+    if (isOn(session, "performance_schema")) {
+      long uptime = session.one(Sql.of("SHOW GLOBAL STATUS LIKE 'Uptime'"), row -> row.getLong(2));
+      Sql counts = catalogQuery("write-counts", table).with("seconds", Sql.number(uptime)).render();
+      Optional<WriteCounts> found =
+          session.ifAccessible(() -> session.first(counts, WriteCounts::read));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return isOn(session, "userstat")
+        ? session.first(catalogQuery("changed-rows", table).render(), WriteCounts::read)
+        : Optional.empty();
+  }
+
+  private static boolean isOn(Session session, String variable) {
+    return session
+        .first(Sql.of("SHOW GLOBAL VARIABLES LIKE '" + variable + "'"), row -> row.getString(2))
+        .filter("ON"::equals)
+        .isPresent();
+  }
+
+  @Override
+  public String statisticsAdvice() {
+    return "Turn performance_schema on and grant SELECT on it or, on MariaDB, SET GLOBAL userstat = 1.";
+  }
+
+  @Override
+  public long tableBytes(Session session, TableName table) {
+    // The catalog's sizes are those of the last analysis.
+    session.execute(Sql.of("ANALYZE TABLE %s", session.dialect().table(table)));
+    return BenchDialect.super.tableBytes(session, table);
+  }
+
+  @Override
+  public List<String> copyStructure(Session session, Table original, TableName copy) {
+    session.execute(
+        Sql.of(
+            "CREATE TABLE %s LIKE %s",
+            session.dialect().table(copy), session.dialect().table(original.name())));
+    return session.list(catalogQuery("writable-columns", copy).render(), row -> row.getString(1));
+  }
+
+  @Override
+  public boolean logsChangedKeys(CaptureMode mode) {
+    return mode != CaptureMode.CLOCK;
+  }
+
+  @Override
+  public @Nullable Object readStamp(ResultSet row) throws SQLException {
+    // As text it does not pass through the JVM's zone.
+    return row.getString(1);
+  }
+}

@@ -1,0 +1,113 @@
+package io.deltamark.bench.pull.harness;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.BitSet;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * What an output must hold of the reference table: each of these rows once, whole and current, and
+ * no other. It reads any format that has one JSON row a line.
+ *
+ * @param revision by id, what {@link ReferenceTable#update} last gave the row
+ */
+public record ExpectedRows(BitSet upserts, BitSet deletes, LongUnaryOperator revision) {
+  private static final String ID = "\"object_id\":";
+  private static final String REVISED_ID = "\"data_object_id\":";
+  private static final String LAST_COLUMN = "\"sharded\":\"N\"";
+
+  /** The rows from 1 to {@code rows}. */
+  public static ExpectedRows all(int rows, long revision) {
+    BitSet ids = new BitSet();
+    ids.set(1, rows + 1);
+    return new ExpectedRows(ids, new BitSet(), id -> revision);
+  }
+
+  public static ExpectedRows none() {
+    return all(0, 0);
+  }
+
+  /** The id of the row in a line. */
+  public static int id(String line) {
+    return Math.toIntExact(number(line, ID));
+  }
+
+  /** The value that shows the revision of the row in a line, which must be whole. */
+  static long revisedId(String line) {
+    long value = number(line, REVISED_ID);
+    if (!line.contains(LAST_COLUMN) || !line.endsWith("}")) {
+      throw wrong("a row is cut short", line);
+    }
+    return value;
+  }
+
+  /** Checks the output of a pull, which must also end in a watermark. */
+  public void checkPull(InputStream output) throws IOException {
+    String last = scan(output);
+    if (!last.startsWith("{\"op\":\"watermark\"")) {
+      throw wrong("it does not end in a watermark", last);
+    }
+  }
+
+  /** Checks the output of another program. */
+  public void checkRows(InputStream output) throws IOException {
+    scan(output);
+  }
+
+  private String scan(InputStream output) throws IOException {
+    BitSet upsertsLeft = (BitSet) upserts.clone();
+    BitSet deletesLeft = (BitSet) deletes.clone();
+    BufferedReader lines = new BufferedReader(new InputStreamReader(output, ISO_8859_1), 1 << 16);
+    String last = "";
+    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      if (line.startsWith("{\"op\":\"delete\"")) {
+        tick(deletesLeft, line);
+      } else if (line.contains(ID)) {
+        int id = tick(upsertsLeft, line);
+        if (revisedId(line) != id + revision.applyAsLong(id)) {
+          throw wrong("a row is out of date", line);
+        }
+      }
+      last = line;
+    }
+    if (!upsertsLeft.isEmpty() || !deletesLeft.isEmpty()) {
+      throw wrong(
+          upsertsLeft.cardinality()
+              + " rows and "
+              + deletesLeft.cardinality()
+              + " deletes are missing",
+          last);
+    }
+    return last;
+  }
+
+  private static int tick(BitSet left, String line) {
+    int id = id(line);
+    if (!left.get(id)) {
+      throw wrong("a row came twice, or had not changed", line);
+    }
+    left.clear(id);
+    return id;
+  }
+
+  private static long number(String line, String member) {
+    int start = line.indexOf(member) + member.length();
+    int end = start;
+    while (end < line.length() && Character.isDigit(line.charAt(end))) {
+      end++;
+    }
+    if (start < member.length() || end == start) {
+      throw wrong("a row lacks " + member, line);
+    }
+    return Long.parseLong(line, start, end, 10);
+  }
+
+  private static IllegalStateException wrong(String problem, String line) {
+    return new IllegalStateException(
+        "The output is wrong: " + problem + ". Last line read: " + line);
+  }
+}

@@ -1,0 +1,61 @@
+package io.deltamark.bench.pull.harness;
+
+import io.deltamark.bench.ObjectsTable;
+import io.deltamark.core.CaptureMode;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.sql.Sql;
+
+/** A reference table in a lab, with the writes that experiments make to it. */
+public final class ReferenceTable {
+  private final PullFixture lab;
+  private final TableName name;
+  private final ObjectsTable objects;
+
+  /** Creates the table, empty. */
+  public ReferenceTable(PullFixture lab, String name) {
+    this.lab = lab;
+    this.name = new TableName(lab.schema(), name);
+    this.objects = new ObjectsTable(lab.session(), this.name);
+    objects.create();
+  }
+
+  /** A table in {@code stamp} mode with rows from 1, vacuumed and written to disk. */
+  public static ReferenceTable createFilled(PullFixture lab, int rows) {
+    ReferenceTable table = new ReferenceTable(lab, "objects");
+    lab.install(table.name(), CaptureMode.STAMP);
+    table.fill(1, rows);
+    lab.vacuumAndCheckpoint();
+    return table;
+  }
+
+  public String name() {
+    return name.name();
+  }
+
+  public Sql sql() {
+    return lab.session().dialect().table(name);
+  }
+
+  public void fill(long first, long last) {
+    objects.fill(first, last);
+  }
+
+  /** The UPDATE that gives rows a revision, which shows in the output; new rows have 0. */
+  public Sql updateStatement(long revision, Sql condition) {
+    return Sql.of(
+        "UPDATE %s SET data_object_id = object_id + %s WHERE %s",
+        sql(), Sql.number(revision), condition);
+  }
+
+  public void update(long revision, Sql condition) {
+    lab.session().execute(updateStatement(revision, condition));
+  }
+
+  void delete(long first, long last) {
+    lab.session()
+        .execute(
+            Sql.of(
+                "DELETE FROM %s WHERE object_id BETWEEN %s AND %s",
+                sql(), Sql.number(first), Sql.number(last)));
+  }
+}

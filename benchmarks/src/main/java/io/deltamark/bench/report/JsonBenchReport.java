@@ -1,0 +1,117 @@
+package io.deltamark.bench.report;
+
+import io.deltamark.bench.internal.result.BenchResults;
+import io.deltamark.bench.internal.result.DailyCostForecast;
+import io.deltamark.bench.internal.result.DmlOperation;
+import io.deltamark.bench.internal.result.MedianRange;
+import io.deltamark.bench.internal.result.RunEnvironment;
+import io.deltamark.bench.internal.result.TableResults;
+import io.deltamark.bench.internal.result.TrialResult;
+import io.deltamark.bench.internal.result.VariantComparison;
+import io.deltamark.bench.internal.result.VariantCost;
+import io.deltamark.bench.internal.result.WriteCounts;
+import io.deltamark.core.text.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The findings as JSON. Members may be added within a format version, but never change. */
+public final class JsonBenchReport {
+  private static final int FORMAT_VERSION = 1;
+
+  private JsonBenchReport() {}
+
+  public static String of(BenchResults findings) {
+    RunEnvironment setting = findings.setting();
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("format_version", FORMAT_VERSION);
+    json.put("started", setting.started().toString());
+    json.put("server", setting.server());
+    json.put("machine", setting.machine());
+    setting.throwawaySettings().ifPresent(settings -> json.put("throwaway_settings", settings));
+    json.put("tables", findings.sections().stream().map(JsonBenchReport::section).toList());
+    return Json.write(json) + "\n";
+  }
+
+  private static Map<String, Object> section(TableResults section) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    section
+        .table()
+        .ifPresent(
+            table -> {
+              json.put("schema", table.schema());
+              json.put("table", table.name());
+            });
+    json.put("workloads", section.comparisons().stream().map(JsonBenchReport::comparison).toList());
+    section.forecast().ifPresent(forecast -> json.put("per_day", forecast(forecast)));
+    json.put("notes", section.notes());
+    return json;
+  }
+
+  private static Map<String, Object> comparison(VariantComparison comparison) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("workload", comparison.task().id());
+    json.put("rows", comparison.rows());
+    json.put("variants", comparison.costs().stream().map(JsonBenchReport::cost).toList());
+    return json;
+  }
+
+  private static Map<String, Object> cost(VariantCost cost) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("variant", cost.variant().toString());
+    json.put("seconds", spread(cost.seconds()));
+    json.put("ratio", spread(cost.ratio()));
+    json.put("added_micros_per_row", spread(cost.addedMicrosPerRow()));
+    cost.logBytesPerRow().ifPresent(bytes -> json.put("log_bytes_per_row", spread(bytes)));
+    cost.hotShare().ifPresent(share -> json.put("hot_share", spread(share)));
+    json.put("runs", cost.samples().stream().map(JsonBenchReport::run).toList());
+    return json;
+  }
+
+  private static Map<String, Object> run(TrialResult sample) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("round", sample.round());
+    json.put("seconds", round(sample.nanos() / 1e9));
+    json.put("captured", sample.captured());
+    sample.logBytes().ifPresent(bytes -> json.put("log_bytes", bytes));
+    return json;
+  }
+
+  private static Map<String, Object> forecast(DailyCostForecast forecast) {
+    WriteCounts writes = forecast.writes();
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("inserts", round(writes.perDay(DmlOperation.INSERT)));
+    json.put("updates", round(writes.perDay(DmlOperation.UPDATE)));
+    json.put("deletes", round(writes.perDay(DmlOperation.DELETE)));
+    json.put("counted_over_seconds", round(writes.seconds()));
+    json.put("variants", forecast.modes().stream().map(JsonBenchReport::mode).toList());
+    return json;
+  }
+
+  private static Map<String, Object> mode(DailyCostForecast.VariantForecast mode) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("variant", mode.variant().toString());
+    json.put("in_bulk", day(mode.inBulk()));
+    json.put("row_by_row", day(mode.rowByRow()));
+    return json;
+  }
+
+  private static Map<String, Object> day(DailyCostForecast.DailyCost day) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("cpu_seconds", round(day.seconds()));
+    day.logBytes().ifPresent(bytes -> json.put("log_bytes", Math.round(bytes)));
+    json.put("storage_bytes", Math.round(day.storedBytes()));
+    return json;
+  }
+
+  private static Map<String, Object> spread(MedianRange spread) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("median", round(spread.median()));
+    json.put("min", round(spread.min()));
+    json.put("max", round(spread.max()));
+    return json;
+  }
+
+  private static double round(double value) {
+    return Math.rint(value * 1e6) / 1e6;
+  }
+}

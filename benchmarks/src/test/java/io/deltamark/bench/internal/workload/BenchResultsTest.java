@@ -1,0 +1,150 @@
+package io.deltamark.bench.internal.workload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.deltamark.bench.Variant;
+import io.deltamark.bench.internal.result.BenchResults;
+import io.deltamark.bench.internal.result.DailyCostForecast;
+import io.deltamark.bench.internal.result.MedianRange;
+import io.deltamark.bench.internal.result.RunEnvironment;
+import io.deltamark.bench.internal.result.TableResults;
+import io.deltamark.bench.internal.result.TrialResult;
+import io.deltamark.bench.internal.result.VariantComparison;
+import io.deltamark.bench.internal.result.VariantCost;
+import io.deltamark.bench.internal.result.WriteCounts;
+import io.deltamark.bench.internal.result.WriteTask;
+import io.deltamark.bench.internal.timing.TrialSchedule;
+import io.deltamark.bench.report.HtmlBenchReport;
+import io.deltamark.bench.report.OverheadChart;
+import io.deltamark.bench.report.TextBenchReport;
+import io.deltamark.core.TableName;
+import java.io.ByteArrayInputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+
+/** The arithmetic between samples and reports, on figures that are made up. */
+class BenchResultsTest {
+  private static final int ROWS = 1_000;
+
+  @Test
+  void aRunIsComparedWithTheBareRunOfItsOwnRound() {
+    // The machine slows to a quarter of its speed, and the trigger always doubles the time.
+    WriteTask task = BulkStatementTrials.UPDATE;
+    List<TrialResult> samples =
+        List.of(
+            sample(task, Variant.NONE, 1, 1),
+            sample(task, Variant.LOG, 1, 2),
+            sample(task, Variant.LOG, 2, 8),
+            sample(task, Variant.NONE, 2, 4));
+
+    VariantCost log = VariantComparison.of(samples).get(0).withTriggers().get(0);
+
+    assertThat(log.ratio()).isEqualTo(new MedianRange(2, 2, 2));
+    assertThat(log.addedMicrosPerRow()).isEqualTo(new MedianRange(2.5, 1, 4));
+  }
+
+  @Test
+  void aDaysCostIsEachOperationsRateTimesItsCostWithSealingAndPurge() {
+    // Counted over half a day: 2, 4 and 6 million rows a day.
+    WriteCounts writes = new WriteCounts(1_000_000, 2_000_000, 3_000_000, 43_200);
+
+    DailyCostForecast.VariantForecast log =
+        DailyCostForecast.of(writes, comparisons()).modes().get(0);
+
+    // In bulk 1, 2 and 3 µs a row; row by row 4, 5 and 6; and 1 for sealing and purge.
+    assertThat(log.inBulk().seconds()).isCloseTo(2 * 2 + 4 * 3 + 6 * 4, within(1e-6));
+    assertThat(log.rowByRow().seconds()).isCloseTo(2 * 5 + 4 * 6 + 6 * 7, within(1e-6));
+    assertThat(log.inBulk().logBytes()).hasValue((2 * 15 + 4 * 25 + 6 * 35) * 1e6);
+    assertThat(log.inBulk().storedBytes()).isEqualTo(12e6 * 8);
+  }
+
+  @Test
+  void countersThatWereResetDuringARunGiveNoNegativeRate() {
+    WriteCounts earlier = new WriteCounts(5, 50, 0, 0);
+
+    assertThat(new WriteCounts(7, 60, 1, 0).since(earlier, 9))
+        .isEqualTo(new WriteCounts(2, 10, 1, 9));
+    assertThat(new WriteCounts(7, 3, 1, 0).since(earlier, 9))
+        .isEqualTo(new WriteCounts(7, 3, 1, 9));
+  }
+
+  @Test
+  void namesStayTextAndThePageLoadsNothing() throws Exception {
+    RunEnvironment setting =
+        new RunEnvironment(Instant.EPOCH, "A & <B>", "machine", Optional.empty());
+    TableResults section =
+        new TableResults(
+            Optional.of(new TableName("shop", "<script>\u001b[2J")),
+            comparisons(),
+            Optional.empty(),
+            List.of());
+    BenchResults findings = new BenchResults(setting, List.of(section));
+
+    assertThat(HtmlBenchReport.of(findings))
+        .contains("&lt;script&gt;", "<svg", "<td>2.00</td>")
+        .doesNotContain("<script", "src=", "href=");
+    assertThat(TextBenchReport.of(findings)).contains("<script>").doesNotContain("\u001b");
+    assertThat(
+            DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new ByteArrayInputStream(OverheadChart.summary(findings).getBytes(UTF_8)))
+                .getDocumentElement()
+                .getTextContent())
+        .contains("A & <B>", "3.00 µs, 4.00×");
+  }
+
+  @Test
+  void eachRoundStartsWithAnotherVariant() {
+    List<String> turns = new ArrayList<>();
+
+    TrialSchedule unused =
+        new TrialSchedule(
+            "",
+            List.of(Variant.NONE, Variant.STAMP, Variant.LOG),
+            2,
+            (variant, warmUp) -> {
+              turns.add(warmUp ? "(" + variant + ")" : variant.toString());
+              return List.of();
+            },
+            line -> {});
+
+    assertThat(String.join(" ", turns))
+        .isEqualTo("(none) (stamp) (log) stamp log none log none stamp");
+  }
+
+  private static List<VariantComparison> comparisons() {
+    List<TrialResult> samples = new ArrayList<>();
+    int added = 1;
+    for (WriteTask task :
+        Stream.concat(TableCopyTrials.BULK.stream(), TableCopyTrials.SINGLE.stream()).toList()) {
+      samples.add(sample(task, Variant.NONE, 1, 1));
+      samples.add(
+          sample(task, Variant.LOG, 1, 1 + added++)
+              .withDeferredCost(new TrialResult.DeferredCost(8 * ROWS, 1_000 * ROWS, 5 * ROWS)));
+    }
+    return VariantComparison.of(samples);
+  }
+
+  /** Writes ten log bytes for each microsecond. */
+  private static TrialResult sample(WriteTask task, Variant variant, int round, long microsPerRow) {
+    return new TrialResult(
+        task,
+        variant,
+        round,
+        ROWS,
+        ROWS,
+        microsPerRow * 1e3 * ROWS,
+        OptionalLong.of(10 * microsPerRow * ROWS),
+        OptionalDouble.empty(),
+        TrialResult.DeferredCost.NONE);
+  }
+}

@@ -1,0 +1,92 @@
+package io.deltamark.capture.internal.check;
+
+import io.deltamark.capture.Plan;
+import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDefinition;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.TableToCapture;
+import io.deltamark.capture.internal.source.SourceDatabase;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.registry.Registry;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Compares what is installed with what would be generated. */
+public final class DriftDetector {
+
+  private final CaptureDdl ddl;
+  private final Map<TableName, Capture> current;
+  private final Map<String, String> damage;
+
+  /**
+   * What a table needs, and why.
+   *
+   * @param broken whether something installed is damaged, and not merely out of date
+   */
+  public record Drift(Plan.Action action, String reason, boolean broken) {
+    public Drift(Plan.Action action, String reason) {
+      this(action, reason, false);
+    }
+
+    public static final Drift GRANT_ONLY =
+        new Drift(Plan.Action.CHANGE, "a reader has no grant yet");
+
+    static Drift brokenBy(String damage) {
+      return new Drift(Plan.Action.REPAIR, damage, true);
+    }
+  }
+
+  public DriftDetector(SourceDatabase source, List<Capture> captures) {
+    this.ddl = source.ddl();
+    this.current = Registry.currentByTable(captures);
+    this.damage =
+        source
+            .session()
+            .dictionary()
+            .findTriggerProblems(
+                captures.stream().filter(c -> c.state() == Capture.State.ACTIVE).toList());
+  }
+
+  /** What is broken, if the table has this very capture and not an earlier or later one. */
+  public Optional<String> damage(TableToCapture subject, CaptureDefinition blueprint) {
+    Drift verdict = detect(subject, blueprint, Grantees.NONE);
+    return verdict.broken() ? Optional.of(verdict.reason()) : Optional.empty();
+  }
+
+  public Drift detect(TableToCapture subject, CaptureDefinition blueprint, Grantees grantees) {
+    Capture capture = current.get(subject.table().name());
+    if (capture == null) {
+      return new Drift(Plan.Action.INSTALL, "");
+    }
+    if (!capture.name().equals(subject.captureName())) {
+      String change =
+          capture.mode().id() == subject.mode().id()
+              ? "its key or time column changed"
+              : "it is in " + capture.mode().id() + " mode, not " + subject.mode().id();
+      return new Drift(Plan.Action.CHANGE, change);
+    }
+    if (capture.state() == Capture.State.PAUSED) {
+      return new Drift(Plan.Action.NONE, "it is paused, and stays so until `deltamark resume`");
+    }
+    String broken = damage.get(capture.name());
+    if (broken != null) {
+      return Drift.brokenBy(broken);
+    }
+    if (!capture.options().equals(subject.options())) {
+      return new Drift(Plan.Action.CHANGE, "its options differ from the installed ones");
+    }
+    if (!capture.definitionHash().equals(blueprint.definitionHash())) {
+      return new Drift(Plan.Action.REPAIR, "its triggers differ from those that it needs now");
+    }
+    Optional<String> structure = ddl.structuralDrift(subject);
+    if (structure.isPresent()) {
+      return Drift.brokenBy(structure.get());
+    }
+    return grantees.readers().isEmpty()
+            || (ddl.grantees(capture).includes(grantees) && !ddl.hasLostGrant(capture, grantees))
+        ? new Drift(Plan.Action.NONE, "")
+        : Drift.GRANT_ONLY;
+  }
+}

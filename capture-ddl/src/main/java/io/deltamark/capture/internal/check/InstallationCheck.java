@@ -1,0 +1,225 @@
+package io.deltamark.capture.internal.check;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.capture.Plan;
+import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.ddl.TableToCapture;
+import io.deltamark.capture.internal.source.SourceDatabase;
+import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.CaptureRules;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.Finding;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.TableSelector;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.registry.GrantAdvice;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.selection.CaptureOptionResolver;
+import io.deltamark.core.internal.selection.TableMatcher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what is wrong with the installed capture, and what would stop an install. */
+public final class InstallationCheck {
+  private final SourceDatabase source;
+  private final CaptureDdl ddl;
+  private final Grantees grantees;
+  private final GrantAdvice advice;
+  private final List<Finding> findings = new ArrayList<>();
+
+  public InstallationCheck(SourceDatabase source, Grantees grantees) {
+    this.source = source;
+    this.ddl = source.ddl();
+    this.grantees = grantees.withStoredNames(ddl);
+    this.advice = new GrantAdvice(source.session());
+  }
+
+  /** Checks the tables of these rules as the rules want them; with no rules, all as installed. */
+  public List<Finding> run(CaptureRules rules) {
+    findings.addAll(ddl.preflight().checkServerForPulls());
+    grantees
+        .readers()
+        .forEach(reader -> findings.addAll(ddl.preflight().checkServerForPulls(reader)));
+    try {
+      readRegistry()
+          .ifPresentOrElse(
+              captures -> checkTables(rules, captures),
+              () ->
+                  findings.add(
+                      Finding.problem(
+                          source.registry().home(),
+                          "this user cannot read the registry",
+                          advice.toPull())));
+    } catch (FailureException e) {
+      // A right that a pull lacks can stop the check too, and has been reported with its GRANT.
+      if (!isDenied(e) || findings.stream().noneMatch(Finding::isProblem)) {
+        throw e;
+      }
+    }
+    return findings.stream().distinct().toList();
+  }
+
+  /** The captured tables, among these, that the session's user may not purge. */
+  public List<Finding> checkPurge(TableSelector tables) {
+    Map<TableName, Capture> current = Registry.currentByTable(readRegistry().orElse(List.of()));
+    return TableMatcher.of(
+            source.session().dialect(),
+            source.session().dictionary().searchPath(),
+            current.keySet(),
+            "captured table")
+        .selectExisting(tables)
+        .stream()
+        .map(table -> requireNonNull(current.get(table)))
+        .filter(Capture::hasKeyLog)
+        .flatMap(this::lacksToPurge)
+        .toList();
+  }
+
+  private Stream<Finding> lacksToPurge(Capture capture) {
+    List<String> grants = ddl.preflight().missingPurgeGrants(capture);
+    // For a recorded purger, install may not see what was lost, as after a restore with no grants.
+    Stream<String> fixes =
+        grants.isEmpty() || source.grantees(capture).purgers().contains(me())
+            ? grants.stream().map(grant -> "Run: " + grant)
+            : Stream.of(advice.toPurge(capture));
+    return fixes.map(fix -> Finding.problem(capture.table(), "this user cannot purge it", fix));
+  }
+
+  private Optional<List<Capture>> readRegistry() {
+    try {
+      return Optional.of(source.registry().captures());
+    } catch (FailureException e) {
+      if (isDenied(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private boolean isDenied(FailureException failure) {
+    return source.session().errorKind(failure) == Dialect.ErrorKind.PERMISSION;
+  }
+
+  private void checkTables(CaptureRules rules, List<Capture> captures) {
+    Map<TableName, Capture> current = Registry.currentByTable(captures);
+    SortedMap<TableName, CaptureOptions> chosen =
+        CaptureOptionResolver.optionsByTable(rules, TableMatcher.ofDatabase(source.session()));
+    if (rules.rules().isEmpty()) {
+      current.keySet().forEach(table -> chosen.put(table, CaptureOptions.asInstalled()));
+      captures.stream().filter(capture -> !capture.isCurrent()).forEach(this::reportUnfinished);
+    }
+    if (chosen.isEmpty()) {
+      findings.add(
+          Finding.note(
+              source.registry().home(),
+              "no table is captured; name some with --tables to check them"));
+    }
+    List<Finding> server = ddl.preflight().checkServer();
+    boolean onlyReads = server.stream().anyMatch(Finding::isProblem) && isReader(captures);
+    DriftDetector drift = new DriftDetector(source, captures);
+    boolean needsInstall = chosen.isEmpty();
+    for (TableToCapture subject :
+        source.resolver(chosen.keySet(), captures).resolve(chosen, findings)) {
+      try {
+        needsInstall |= check(subject, current.get(subject.table().name()), drift, onlyReads);
+      } catch (RefusedException e) {
+        findings.add(Finding.of(e));
+      }
+    }
+    List<Finding> shown = relevant(server, needsInstall && !onlyReads);
+    findings.addAll(0, shown);
+    if (shown.stream()
+        .anyMatch(finding -> finding.isProblem() && finding.fix().contains("GRANT "))) {
+      findings.add(
+          Finding.note(
+              source.registry().home(),
+              "a user who only pulls needs none of the rights to install. " + advice.toPull()));
+    }
+  }
+
+  private boolean isReader(List<Capture> captures) {
+    String me = me();
+    return captures.stream().anyMatch(capture -> source.grantees(capture).readers().contains(me));
+  }
+
+  private String me() {
+    return ddl.storedUserName(source.session().dictionary().currentUser());
+  }
+
+  /**
+   * Returns whether the table needs an install.
+   *
+   * @param onlyReads whether the user is a reader, who must not be advised to get the owner's
+   *     rights
+   */
+  private boolean check(
+      TableToCapture subject, @Nullable Capture capture, DriftDetector drift, boolean onlyReads) {
+    TableName table = subject.table().name();
+    DriftDetector.Drift verdict =
+        drift.detect(subject, ddl.define(subject), onlyReads ? Grantees.NONE : grantees);
+    boolean needsInstall = verdict.action() != Plan.Action.NONE;
+    if (capture == null) {
+      findings.add(
+          onlyReads
+              ? Finding.problem(
+                  table, "not captured yet, and this user only pulls", advice.toPull(table))
+              : Finding.note(
+                  table, "not captured yet; install would use " + subject.mode().id() + " mode"));
+    } else if (capture.state() == Capture.State.PAUSED) {
+      findings.add(
+          Finding.problem(
+              table,
+              "its capture is paused",
+              (onlyReads ? "Have the owner run" : "Run")
+                  + " `deltamark resume --tables "
+                  + spell(table)
+                  + "`"));
+    } else if (needsInstall) {
+      findings.add(
+          Finding.problem(
+              table,
+              verdict.reason(),
+              capture.options().pipelineSchema().isPresent()
+                  ? "Run `deltamark generate` into the folder of the pipeline that manages it, and apply what it appends"
+                  : (onlyReads ? "Have the owner run" : "Run")
+                      + " `deltamark install --tables "
+                      + spell(table)
+                      + "`, with the same options as this check"));
+    } else {
+      findings.add(
+          Finding.note(
+              table, "captured in " + subject.mode().id() + " mode, as it would be generated"));
+      findings.addAll(ddl.preflight().checkPull(capture));
+    }
+    findings.addAll(
+        relevant(ddl.preflight().checkTable(subject, grantees), needsInstall && !onlyReads));
+    return needsInstall;
+  }
+
+  // A user who only pulls need not be able to install.
+  private static List<Finding> relevant(List<Finding> preflight, boolean installs) {
+    return preflight.stream().filter(finding -> installs || !finding.isProblem()).toList();
+  }
+
+  private void reportUnfinished(Capture capture) {
+    findings.add(
+        Finding.problem(
+            capture.table(),
+            "an install or uninstall did not finish, and left " + capture.name(),
+            "Run it again"));
+  }
+
+  private String spell(TableName table) {
+    return TablePattern.format(table, source.session().dialect());
+  }
+}

@@ -1,0 +1,24 @@
+package io.deltamark.capture.internal.ddl;
+
+import io.deltamark.core.internal.capture.CaptureObject;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * How one table is captured.
+ *
+ * @param objects what the registry lists once it is active
+ * @param definitionHash what the registry holds once these triggers are in place
+ * @param notes for the user: what is added, and what that means for the application
+ */
+public record CaptureDefinition(
+    List<CaptureObject> objects,
+    String definitionHash,
+    List<ChangeSet> changeSets,
+    List<String> notes) {
+  /** The notes, with the limits that the mode has on any database. */
+  public List<String> allNotes(TableToCapture subject) {
+    return Stream.concat(notes.stream(), subject.mode().limits(subject.options()).stream())
+        .toList();
+  }
+}

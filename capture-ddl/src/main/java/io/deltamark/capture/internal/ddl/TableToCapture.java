@@ -1,0 +1,114 @@
+package io.deltamark.capture.internal.ddl;
+
+import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.Column;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.mode.ModeDefinition;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.values.StableHash;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A table to capture.
+ *
+ * @param options resolved: the key is filled in, and names are spelled as the dictionary does
+ */
+public record TableToCapture(Table table, CaptureOptions options) {
+  /** The prefix of its objects and changesets. Another mode or key gives other objects. */
+  public String captureName() {
+    List<String> identity =
+        new ArrayList<>(List.of(options.mode().toString(), options.column().orElse("")));
+    // One changelog gives the same names in every schema that it is applied to.
+    String schema = table.name().schema();
+    String first = options.pipelineSchema().orElse(schema);
+    for (Column column : keyColumns()) {
+      String type = column.declaredType();
+      identity.add(column.name());
+      identity.add(type.startsWith(schema + ".") ? first + type.substring(schema.length()) : type);
+    }
+    return ReservedNames.capturePrefix(new TableName(first, table.name().name()), identity);
+  }
+
+  public ModeDefinition mode() {
+    return ModeDefinition.of(options.mode());
+  }
+
+  public List<Column> keyColumns() {
+    return options.key().stream().map(table::column).toList();
+  }
+
+  /** Whether a trigger keeps {@code dm_modified_at}. */
+  public boolean stampsTime() {
+    return stampColumns().contains(ReservedNames.MODIFIED_AT);
+  }
+
+  /** The lower-case names of the columns that a trigger keeps on the table. */
+  public List<String> stampColumns() {
+    return mode().stampColumns(options);
+  }
+
+  /** The column that holds the time of a row's last change, as the dictionary spells it. */
+  public String timeColumn(Dialect dialect) {
+    return options.column().orElse(dialect.foldCase(ReservedNames.MODIFIED_AT));
+  }
+
+  /** The column by which a pull finds changed rows, where a trigger can stamp the writer's id. */
+  public Optional<String> searchedColumn(Dialect dialect) {
+    return switch (mode().changeSource()) {
+      case WRITER_COLUMN -> Optional.of(dialect.foldCase(ReservedNames.WRITER));
+      case TIME_COLUMN -> Optional.of(timeColumn(dialect));
+      default -> Optional.empty();
+    };
+  }
+
+  /** The options that {@link #captureName} depends on, which an immutable changeset may hold. */
+  public CaptureOptions identifyingOptions() {
+    return CaptureOptions.of(options.mode())
+        .withKey(options.key())
+        .withColumn(options.column().orElse(""));
+  }
+
+  /** The values of its row in the registry, by their placeholders. */
+  public Map<String, Sql> registryRow(Dialect dialect, List<CaptureObject> objects) {
+    return Map.of(
+        "format_version",
+        Sql.number(Registry.FORMAT_VERSION),
+        "mode",
+        dialect.literal(options.mode().toString()),
+        "options",
+        dialect.literal(identifyingOptions().toJson()),
+        "objects",
+        dialect.literal(CaptureObject.toJson(objects, table.name())));
+  }
+
+  /** The id of one of its changesets, for version 1 of the templates. */
+  public String changeSetId(String step) {
+    return captureName() + "-v1-" + step;
+  }
+
+  /** The changeset that lets a reader pull it, with the table's name as the changelog writes it. */
+  public ChangeSet grant(String reader, TableName written, Ddl grant, Ddl revoke) {
+    return ChangeSet.of(
+        changeSetId("grant-" + StableHash.hex(8, List.of(reader))),
+        "Let " + reader + " pull " + written,
+        grant,
+        revoke);
+  }
+
+  /** Likewise, the changeset that lets a reader purge it. */
+  public ChangeSet grantPurge(String purger, TableName written, Ddl grant, Ddl revoke) {
+    return ChangeSet.of(
+        changeSetId("grant-purge-" + StableHash.hex(8, List.of(purger))),
+        "Let " + purger + " purge the audit rows of " + written,
+        grant,
+        revoke);
+  }
+}

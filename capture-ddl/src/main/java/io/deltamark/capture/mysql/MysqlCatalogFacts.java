@@ -1,0 +1,184 @@
+package io.deltamark.capture.mysql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.mysql.ForeignKeyCascade;
+import io.deltamark.core.mysql.MysqlDictionary;
+import io.deltamark.core.mysql.TableStorage;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the catalog says now, read once for each plan. With no database, nothing is there. */
+final class MysqlCatalogFacts {
+  private final InstallContext site;
+  private final MysqlTemplates templates;
+  private final Map<TableName, List<MysqlDictionary.ForeignKeyWithCascade>> references =
+      new HashMap<>();
+  private final Map<String, List<CaptureObject>> triggers = new HashMap<>();
+  private @Nullable List<String> procedures;
+
+  /** An index, by its first column. */
+  record Index(String name, String column, boolean fullText) {}
+
+  /** The state of a table's column {@code dm_modified_at}. */
+  enum StampState {
+    ABSENT,
+    /** It is visible, so it is the application's own. */
+    FOREIGN,
+    /** The server does not set it on both insert and update. */
+    IDLE,
+    WORKING
+  }
+
+  MysqlCatalogFacts(InstallContext site) {
+    this.site = site;
+    this.templates = new MysqlTemplates(site);
+  }
+
+  /**
+   * The foreign keys whose cascades can reach a table, in the order of {@link
+   * ForeignKeyCascade#reaching}.
+   */
+  List<MysqlDictionary.ForeignKeyWithCascade> cascadesAbove(TableName table) {
+    return ForeignKeyCascade.reaching(
+            table,
+            child ->
+                references(child).stream()
+                    .map(MysqlDictionary.ForeignKeyWithCascade::cascade)
+                    .toList())
+        .stream()
+        .flatMap(
+            cascade ->
+                references(cascade.child()).stream()
+                    .filter(reference -> reference.cascade().equals(cascade)))
+        .toList();
+  }
+
+  private List<MysqlDictionary.ForeignKeyWithCascade> references(TableName child) {
+    Session session = site.session();
+    return session == null
+        ? List.of()
+        : references.computeIfAbsent(
+            child, table -> new MysqlDictionary(session).foreignKeysWithCascades(List.of(table)));
+  }
+
+  /** A capture's triggers in the schemas of these tables, and its procedures. */
+  List<CaptureObject> programs(String capture, Collection<TableName> tables) {
+    return Stream.concat(
+            tables.stream()
+                .map(TableName::schema)
+                .distinct()
+                .flatMap(schema -> triggers.computeIfAbsent(schema, this::triggersIn).stream()),
+            procedures().stream()
+                .map(name -> new CaptureObject(CaptureObject.Kind.ROUTINE, null, name)))
+        .filter(object -> object.name().startsWith(capture + "_"))
+        .toList();
+  }
+
+  private List<CaptureObject> triggersIn(String schema) {
+    Session session = site.session();
+    return session == null
+        ? List.of()
+        : session.list(
+            templates.load("live-triggers").with("schema", Sql.bind(schema)).render(),
+            row ->
+                new CaptureObject(
+                    CaptureObject.Kind.TRIGGER,
+                    new TableName(schema, row.getString(2)),
+                    row.getString(1)));
+  }
+
+  /** The names of Deltamark's procedures in the home schema. */
+  List<String> procedures() {
+    if (procedures == null) {
+      Session session = site.session();
+      procedures =
+          session == null
+              ? List.of()
+              : session.list(templates.load("live-procedures").render(), row -> row.getString(1));
+    }
+    return procedures;
+  }
+
+  List<Index> indexes(TableName table) {
+    return about(
+        table,
+        "indexes",
+        row ->
+            new Index(
+                row.getString("index_name"),
+                requireNonNullElse(row.getString("column_name"), ""),
+                row.getString("index_type").equals("FULLTEXT")));
+  }
+
+  StampState stampState(TableName table) {
+    return about(table, "stamp-definition", MysqlCatalogFacts::stampState).stream()
+        .findFirst()
+        .orElse(StampState.ABSENT);
+  }
+
+  private static StampState stampState(ResultSet row) throws SQLException {
+    String extra = row.getString("extra").toLowerCase(Locale.ROOT);
+    if (!extra.contains("invisible")) {
+      return StampState.FOREIGN;
+    }
+    return extra.contains("on update")
+            && "current_timestamp(6)".equalsIgnoreCase(row.getString("column_default"))
+        ? StampState.WORKING
+        : StampState.IDLE;
+  }
+
+  /** A table's BEFORE UPDATE triggers, in the order in which they fire. */
+  List<String> beforeUpdateTriggers(TableName table) {
+    return about(table, "before-triggers", row -> row.getString("trigger_name"));
+  }
+
+  Optional<TableStorage> storage(TableName table) {
+    return Optional.ofNullable(TableStorage.of(site.requireSession(), List.of(table)).get(table));
+  }
+
+  /** Why a table cannot take the stamp without being copied, if that is so. */
+  Optional<String> obstacleToStamp(TableName table) {
+    StampState stamp = stampState(table);
+    if (stamp != StampState.ABSENT) {
+      return stamp == StampState.FOREIGN
+          ? Optional.of("it has a column " + ReservedNames.MODIFIED_AT + " of its own")
+          : Optional.empty();
+    }
+    if (indexes(table).stream().anyMatch(Index::fullText)) {
+      return Optional.of("it has a FULLTEXT index, so adding a column would copy it");
+    }
+    Optional<TableStorage> storage = storage(table);
+    if (storage.filter(TableStorage::versioned).isPresent()) {
+      return Optional.of("it is system-versioned, so adding a column would alter its history");
+    }
+    return storage
+        .filter(stored -> stored.rowFormat().equalsIgnoreCase("Compressed"))
+        .map(stored -> "it is compressed, so adding a column would copy it");
+  }
+
+  private <T> List<T> about(TableName table, String query, Session.RowMapper<T> mapper) {
+    List<T> rows = new ArrayList<>();
+    Session session = site.session();
+    if (session != null) {
+      MysqlDictionary.forEachRow(
+          session, List.of(table), templates.load(query), (name, row) -> rows.add(mapper.map(row)));
+    }
+    return rows;
+  }
+}

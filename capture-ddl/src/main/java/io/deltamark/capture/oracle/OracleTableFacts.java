@@ -1,0 +1,50 @@
+package io.deltamark.capture.oracle;
+
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.core.TableName;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * What the dictionary says of a table beyond its columns.
+ *
+ * @param analysedRows the row count of its statistics, if it has any
+ * @param policy a row-level security policy that filters its queries
+ */
+record OracleTableFacts(
+    boolean partitioned,
+    boolean compressed,
+    int columns,
+    OptionalLong analysedRows,
+    Optional<String> policy) {
+  private static final int MOST_COLUMNS = 1000;
+
+  static OracleTableFacts read(InstallContext site, TableName table) {
+    return site.requireSession()
+        .one(
+            new OracleTemplates(site.withRealNames()).of(table).sql("table-facts"),
+            row ->
+                new OracleTableFacts(
+                    "YES".equals(row.getString("partitioned")),
+                    "ENABLED".equals(row.getString("compressed")),
+                    row.getInt("column_count"),
+                    row.getString("num_rows") == null
+                        ? OptionalLong.empty()
+                        : OptionalLong.of(row.getLong("num_rows")),
+                    Optional.ofNullable(row.getString("policy_name"))));
+  }
+
+  /** Why the table is better left unaltered, if it is. */
+  Optional<String> reasonForLogMode() {
+    if (partitioned) {
+      return Optional.of(
+          "it is partitioned, and a table that is exchanged with a partition would need the stamp columns too");
+    }
+    if (compressed) {
+      return Optional.of("it is compressed, so stamp columns could not be dropped again");
+    }
+    return columns + OracleStampColumn.values().length > MOST_COLUMNS
+        ? Optional.of("it has no room for more columns")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,150 @@
+package io.deltamark.capture.postgresql;
+
+import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.TableToCapture;
+import io.deltamark.core.CaptureMode;
+import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
+import io.deltamark.core.postgresql.PostgresqlDictionary;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * What decides the shape of a table's triggers, beyond its columns.
+ *
+ * @param parent the table that it is a partition or child of
+ * @param hasChildren whether other tables inherit from it, partitions aside
+ * @param publications those that would send a new column of it to their subscribers
+ * @param leaves the partitions that hold rows
+ * @param storageTypes for each column, a type that holds its values with no domain's constraints
+ * @param indexedColumns the columns that lead an index of the application's
+ */
+record PostgresqlTableFacts(
+    boolean partitioned,
+    Optional<TableName> parent,
+    boolean hasChildren,
+    boolean unlogged,
+    boolean foreignLeaves,
+    List<String> publications,
+    double hotUpdateShare,
+    List<TableName> leaves,
+    List<String> generatedColumns,
+    List<String> indexedColumns,
+    Map<String, String> storageTypes) {
+
+  /** With no database to ask: a plain table. */
+  static PostgresqlTableFacts assumed(Table table) {
+    Map<String, String> types = new HashMap<>();
+    table.columns().forEach(column -> types.put(column.name(), column.declaredType()));
+    return new PostgresqlTableFacts(
+        false,
+        Optional.empty(),
+        false,
+        false,
+        false,
+        List.of(),
+        0,
+        List.of(),
+        List.of(),
+        List.of(),
+        types);
+  }
+
+  static PostgresqlTableFacts read(Session session, TableName table) {
+    Map<String, String> types = new HashMap<>();
+    session.forEach(
+        PostgresqlDictionary.columnsQuery(List.of(table)),
+        row -> types.put(row.getString("attname"), row.getString("storage_type")));
+    return session.one(
+        SqlTemplate.load(PostgresqlTableFacts.class, "table-facts")
+            .with("chosen", PostgresqlDictionary.tablesQuery(List.of(table)))
+            .with("publications", PublicationCheck.publicationsOf(session, Sql.of("t.oid")))
+            .render(),
+        row ->
+            new PostgresqlTableFacts(
+                row.getBoolean("partitioned"),
+                tables(row, "parent").stream().findFirst(),
+                row.getBoolean("has_children"),
+                row.getBoolean("unlogged"),
+                row.getBoolean("foreign_leaves"),
+                PostgresqlDictionary.texts(row, "publications"),
+                row.getDouble("hot_share"),
+                tables(row, "leaf"),
+                PostgresqlDictionary.texts(row, "generated"),
+                PostgresqlDictionary.texts(row, "indexed"),
+                types));
+  }
+
+  private static List<TableName> tables(ResultSet row, String prefix) throws SQLException {
+    List<String> schemas = PostgresqlDictionary.texts(row, prefix + "_schemas");
+    List<String> names = PostgresqlDictionary.texts(row, prefix + "_names");
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> new TableName(schemas.get(i), names.get(i)))
+        .sorted()
+        .toList();
+  }
+
+  /** Statement triggers miss direct writes to a partition and writes through a parent. */
+  boolean needsRowTriggers() {
+    return partitioned || parent.isPresent() || hasChildren;
+  }
+
+  /** Refuses a capture that this kind of table would defeat. */
+  void requireCapturable(TableToCapture subject) {
+    TableName table = subject.table().name();
+    if (subject.mode().hasTriggers() && unlogged) {
+      throw new RefusedException(
+          table,
+          "it is UNLOGGED, so a crash empties it without a trace",
+          "Use --mode full, or make it LOGGED");
+    }
+    if (subject.mode().hasTriggers() && foreignLeaves) {
+      throw new RefusedException(
+          table,
+          "a partition is a foreign table, whose writes no trigger here sees",
+          "Use --mode full");
+    }
+    if (subject.stampsTime() && (parent.isPresent() || hasChildren)) {
+      throw new RefusedException(
+          table,
+          "it shares its columns with "
+              + parent.map(TableName::toString).orElse("child tables")
+              + ", so it cannot take a stamp of its own",
+          "Use --mode log");
+    }
+  }
+
+  Optional<CaptureDdl.ModeAdvice> advice() {
+    if (unlogged || foreignLeaves) {
+      return advice(
+          CaptureMode.FULL, "it is unlogged or has foreign partitions, so triggers miss changes");
+    }
+    if (needsRowTriggers()) {
+      return advice(
+          CaptureMode.LOG, "partitions and child tables would all need the stamp columns");
+    }
+    if (!publications.isEmpty()) {
+      return advice(
+          CaptureMode.LOG,
+          "it is in a publication, whose subscribers would need the stamp columns");
+    }
+    return hotUpdateShare > 0.5
+        ? advice(
+            CaptureMode.LOG, "most of its updates are HOT, which the stamp's index would prevent")
+        : Optional.empty();
+  }
+
+  private static Optional<CaptureDdl.ModeAdvice> advice(CaptureMode mode, String reason) {
+    return Optional.of(new CaptureDdl.ModeAdvice(Optional.of(CaptureOptions.of(mode)), reason));
+  }
+}

@@ -1,0 +1,20 @@
+package io.deltamark.cli.command.evaluation;
+
+import io.deltamark.cli.Cli;
+import io.deltamark.cli.command.Subcommand;
+import io.deltamark.cli.console.ExitCode;
+import io.deltamark.cli.demo.Demo;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "demo",
+    description = {
+      "See the whole story on a throwaway PostgreSQL.",
+      "It needs no set-up, touches no database of yours and leaves nothing behind."
+    })
+public final class DemoCommand extends Subcommand {
+  @Override
+  protected ExitCode run() {
+    return Demo.run(host(), Cli::run) ? ExitCode.DONE : ExitCode.FINDINGS;
+  }
+}

@@ -1,0 +1,18 @@
+package io.deltamark.cli.command.install;
+
+import io.deltamark.capture.Installer;
+import io.deltamark.capture.Plan;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "pause",
+    description = {
+      "Take the triggers off, in an emergency.",
+      "Pulls of these tables stop until they are resumed. With no table named anywhere, it pauses all. Keep the SQL of --dry-run at hand to do this with no Java."
+    })
+public final class PauseCommand extends PlanCommand {
+  @Override
+  Plan plan() {
+    return Installer.of(database()).planPause(tables.choice(settings()).capturedSelector());
+  }
+}

@@ -1,0 +1,120 @@
+package io.deltamark.cli.config;
+
+import static java.util.stream.Collectors.joining;
+
+import io.deltamark.capture.OfflineChangelog;
+import io.deltamark.cli.config.parsing.RawValue;
+import io.deltamark.core.CaptureRules;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableSelector;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables that a command is about. Flags choose among them; the file still says how each is
+ * captured.
+ */
+public final class ChosenTables {
+  private final ConfigFile config;
+  private final Optional<TableSelector> named;
+  private final String excluded;
+
+  /** Given the texts of {@code --tables} and {@code --exclude-tables}, or null. */
+  public ChosenTables(
+      Settings settings, @Nullable String tablesFlag, @Nullable String excludeFlag) {
+    this.config = settings.config();
+    this.excluded = settings.get(Setting.EXCLUDE_TABLES, excludeFlag).orElse("");
+    this.named = settings.get(Setting.TABLES, tablesFlag).map(TableSelector::of);
+  }
+
+  /** Whether any table was named, by flag, environment or file. */
+  public boolean isGiven() {
+    return named.isPresent() || !config.tables().isEmpty();
+  }
+
+  /** This choice, or a refusal if no table is named. */
+  public ChosenTables required() {
+    if (!isGiven()) {
+      throw new RefusedException(
+          "--tables",
+          "no table is named",
+          "Give a list such as orders,customers or 'sales.*', or run `deltamark init`");
+    }
+    return this;
+  }
+
+  /** The named tables, each of which must exist; all if none is named. */
+  public TableSelector selector() {
+    return selectorOr("*.*");
+  }
+
+  /** The named tables, or else those of this list. */
+  public TableSelector selectorOr(String fallback) {
+    return lessExcluded(
+        named.orElseGet(
+            () ->
+                isGiven()
+                    ? TableSelector.of(
+                        config.tables().stream()
+                            .map(entry -> entry.tables().toString())
+                            .collect(joining(",")))
+                    : TableSelector.of(fallback)));
+  }
+
+  /** Like {@link #selector}, passing over the file's tables that have no capture. */
+  public TableSelector capturedSelector() {
+    return named.isEmpty() && isGiven() ? selector().within(TableSelector.all()) : selector();
+  }
+
+  /**
+   * How to capture each table: the flags' options on top of the file's. No rule if none is named.
+   */
+  public CaptureRules rules(TableOptionValues flags) {
+    if (!isGiven() && !flags.isEmpty()) {
+      throw new RefusedException(
+          "--tables",
+          "options are given for tables, but no table is named",
+          "Say which tables they are for");
+    }
+    CaptureRules rules =
+        named.isPresent()
+            ? CaptureRules.none().and(selector(), flags.applyTo(config.defaults()))
+            : CaptureRules.none();
+    for (ConfigFile.TableEntry entry : config.tables()) {
+      rules =
+          rules.and(
+              named.isPresent() ? entry.tables().within(selector()) : lessExcluded(entry.tables()),
+              flags.applyTo(entry.options()));
+    }
+    return rules;
+  }
+
+  /** Declares the file's tables, with their keys' types, to a changelog that has no database. */
+  public void declareTo(OfflineChangelog changelog, TableOptionValues flags) {
+    if (named.isPresent() || !excluded.isEmpty()) {
+      throw new RefusedException(
+          "--dialect",
+          "with no database, there is nothing for a table list to choose from",
+          "List exactly the tables that you want under `tables` in the file");
+    }
+    for (ConfigFile.TableEntry entry : config.tables()) {
+      Map<String, String> keyTypes =
+          entry
+              .key()
+              .filter(RawValue.Mapping.class::isInstance)
+              .map(TableOption::keyTypes)
+              .orElse(Map.of());
+      try {
+        changelog.table(entry.name().text(), keyTypes, flags.applyTo(entry.options()).over(null));
+      } catch (RefusedException e) {
+        throw new RefusedException(
+            entry.name().where(), e.object() + ": " + e.problem(), e.nextStep(), e);
+      }
+    }
+  }
+
+  private TableSelector lessExcluded(TableSelector tables) {
+    return excluded.isEmpty() ? tables : tables.excluding(excluded);
+  }
+}

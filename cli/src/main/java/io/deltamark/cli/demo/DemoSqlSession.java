@@ -1,0 +1,67 @@
+package io.deltamark.cli.demo;
+
+import io.deltamark.cli.report.HumanFormat;
+import io.deltamark.sandbox.Server;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One connection to the shop, whose statements are shown as they run. */
+final class DemoSqlSession implements AutoCloseable {
+  private final Connection connection;
+  private final String prompt;
+  private final DemoPrinter page;
+
+  DemoSqlSession(Server server, String database, String name, DemoPrinter page)
+      throws SQLException {
+    this.connection = server.connect(database);
+    this.prompt = name + ">";
+    this.page = page;
+    runQuietly("SET TIME ZONE 'UTC'");
+  }
+
+  void run(String statement) throws SQLException {
+    page.input(prompt, statement + ";");
+    runQuietly(statement);
+  }
+
+  void runQuietly(String statements) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(statements);
+    }
+  }
+
+  /** Shows a query and its rows, and returns them. */
+  List<Map<String, String>> query(String query) throws SQLException {
+    page.input(prompt, query + ";");
+    List<Map<String, String>> rows = queryQuietly(query);
+    rows.forEach(row -> page.output(String.join(" | ", row.values())));
+    page.output("(" + HumanFormat.count(rows.size(), "row") + ")");
+    return rows;
+  }
+
+  List<Map<String, String>> queryQuietly(String query) throws SQLException {
+    List<Map<String, String>> rows = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(query)) {
+      while (result.next()) {
+        Map<String, String> row = new LinkedHashMap<>();
+        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+          row.put(result.getMetaData().getColumnLabel(i), result.getString(i));
+        }
+        rows.add(row);
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,158 @@
+package io.deltamark.cli.pipeline;
+
+import io.deltamark.cli.console.CommandHost;
+import io.deltamark.cli.report.HumanFormat;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.files.OutputFailure;
+import io.deltamark.core.text.Printable;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.ChangeSink;
+import io.deltamark.extract.JsonLinesSink;
+import io.deltamark.extract.LoadSink;
+import io.deltamark.extract.PipelineSink;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.StateFile;
+import io.deltamark.extract.StreamSink;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.debezium.DebeziumSink;
+import io.deltamark.extract.files.CsvSink;
+import io.deltamark.extract.files.FinishedPull;
+import io.deltamark.extract.files.FolderSink;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes pulls to a folder or to standard output and, only once they are safely there, moves the
+ * state file on.
+ */
+public final class PullOutputSink implements PipelineSink, AutoCloseable {
+  private final CommandHost host;
+  private final ChangeSink sink;
+  private final @Nullable StateFile state;
+  private final @Nullable StateFile stored;
+  private Watermark position;
+  private boolean unfinished;
+
+  /** With no state file, it starts from {@code since} and keeps its position in memory. */
+  public PullOutputSink(
+      CommandHost host, PullOutputOptions output, @Nullable StateFile state, Watermark since) {
+    this.stored = state;
+    this.position = state == null ? since : state.read();
+    if (state == null && !output.advances()) {
+      throw new RefusedException(
+          "--no-advance", "there is no state file to hold back", "Give --state, or leave it out");
+    }
+    this.host = host;
+    this.sink = open(host, output);
+    this.state = output.advances() ? state : null;
+  }
+
+  private static ChangeSink open(CommandHost host, PullOutputOptions output) {
+    if (output.folder().isPresent()) {
+      FolderSink folder = FolderSink.open(output.folder().get(), output.options());
+      return output.follows() ? folder.skippingEmptyPulls() : folder;
+    }
+    return switch (output.options().format()) {
+      case CSV -> new CsvSink(host.out(), output.options().spreadsheetSafe());
+      case DEBEZIUM -> new DebeziumSink(host.out(), output.options().textColumns());
+      default -> new JsonLinesSink(host.out());
+    };
+  }
+
+  @Override
+  public Watermark position() {
+    if (stored != null) {
+      position = stored.read();
+    }
+    return position;
+  }
+
+  @Override
+  public boolean dropsUnfinishedPulls() {
+    return chunks().isPresent();
+  }
+
+  @Override
+  public Finality finality() {
+    return state == null ? Finality.PROVISIONAL : Finality.REPEATABLE;
+  }
+
+  @Override
+  public void begin(List<PulledTable> tables) {
+    unfinished = true;
+    sink.begin(tables);
+  }
+
+  @Override
+  public void accept(Change change) {
+    sink.accept(change);
+  }
+
+  @Override
+  public void commit(Watermark watermark) {
+    if (stored != null && !stored.read().equals(position)) {
+      throw FailureException.passing(
+          "state file",
+          "it was replaced during the pull",
+          "Pull again to go on from what it holds",
+          null);
+    }
+    sink.commit(watermark);
+    position = watermark;
+    unfinished = false;
+    if (sink instanceof FolderSink folder) {
+      folder.finished().ifPresent(this::announce);
+    } else if (state != null) {
+      syncOut();
+    } else if (sink instanceof CsvSink) {
+      host.printMessage("Watermark: " + watermark);
+    }
+    if (state != null) {
+      state.write(watermark);
+    }
+  }
+
+  /** Where a load keeps its chunks; empty for standard output, which can take nothing back. */
+  @Override
+  public Optional<LoadSink> chunks() {
+    return sink instanceof LoadSink folder ? Optional.of(folder) : Optional.empty();
+  }
+
+  private void announce(FinishedPull pull) {
+    for (FinishedPull.SetAside aside : pull.setAside()) {
+      host.printMessage(
+          Printable.escape(
+              "Warning: "
+                  + aside.table()
+                  + ": column "
+                  + aside.column()
+                  + " has "
+                  + HumanFormat.count(aside.values(), "value")
+                  + " that its Parquet type cannot hold. Each is NULL there, and kept as text in "
+                  + aside.keptIn()
+                  + ". --text-columns keeps them in place."));
+    }
+    host.print(pull.folder() + "\n");
+  }
+
+  private void syncOut() {
+    try {
+      host.syncOut();
+    } catch (IOException e) {
+      throw OutputFailure.of("output", e);
+    }
+  }
+
+  /** Drops the files of a pull that was given up, or ends its output on a whole line. */
+  @Override
+  public void close() {
+    if (sink instanceof FolderSink folder) {
+      folder.close();
+    } else if (unfinished && sink instanceof StreamSink lines) {
+      lines.flush();
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package io.deltamark.core.internal;
+
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.values.StableHash;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** The names of Deltamark's objects, in lower case. They are stored, so they must never change. */
+public final class ReservedNames {
+  public static final String REGISTRY = "deltamark_registry";
+  public static final String CONSUMERS = "deltamark_consumers";
+  public static final String GRANTS = "deltamark_grants";
+  public static final String HISTORY = "deltamark_changelog";
+  public static final String HISTORY_LOCK = "deltamark_changelog_lock";
+
+  /** Sealed batches: the one-row counter, and a random token per batch. */
+  public static final String COUNTER = "deltamark_counter";
+
+  public static final String BATCHES = "deltamark_batches";
+
+  /** In a target: where a sync keeps its watermark, and the column that marks a deleted row. */
+  public static final String SYNC = "deltamark_sync";
+
+  public static final String DELETED_AT = "dm_deleted_at";
+
+  public static final String MODIFIED_AT = "dm_modified_at";
+  public static final String WRITER = "dm_txid";
+
+  /** What the names of the self-test's scratch tables start with. */
+  public static final String SELFTEST = "dm_selftest_";
+
+  private static final int STEM_LENGTH = 12;
+  private static final Pattern OWN_TABLE =
+      Pattern.compile(
+          "(?i)deltamark_(registry|consumers|changelog|changelog_lock|counter|batches|installing|grants|sync)|dm_\\w*_[0-9a-f]{8}_(keys|rcpt|load|temp)");
+  private static final Pattern MIGRATION_HISTORY =
+      Pattern.compile("(?i)databasechangelog(lock)?|flyway_schema_history");
+
+  private ReservedNames() {}
+
+  /**
+   * The prefix of one capture's objects. With {@code _} and a role of five letters it fits Oracle's
+   * 30 bytes.
+   *
+   * @param identity all that the capture's structure depends on besides the table's name
+   */
+  public static String capturePrefix(TableName table, List<String> identity) {
+    String stem = table.name().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_");
+    List<String> parts = new ArrayList<>(List.of(table.schema(), table.name()));
+    parts.addAll(identity);
+    return "dm_"
+        + stem.substring(0, Math.min(stem.length(), STEM_LENGTH))
+        + "_"
+        + StableHash.hex(8, parts);
+  }
+
+  /** A capture's table of changed and deleted keys. */
+  public static String keyLog(String capture) {
+    return capture + "_keys";
+  }
+
+  /** A capture's table of writer ids, where stamps are sealed in batches. */
+  public static String receipts(String capture) {
+    return capture + "_rcpt";
+  }
+
+  /** The key log's column for the key column at this index. */
+  public static Sql keyLogColumn(int index) {
+    return Sql.of("k" + (index + 1));
+  }
+
+  public static boolean isReservedColumn(String column) {
+    return column.equalsIgnoreCase(MODIFIED_AT) || column.equalsIgnoreCase(WRITER);
+  }
+
+  public static boolean isReservedTable(TableName table) {
+    return OWN_TABLE.matcher(table.name()).matches();
+  }
+
+  /**
+   * Whether globs pass a table over: a follower must not pick up a scratch table that soon goes.
+   */
+  public static boolean isSkippedByGlobs(TableName table) {
+    return MIGRATION_HISTORY.matcher(table.name()).matches()
+        || table.name().toLowerCase(Locale.ROOT).startsWith(SELFTEST);
+  }
+}

@@ -1,0 +1,126 @@
+package io.deltamark.core.internal.capture;
+
+import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.mode.ModeDefinition;
+import io.deltamark.core.internal.sql.Sql;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One row of the registry: a table captured in one mode with one key. While a table changes mode or
+ * key it has two, of which one is active.
+ *
+ * @param name the prefix of its objects' names
+ * @param home the schema of the registry and of the objects that are not on the table
+ * @param options its options, with the key and every name spelled as the dictionary stores it
+ * @param installation random, and made when the changelog is applied; a new one refuses watermarks
+ * @param generation moves with each repair; a new one resets the table
+ * @param definitionHash of the trigger definitions as generated
+ * @param installedHash of the triggers as the catalog showed them once they were created
+ * @param purgeFloor the greatest writer id or batch that was purged
+ * @param purgeSource the source in which the floor was counted, where a restore can change that
+ */
+public record Capture(
+    String name,
+    String home,
+    TableName table,
+    CaptureOptions options,
+    List<CaptureObject> objects,
+    State state,
+    String installation,
+    long generation,
+    String definitionHash,
+    String installedHash,
+    long purgeFloor,
+    String purgeSource) {
+
+  /** Where a capture is in its life. The registry stores the name in lower case. */
+  public enum State {
+    /** Some of its objects may exist. */
+    INSTALLING,
+    ACTIVE,
+    /** Its triggers were taken off on purpose. */
+    PAUSED,
+    /** Another capture of the table took over, or it is being uninstalled. */
+    RETIRED
+  }
+
+  /** A capture that exists only in a pull's request, with nothing installed. */
+  public static Capture withoutInstall(TableName table, CaptureOptions options) {
+    return new Capture(
+        "", "", table, options, List.of(), State.ACTIVE, "declared", 0, "", "", 0, "");
+  }
+
+  public Capture withOptions(CaptureOptions other) {
+    return new Capture(
+        name,
+        home,
+        table,
+        other,
+        objects,
+        state,
+        installation,
+        generation,
+        definitionHash,
+        installedHash,
+        purgeFloor,
+        purgeSource);
+  }
+
+  public ModeDefinition mode() {
+    return ModeDefinition.of(options.mode());
+  }
+
+  public List<String> key() {
+    return options.key();
+  }
+
+  /** Whether it is the one that stands for its table. */
+  public boolean isCurrent() {
+    return state == State.ACTIVE || state == State.PAUSED;
+  }
+
+  /** Whether triggers fill a key log for it. */
+  public boolean hasKeyLog() {
+    return hasObject(ReservedNames.keyLog(name));
+  }
+
+  /** Its key log, whether or not it has one. */
+  public TableName keyLog(Dialect dialect) {
+    return new TableName(home, dialect.foldCase(ReservedNames.keyLog(name)));
+  }
+
+  /** Its key log, as a statement names it. */
+  public Sql quotedKeyLog(Dialect dialect) {
+    return dialect.table(keyLog(dialect));
+  }
+
+  /** The lower-case names of the tables that its triggers fill. */
+  public List<String> logTableNames() {
+    return Stream.of(ReservedNames.keyLog(name), ReservedNames.receipts(name))
+        .filter(this::hasObject)
+        .toList();
+  }
+
+  /** Whether one of its objects has this lower-case name. */
+  public boolean hasObject(String object) {
+    return objects.stream().anyMatch(o -> o.name().equalsIgnoreCase(object));
+  }
+
+  public List<CaptureObject> objects(CaptureObject.Kind kind) {
+    return objects.stream().filter(object -> object.kind() == kind).toList();
+  }
+
+  /** The parent of a capture in {@code parent} mode. */
+  public TableName parent(Dialect dialect) {
+    TablePattern parent = TablePattern.parseName(options.parent().orElseThrow());
+    TablePattern.Part schema = parent.schema();
+    return new TableName(
+        schema == null ? table.schema() : schema.storedName(dialect),
+        parent.name().storedName(dialect));
+  }
+}

@@ -1,0 +1,115 @@
+package io.deltamark.core.internal.registry;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.TableSelector;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.selection.TableMatcher;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Reads the table in the source that lists its captures. The changelog writes it. */
+public final class Registry {
+  /** The version of the registry's rows and of the objects that they describe. */
+  public static final int FORMAT_VERSION = 1;
+
+  private final Session session;
+  private final String home;
+
+  public Registry(Session session, String home) {
+    this.session = session;
+    this.home = home;
+  }
+
+  /** The registry in the chosen schema, or else where these tables would have it. */
+  public static Registry locate(Session session, TableSelector tables) {
+    Dialect dialect = session.dialect();
+    return new Registry(
+        session,
+        session
+            .database()
+            .homeSchema()
+            .map(chosen -> TablePattern.parseIdentifier(chosen, dialect))
+            .orElseGet(
+                () -> session.dictionary().findHomeSchema(TableMatcher.schemaOf(tables, dialect))));
+  }
+
+  public String home() {
+    return home;
+  }
+
+  public Sql table() {
+    return session.dialect().reservedObject(home, ReservedNames.REGISTRY);
+  }
+
+  public boolean exists() {
+    return session
+        .dictionary()
+        .exists(new TableName(home, session.dialect().foldCase(ReservedNames.REGISTRY)));
+  }
+
+  /** Every capture in any state; none if there is no registry. */
+  public List<Capture> captures() {
+    return exists() ? readExisting() : List.of();
+  }
+
+  /** Every capture of a registry that is known to exist. */
+  public List<Capture> readExisting() {
+    return session.list(
+        SqlTemplate.load(Registry.class, "read-registry").with("registry", table()).render(),
+        this::capture);
+  }
+
+  /** The capture that stands for each table. */
+  public static SortedMap<TableName, Capture> currentByTable(List<Capture> captures) {
+    SortedMap<TableName, Capture> current = new TreeMap<>();
+    captures.stream().filter(Capture::isCurrent).forEach(c -> current.put(c.table(), c));
+    return current;
+  }
+
+  private Capture capture(ResultSet row) throws SQLException {
+    TableName table = new TableName(row.getString("table_schema"), row.getString("table_name"));
+    int version = row.getInt("format_version");
+    if (version > FORMAT_VERSION) {
+      throw new RefusedException(
+          table,
+          "its capture has format " + version + ", from a newer release",
+          "Upgrade Deltamark");
+    }
+    try {
+      return new Capture(
+          row.getString("capture_name"),
+          home,
+          table,
+          CaptureOptions.fromJson(row.getString("capture_options")),
+          CaptureObject.fromJson(row.getString("capture_objects"), table),
+          Capture.State.valueOf(row.getString("capture_state").toUpperCase(Locale.ROOT)),
+          row.getString("installation"),
+          row.getLong("generation"),
+          requireNonNullElse(row.getString("definition_hash"), ""),
+          requireNonNullElse(row.getString("installed_hash"), ""),
+          row.getLong("purge_floor"),
+          requireNonNullElse(row.getString("purge_source"), ""));
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw new RefusedException(
+          table,
+          "its row in " + ReservedNames.REGISTRY + " is damaged",
+          "Delete that row and install again",
+          e);
+    }
+  }
+}

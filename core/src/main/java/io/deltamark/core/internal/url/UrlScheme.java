@@ -1,0 +1,60 @@
+package io.deltamark.core.internal.url;
+
+import io.deltamark.core.RefusedException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** How a database's URLs are written, by its driver and by its other clients. */
+public interface UrlScheme {
+  /** Keys among the settings of {@link #fromEnvironment} that are parts of a URL, not options. */
+  String HOST = "host";
+
+  String PORT = "port";
+  String DATABASE = "dbname";
+
+  /** The driver's own prefix first, such as {@code jdbc:postgresql:}, then aliases. */
+  List<String> prefixes();
+
+  String driverClass();
+
+  /** Whether the driver decodes {@code %20} in a JDBC URL. */
+  default boolean isPercentEncoded() {
+    return false;
+  }
+
+  /** Driver properties that apply unless the URL sets them. */
+  Map<String, String> defaults();
+
+  /**
+   * The options as the driver spells them. It ignores other spellings, even one that demands TLS.
+   */
+  Map<String, String> toDriverOptions(Map<String, String> options);
+
+  /** Whether the driver knows an option, given those that it lists. */
+  default boolean isKnownOption(String option, Set<String> listed) {
+    return listed.contains(option);
+  }
+
+  /**
+   * What the database's own client would take from variables and files, in that client's spelling.
+   *
+   * @param given the URL's options, with the parts that it has
+   */
+  default Map<String, String> fromEnvironment(
+      Map<String, String> given, Map<String, String> environment) {
+    return Map.of();
+  }
+
+  /** The options that lead the driver to the Unix socket that this path and port stand for. */
+  default Map<String, String> socketOptions(String path, String port) {
+    throw new RefusedException("URL", "this database has no Unix sockets", "Name a host");
+  }
+
+  /** Where a URL only prefers TLS and the driver cannot: the URL to try next after this failure. */
+  default Optional<String> withoutTls(String url, SQLException failure) {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,130 @@
+package io.deltamark.core.mysql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The catalog as the installer's account sees it, through a procedure that runs with its rights. A
+ * user with only SELECT sees no trigger, no foreign key and no InnoDB table id. Each schema is read
+ * once.
+ */
+public final class InstallerCatalog {
+  public static final String PROCEDURE = "deltamark_catalog";
+
+  /** The server's error for a routine whose definer was dropped. */
+  public static final int NO_DEFINER = 1449;
+
+  private final Session session;
+  private final String home;
+  private final Map<String, Schema> schemas = new HashMap<>();
+
+  /**
+   * A trigger or procedure of Deltamark's.
+   *
+   * @param table empty for a procedure
+   */
+  public record StoredProgram(String name, String table, long checksum, String created) {}
+
+  private record Schema(
+      List<StoredProgram> programs, List<ForeignKeyCascade> cascades, InnodbTables innodbTables) {}
+
+  public InstallerCatalog(Session session, String home) {
+    this.session = session;
+    this.home = home;
+  }
+
+  /** The triggers and procedures that belong to a capture. */
+  public List<StoredProgram> programs(Capture capture) {
+    Set<String> where = new TreeSet<>(List.of(home, capture.table().schema()));
+    capture
+        .objects(CaptureObject.Kind.TRIGGER)
+        .forEach(trigger -> where.add(requireNonNull(trigger.table()).schema()));
+    return where.stream()
+        .flatMap(schema -> schema(schema).programs().stream())
+        .filter(program -> program.name().startsWith(capture.name() + "_"))
+        .sorted(Comparator.comparing(StoredProgram::name))
+        .toList();
+  }
+
+  /** When this procedure was created. Loading a dump creates it again. */
+  public String procedureCreatedAt() {
+    return schema(home).programs().stream()
+        .filter(program -> program.name().equals(PROCEDURE))
+        .map(StoredProgram::created)
+        .collect(joining());
+  }
+
+  /** Every cascade that can reach a table. */
+  public List<ForeignKeyCascade> cascadesReaching(TableName table) {
+    return ForeignKeyCascade.reaching(
+        table,
+        child ->
+            schema(child.schema()).cascades().stream()
+                .filter(c -> c.child().equals(child))
+                .toList());
+  }
+
+  /** InnoDB's entries for a schema; none if the installer lacks the PROCESS privilege. */
+  public InnodbTables innodbTables(String schema) {
+    return schema(schema).innodbTables();
+  }
+
+  private Schema schema(String name) {
+    return schemas.computeIfAbsent(name, this::read);
+  }
+
+  private Schema read(String name) {
+    Schema schema = new Schema(new ArrayList<>(), new ArrayList<>(), new InnodbTables());
+    Session.RowVisitor program =
+        row ->
+            schema
+                .programs()
+                .add(
+                    new StoredProgram(
+                        row.getString(1),
+                        requireNonNullElse(row.getString(2), ""),
+                        row.getLong(3),
+                        requireNonNullElse(row.getString(4), "")));
+    List<Session.RowVisitor> results =
+        List.of(
+            program,
+            program,
+            row -> schema.cascades().add(ForeignKeyCascade.read(name, row)),
+            schema.innodbTables()::add);
+    return session.call(
+        () -> {
+          try (PreparedStatement call =
+              session.prepare(
+                  Sql.of(
+                      "CALL %s(%s)",
+                      session.dialect().reservedObject(home, PROCEDURE), Sql.bind(name)))) {
+            boolean more = call.execute();
+            for (int i = 0; more && i < results.size(); i++) {
+              try (ResultSet rows = call.getResultSet()) {
+                while (rows.next()) {
+                  results.get(i).visit(rows);
+                }
+              }
+              more = call.getMoreResults();
+            }
+            return schema;
+          }
+        });
+  }
+}

@@ -1,0 +1,105 @@
+package io.deltamark.core.mysql;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.joining;
+
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.values.StableHash;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+
+/**
+ * What the registry holds as a capture's definition hash. Both Java and the server can work it out,
+ * so a changelog knows by itself whether its triggers are in place.
+ *
+ * @param code the sum of the checksums of its triggers and procedures
+ * @param cascades a hash of the foreign keys that they were written for
+ * @param invisible a hash of the invisible columns that they compare
+ */
+public record TriggerFingerprint(long code, String cascades, String invisible) {
+  /**
+   * Clients and the catalog change white space, quoting and characters outside ASCII; a changelog's
+   * properties change the names of other databases.
+   */
+  private static final String IGNORED = "(?<=CALL |FROM )`[^`]*`[.]|[^0-9A-Za-z_(),.<=>+]";
+
+  public static TriggerFingerprint of(
+      long code, List<ForeignKeyCascade> cascades, List<String> invisible) {
+    return new TriggerFingerprint(
+        code,
+        StableHash.hex(
+            8,
+            cascades.stream()
+                .flatMap(
+                    c ->
+                        Stream.of(
+                            c.name(),
+                            c.child().name(),
+                            c.parent().name(),
+                            c.onDelete().name(),
+                            c.onUpdate().name()))
+                .toList()),
+        StableHash.hex(8, invisible));
+  }
+
+  public static long ofTrigger(String name, String table, String event, String body) {
+    return checksum(name + table + event + body);
+  }
+
+  public static long ofProcedure(String name, String body) {
+    return checksum(name + body);
+  }
+
+  /** {@link #ofTrigger} for a row of {@code information_schema.triggers}. */
+  public static Sql triggerExpression() {
+    return expression(
+        "trigger_name, event_object_table, action_timing, event_manipulation, action_statement");
+  }
+
+  /**
+   * {@link #ofProcedure} for a row of {@code information_schema.routines}. The catalog hides a body
+   * that another account created, so a procedure carries its checksum as its comment too.
+   */
+  public static Sql procedureExpression() {
+    return Sql.of(
+        "IF(LENGTH(routine_definition) > 0, %s, CAST(routine_comment AS UNSIGNED))",
+        expression("routine_name, routine_definition"));
+  }
+
+  private static Sql expression(String columns) {
+    String parts =
+        Arrays.stream(columns.split(", "))
+            .map(column -> "CAST(" + column + " AS BINARY)")
+            .collect(joining(", "));
+    return Sql.of(
+        "CRC32(REGEXP_REPLACE(CONVERT(CONCAT("
+            + parts
+            + ") USING latin1), '"
+            + IGNORED
+            + "', SPACE(0)))");
+  }
+
+  private static long checksum(String text) {
+    CRC32 crc = new CRC32();
+    crc.update(text.replaceAll(IGNORED, "").getBytes(US_ASCII));
+    return crc.getValue();
+  }
+
+  public String text() {
+    return code + "-" + cascades + "-" + invisible;
+  }
+
+  boolean hasCodeOf(String stored) {
+    return stored.startsWith(code + "-");
+  }
+
+  boolean hasCascadesOf(String stored) {
+    return stored.contains("-" + cascades + "-");
+  }
+
+  boolean hasInvisibleColumnsOf(String stored) {
+    return stored.endsWith("-" + invisible);
+  }
+}

@@ -1,0 +1,104 @@
+package io.deltamark.core.postgresql;
+
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds what keeps a capture's triggers from doing their work. */
+final class PostgresqlTriggerHealthCheck {
+  private static final String ALTERED = "its triggers or their functions were altered";
+
+  private PostgresqlTriggerHealthCheck() {}
+
+  static Map<String, String> find(Session session, Collection<Capture> captures) {
+    List<Capture> triggered = captures.stream().filter(Capture::hasKeyLog).toList();
+    Map<String, String> damage = find(session, triggered, Sql.of("t.tgenabled"));
+    List<Capture> altered =
+        triggered.stream().filter(capture -> ALTERED.equals(damage.get(capture.name()))).toList();
+    if (!altered.isEmpty()) {
+      // ENABLE TRIGGER ALL, as after a bulk load, makes each an ordinary trigger.
+      Map<String, String> beyond = find(session, altered, asInstalled(altered));
+      altered.stream()
+          .filter(capture -> !beyond.containsKey(capture.name()))
+          .forEach(capture -> damage.put(capture.name(), Dictionary.ORDINARY_TRIGGERS));
+    }
+    return damage;
+  }
+
+  private static Map<String, String> find(Session session, List<Capture> triggered, Sql enabled) {
+    Map<String, String> damage = new HashMap<>();
+    triggered.forEach(
+        capture -> damage.put(capture.name(), "the table is gone, or has another name"));
+    session.forEach(
+        PostgresqlDictionary.template("triggers")
+            .with("captures", PostgresqlDictionary.capturesQuery(triggered))
+            .with(
+                "triggers",
+                PostgresqlDictionary.triggersQuery(Sql.of("c.oid"), Sql.of("c.capture"), enabled))
+            .render(),
+        row -> {
+          Capture capture = triggered.get(row.getInt("n") - 1);
+          damage.remove(capture.name());
+          cause(capture, row).ifPresent(cause -> damage.put(capture.name(), cause));
+        });
+    return damage;
+  }
+
+  /**
+   * An ordinary trigger's state as install set it: for replicas only, for all but replicas, or
+   * always.
+   */
+  private static Sql asInstalled(List<Capture> captures) {
+    List<String> replica = new ArrayList<>();
+    List<String> ordinary = new ArrayList<>();
+    for (Capture capture : captures) {
+      String prefix = "zz_" + capture.name() + "_";
+      if (capture.hasObject(prefix + "delete")) {
+        Stream.of("row", "delete_row").forEach(role -> replica.add(prefix + role));
+        Stream.of("insert", "update", "delete").forEach(role -> ordinary.add(prefix + role));
+      }
+      if (capture.mode().logsChangedKeys()) {
+        ordinary.add(prefix + "guard");
+      }
+    }
+    return Sql.of(
+        "CASE WHEN t.tgenabled <> 'O' OR t.tgname = ANY (%s::name[]) THEN t.tgenabled WHEN t.tgname = ANY (%s::name[]) THEN 'R' ELSE 'A' END",
+        Sql.bind(ordinary.toArray(String[]::new)), Sql.bind(replica.toArray(String[]::new)));
+  }
+
+  private static Optional<String> cause(Capture capture, ResultSet row) throws SQLException {
+    List<String> present = PostgresqlDictionary.texts(row, "triggers");
+    for (CaptureObject trigger : capture.objects(CaptureObject.Kind.TRIGGER)) {
+      if (!present.contains(trigger.name())) {
+        return Optional.of(trigger + " is missing");
+      }
+    }
+    if (row.getString("disabled") != null) {
+      return Optional.of("trigger " + row.getString("disabled") + " is disabled");
+    }
+    if (!row.getBoolean("has_key_log")) {
+      return Optional.of("table " + ReservedNames.keyLog(capture.name()) + " is missing");
+    }
+    if (row.getBoolean("unlogged")) {
+      return Optional.of("it is UNLOGGED, so a crash empties it without a trace");
+    }
+    if (row.getBoolean("bypassed")) {
+      return Optional.of("it became a partition or child table, so writes can bypass its triggers");
+    }
+    return capture.installedHash().equals(row.getString("hash"))
+        ? Optional.empty()
+        : Optional.of(ALTERED);
+  }
+}

@@ -1,0 +1,18 @@
+package io.deltamark.core.text;
+
+/** Keeps text as text in HTML and SVG. */
+public final class HtmlText {
+  private HtmlText() {}
+
+  public static String escape(String text) {
+    return Printable.escape(text)
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("\"", "&quot;");
+  }
+
+  public static String element(String name, String text) {
+    return "<" + name + ">" + escape(text) + "</" + name + ">";
+  }
+}

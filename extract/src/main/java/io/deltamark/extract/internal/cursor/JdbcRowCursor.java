@@ -1,0 +1,102 @@
+package io.deltamark.extract.internal.cursor;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.values.RowBuffer;
+import java.nio.ByteBuffer;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a query through a JDBC result set. */
+public final class JdbcRowCursor extends StreamingRowCursor {
+  private static final int NULL_LENGTH = -1;
+
+  private final Session session;
+  private final Sql query;
+  private final int fetchSize;
+  private final RowBuffer row;
+  private final List<ValueReader> readers;
+  private @Nullable PreparedStatement statement;
+  private volatile @Nullable ResultSet results;
+
+  /** Reads one column's value in its canonical form. */
+  public interface ValueReader {
+    /** The value at this JDBC index; null for NULL. */
+    byte @Nullable [] read(ResultSet results, int index) throws SQLException;
+  }
+
+  public JdbcRowCursor(
+      Session session,
+      Sql query,
+      List<Column> columns,
+      Function<Column, ValueReader> reader,
+      int fetchSize) {
+    super(session);
+    this.session = session;
+    this.query = query;
+    this.fetchSize = fetchSize;
+    this.row = new RowBuffer(columns);
+    this.readers = columns.stream().map(reader).toList();
+  }
+
+  @Override
+  public RowBuffer row() {
+    return row;
+  }
+
+  @Override
+  protected void start() throws SQLException {
+    statement = session.prepare(query);
+    statement.setFetchSize(fetchSize);
+    results = statement.executeQuery();
+  }
+
+  /** Each value after its length. */
+  @Override
+  protected byte @Nullable [] fetch() throws SQLException {
+    ResultSet current = requireNonNull(results);
+    if (!current.next()) {
+      results = null;
+      return null;
+    }
+    byte[][] values = new byte[readers.size()][];
+    int size = Integer.BYTES * values.length;
+    for (int i = 0; i < values.length; i++) {
+      values[i] = readers.get(i).read(current, i + 1);
+      size += values[i] == null ? 0 : values[i].length;
+    }
+    ByteBuffer packed = ByteBuffer.allocate(size);
+    for (byte[] value : values) {
+      if (value == null) {
+        packed.putInt(NULL_LENGTH);
+      } else {
+        packed.putInt(value.length).put(value);
+      }
+    }
+    return packed.array();
+  }
+
+  @Override
+  protected void unpack(byte[] packed) {
+    row.adoptPacked(packed, 0);
+  }
+
+  @Override
+  protected void release() throws SQLException {
+    if (statement != null) {
+      statement.close();
+    }
+  }
+
+  @Override
+  protected boolean isStreaming() {
+    return results != null;
+  }
+}

@@ -1,0 +1,157 @@
+package io.deltamark.extract.internal.cursor;
+
+import io.deltamark.core.FailureException;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.values.RowBuffer;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cursor over a result that the server sends as it goes. The server cannot tell a slow reader
+ * from a process that has stopped, so the session's lease has rows read ahead into a file for one.
+ */
+public abstract class StreamingRowCursor implements RowCursor {
+  private static final int BLOCK_ROWS = 128;
+  private static final int BLOCK_BYTES = 1 << 16;
+
+  /** A few of these empty any socket's buffers, after which a heartbeat gets through again. */
+  private static final long BYTES_PER_RENEWAL = 16 << 20;
+
+  private final Session session;
+  private final Queue<byte[]> block = new ArrayDeque<>();
+
+  // These are used only within the session's calls, which makes them safe between threads.
+  private final RowSpool spool = new RowSpool();
+  private long fetchedSinceRenewal;
+  private boolean started;
+  private @Nullable RuntimeException readAheadFailure;
+
+  private @Nullable OutOfMemoryError readAheadOverflow;
+  private volatile boolean closed;
+
+  protected StreamingRowCursor(Session session) {
+    this.session = session;
+  }
+
+  @Override
+  public abstract RowBuffer row();
+
+  /** Sends the query. */
+  protected abstract void start() throws SQLException;
+
+  /**
+   * The next row, in any form that {@link #unpack} reads; null at the end. Leaves {@link #row}
+   * alone.
+   */
+  protected abstract byte @Nullable [] fetch() throws SQLException;
+
+  /** Whether the server may still have rows to send. */
+  protected abstract boolean isStreaming();
+
+  /** Makes a fetched row the current one. */
+  protected abstract void unpack(byte[] fetched);
+
+  @Override
+  public final boolean next() {
+    if (block.isEmpty()) {
+      // The last row may be large, and must not wait in memory beside the next.
+      row().clear();
+      session.run(this::fillBlock);
+    }
+    byte[] fetched = block.poll();
+    if (fetched != null) {
+      unpack(fetched);
+    }
+    return fetched != null;
+  }
+
+  private void fillBlock() throws SQLException {
+    if (readAheadOverflow != null) {
+      throw readAheadOverflow;
+    }
+    if (readAheadFailure != null) {
+      throw readAheadFailure;
+    }
+    if (!started) {
+      started = true;
+      start();
+      session.lease().ifPresent(lease -> lease.setReadAhead(this::readAhead));
+    }
+    for (int bytes = 0; bytes < BLOCK_BYTES && block.size() < BLOCK_ROWS; ) {
+      byte[] fetched = spool.isEmpty() ? fromServer() : spool.take();
+      if (fetched == null) {
+        return;
+      }
+      block.add(fetched);
+      bytes += fetched.length;
+    }
+  }
+
+  private byte @Nullable [] fromServer() throws SQLException {
+    byte[] fetched = isStreaming() ? fetch() : null;
+    if (fetched == null) {
+      stopReadingAhead();
+    } else {
+      fetchedSinceRenewal += fetched.length;
+    }
+    return fetched;
+  }
+
+  private void stopReadingAhead() {
+    session.lease().ifPresent(lease -> lease.setReadAhead(null));
+  }
+
+  private void readAhead() {
+    boolean more = true;
+    while (more) {
+      more = session.call(this::spoolOneRow);
+    }
+  }
+
+  private boolean spoolOneRow() {
+    if (closed
+        || readAheadFailure != null
+        || readAheadOverflow != null
+        || fetchedSinceRenewal >= BYTES_PER_RENEWAL) {
+      fetchedSinceRenewal = 0;
+      return false;
+    }
+    try {
+      byte[] fetched = fromServer();
+      if (fetched != null) {
+        spool.add(fetched);
+      }
+      return fetched != null;
+    } catch (SQLException e) {
+      readAheadFailure = session.translate(e);
+    } catch (RuntimeException e) {
+      readAheadFailure = e;
+    } catch (OutOfMemoryError e) {
+      // The row is lost, so the reader must not go on to the next.
+      readAheadOverflow = e;
+    }
+    return false;
+  }
+
+  /** Frees what is left of a result that was read to its end. */
+  protected void release() throws SQLException {}
+
+  @Override
+  public final void close() {
+    closed = true;
+    if (isStreaming()) {
+      // Reading on could take hours, and a cancel could hit another client's query behind a pooler.
+      session.terminate("its query was given up");
+    } else {
+      try {
+        session.run(this::release);
+      } catch (FailureException broken) {
+        session.abort();
+      }
+    }
+    stopReadingAhead();
+    spool.close();
+  }
+}

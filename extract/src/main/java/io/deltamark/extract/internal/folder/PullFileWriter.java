@@ -1,0 +1,85 @@
+package io.deltamark.extract.internal.folder;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.TableName;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.files.FileOptions;
+import io.deltamark.extract.files.Manifest;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one pull's changes, which come table by table. */
+public final class PullFileWriter {
+  private final Map<TableName, TableOutput> tables = new LinkedHashMap<>();
+  private @Nullable TableOutput current;
+
+  private static final class TableOutput {
+    final TableFileWriter files;
+    boolean reset;
+    List<String> clearKey = List.of();
+
+    TableOutput(TableFileWriter files) {
+      this.files = files;
+    }
+  }
+
+  public PullFileWriter(Path draft, List<PulledTable> pulled, FileOptions options) {
+    pulled.forEach(
+        table ->
+            tables.put(
+                table.name(), new TableOutput(new TableFileWriter(draft, "part", table, options))));
+  }
+
+  public void write(Change change) {
+    TableOutput changes = changesOf(change.table().name());
+    if (change.operation() == Change.Operation.RESET) {
+      changes.reset = true;
+      return;
+    }
+    if (change.operation() == Change.Operation.CLEAR && changes.clearKey.isEmpty()) {
+      changes.clearKey = change.key().columns().stream().map(Column::name).toList();
+    }
+    changes.files.write(change);
+  }
+
+  private TableOutput changesOf(TableName table) {
+    if (current != null) {
+      if (current.files.table().name().equals(table)) {
+        return current;
+      }
+      current.files.finish();
+    }
+    current = requireNonNull(tables.get(table), "the table is not one of this pull's");
+    return current;
+  }
+
+  /** Makes the files durable. A table's chunks come first, unless a reset has overtaken them. */
+  public List<Manifest.Entry> finish(LoadJournal journal) {
+    List<Manifest.Entry> entries = new ArrayList<>();
+    tables.forEach(
+        (name, changes) -> {
+          Optional<List<DataFile>> chunks = journal.chunksOf(name).filter(files -> !changes.reset);
+          List<DataFile> files = new ArrayList<>(chunks.orElse(List.of()));
+          files.addAll(changes.files.finish());
+          entries.add(
+              new Manifest.Entry(
+                  changes.files.table(),
+                  changes.reset || chunks.isPresent(),
+                  changes.clearKey,
+                  files));
+        });
+    return entries;
+  }
+
+  public void discard() {
+    tables.values().forEach(changes -> changes.files.discard());
+  }
+}

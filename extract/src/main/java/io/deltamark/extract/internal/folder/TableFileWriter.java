@@ -1,0 +1,171 @@
+package io.deltamark.extract.internal.folder;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.files.AtomicFile;
+import io.deltamark.core.files.OutputFailure;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.JsonLinesSink;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.debezium.DebeziumSink;
+import io.deltamark.extract.files.FileFormat;
+import io.deltamark.extract.files.FileOptions;
+import io.deltamark.extract.internal.output.CompressionCodecs;
+import io.deltamark.extract.internal.output.CsvEncoder;
+import io.deltamark.extract.internal.output.FileEncoder;
+import io.deltamark.extract.internal.output.JsonLinesEncoder;
+import io.deltamark.extract.internal.parquet.ParquetEncoder;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Writes some of one table's changes to a run of files. For one thread. */
+public final class TableFileWriter {
+  /** Below this file size, a buffer would hide much of a file. */
+  private static final int SMALL_FILE_BYTES = 1 << 20;
+
+  /** The Parquet files that are open in this process share this much of the heap. */
+  private static final long MEMORY_BYTES =
+      Math.min(Runtime.getRuntime().maxMemory() / 8, 256L << 20);
+
+  private static final AtomicInteger OPEN = new AtomicInteger();
+
+  private final Path root;
+  private final String prefix;
+  private final PulledTable table;
+  private final FileOptions options;
+  private final List<String> started = new ArrayList<>();
+  private final List<DataFile> finished = new ArrayList<>();
+  private @Nullable OpenFile current;
+  private long rows;
+
+  private record OpenFile(DurableFileStream disk, OutputStream stream, FileEncoder encoder) {}
+
+  /** For files named {@code prefix-00001} and so on, in the table's folder under the root. */
+  public TableFileWriter(Path root, String prefix, PulledTable table, FileOptions options) {
+    this.root = root;
+    this.prefix = prefix;
+    this.table = table;
+    this.options = options;
+  }
+
+  public PulledTable table() {
+    return table;
+  }
+
+  public void write(Change change) {
+    try {
+      OpenFile file = current == null ? start() : current;
+      file.encoder().write(change);
+      rows++;
+      if (options.fileBytes() < SMALL_FILE_BYTES) {
+        file.encoder().flush();
+      }
+      if (file.disk().size() >= options.fileBytes() || file.encoder().isFull()) {
+        end(file);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Makes the files durable. There are none if nothing was written. */
+  public List<DataFile> finish() {
+    try {
+      if (current != null) {
+        end(current);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw failure(e);
+    }
+    return finished;
+  }
+
+  /**
+   * Removes the files. What cannot be removed now is in no manifest, and goes with the next pull.
+   */
+  public void discard() {
+    try {
+      OpenFile file = current;
+      if (file != null) {
+        release();
+        file.disk().abandon();
+      }
+      for (String path : started) {
+        Files.deleteIfExists(root.resolve(path));
+      }
+    } catch (IOException leftForTheNextPull) {
+      // This runs after another failure, which it must not hide.
+    }
+  }
+
+  private OpenFile start() throws IOException {
+    Files.createDirectories(root.resolve(FolderNames.forTable(table.name())));
+    String path =
+        String.format(
+            Locale.ROOT,
+            "%s/%s-%05d%s",
+            FolderNames.forTable(table.name()),
+            prefix,
+            started.size() + 1,
+            options.extension());
+    started.add(path);
+    DurableFileStream disk = new DurableFileStream(root.resolve(path));
+    try {
+      OutputStream stream =
+          options.format() == FileFormat.PARQUET
+              ? disk
+              : CompressionCodecs.stream(options.compression(), disk);
+      OpenFile file =
+          new OpenFile(
+              disk,
+              stream,
+              switch (options.format()) {
+                case JSONL -> new JsonLinesEncoder(new JsonLinesSink(stream));
+                case DEBEZIUM ->
+                    new JsonLinesEncoder(new DebeziumSink(stream, options.textColumns()));
+                case CSV -> new CsvEncoder(stream, table, options.spreadsheetSafe());
+                case PARQUET ->
+                    ParquetEncoder.open(
+                        stream, table, options, () -> MEMORY_BYTES / Math.max(1, OPEN.get()));
+              });
+      OPEN.incrementAndGet();
+      current = file;
+      rows = 0;
+      return file;
+    } catch (IOException | RuntimeException e) {
+      disk.abandon();
+      throw e;
+    }
+  }
+
+  private void end(OpenFile file) throws IOException {
+    file.encoder().finish();
+    file.stream().close();
+    release();
+    String path = started.get(started.size() - 1);
+    AtomicFile.syncFolder(requireNonNull(root.resolve(path).getParent()));
+    finished.add(new DataFile(path, rows, file.disk().size(), file.encoder().setAside()));
+  }
+
+  private void release() {
+    current = null;
+    OPEN.decrementAndGet();
+  }
+
+  // The encoders wrap a failed write, each in an exception of its own.
+  private RuntimeException failure(Exception thrown) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof IOException failed) {
+        return OutputFailure.of(root.resolve(FolderNames.forTable(table.name())), failed);
+      }
+    }
+    return (RuntimeException) thrown;
+  }
+}

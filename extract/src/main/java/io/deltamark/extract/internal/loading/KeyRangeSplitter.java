@@ -1,0 +1,140 @@
+package io.deltamark.extract.internal.loading;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.cursor.RowCursor;
+import io.deltamark.extract.internal.pull.PullContext;
+import io.deltamark.extract.internal.selection.CapturedTable;
+import io.deltamark.extract.internal.source.ExistenceProbes;
+import io.deltamark.extract.internal.source.KeyRangeSyntax;
+import io.deltamark.extract.internal.source.QuerySyntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The order in which a table is cut into chunks: that of its own key, whose index serves it. */
+final class KeyRangeSplitter {
+  private final PullContext opening;
+  private final TableName table;
+  private final KeyRangeSyntax keys;
+  private final List<Column> columns;
+
+  KeyRangeSplitter(PullContext opening, CapturedTable subject) {
+    this.opening = opening;
+    this.table = subject.name();
+    this.keys = KeyRangeSyntax.of(opening.session(), table);
+    // A row could move between chunks unnoticed by a change to a column that is left out.
+    this.columns =
+        subject.table().keyColumns().stream()
+            .takeWhile(column -> keys.canCompare(column) && subject.columns().contains(column))
+            .toList();
+  }
+
+  /** Differs whenever a stored range might stand for other rows than it did. */
+  String orderFingerprint() {
+    return TableShape.hash(
+        columns.stream().map(Column::name).toList().toString(), keys.collationRules(columns));
+  }
+
+  /** The table's rows, counted no further than a limit. */
+  long countRows(long limit) {
+    opening.snapshot().beforeQuery(Set.of(table));
+    return opening
+        .session()
+        .one(
+            Sql.of(
+                "SELECT COUNT(*) FROM (SELECT 1 AS one FROM %s t %s) c",
+                syntax().table(table), keys.limitClause(0, limit)),
+            row -> row.getLong(1));
+  }
+
+  /** Disjoint conditions on {@code t} for the rows of a range. */
+  List<Sql> conditions(KeyRange range) {
+    return range.indexRanges().stream().map(this::condition).toList();
+  }
+
+  /** A key at least this many rows into the range, if the range goes on after that. */
+  Optional<List<String>> findChunkEnd(KeyRange range, long rows) {
+    if (columns.isEmpty()) {
+      return Optional.empty();
+    }
+    keys.beforeBoundSearch();
+    for (KeyRange.IndexRange piece : range.indexRanges()) {
+      Optional<List<String>> key = keyAt(piece, rows);
+      if (key.isPresent()) {
+        return key.filter(found -> !found.equals(range.upTo()) && leadsBackToARow(found));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<List<String>> keyAt(KeyRange.IndexRange piece, long row) {
+    Sql query =
+        Sql.of(
+            "%s ORDER BY %s %s",
+            select(
+                Sql.join(
+                    ", ", columns, column -> syntax().selectExpression(column, reference(column))),
+                condition(piece)),
+            Sql.join(", ", columns, column -> keys.sortKey(column, reference(column))),
+            keys.limitClause(row - 1, 1));
+    Optional<List<String>> found = Optional.empty();
+    try (RowCursor cursor = opening.snapshot().read(query, columns, true)) {
+      while (cursor.next()) {
+        // The prefix keeps its spelling, so that values which look different are different.
+        List<String> key = new ArrayList<>(piece.prefix());
+        for (int i = key.size(); i < columns.size(); i++) {
+          key.add(requireNonNull(cursor.row().text(i), "a key has no NULL"));
+        }
+        found = Optional.of(List.copyOf(key));
+      }
+    }
+    return found;
+  }
+
+  /** A value can be spoilt on its way here and back, as by a character set. It is no bound then. */
+  private boolean leadsBackToARow(List<String> key) {
+    Sql probe =
+        select(
+            Sql.of("1"),
+            condition(new KeyRange.IndexRange(key, Optional.empty(), Optional.empty(), false)));
+    return !ExistenceProbes.nonEmpty(opening.session(), syntax(), List.of(probe)).isEmpty();
+  }
+
+  private Sql select(Sql values, Sql condition) {
+    return syntax()
+        .template("rows")
+        .with("values", values)
+        .with("table", syntax().table(table))
+        .with("where", Sql.where(condition))
+        .render();
+  }
+
+  private Sql condition(KeyRange.IndexRange piece) {
+    List<Sql> terms = new ArrayList<>();
+    int next = piece.prefix().size();
+    for (int i = 0; i < next; i++) {
+      terms.add(compare(i, "=", piece.prefix().get(i)));
+    }
+    piece.low().ifPresent(low -> terms.add(compare(next, ">", low)));
+    piece.high().ifPresent(high -> terms.add(compare(next, piece.closed() ? "<=" : "<", high)));
+    return Sql.join(" AND ", terms);
+  }
+
+  private Sql compare(int index, String operator, String value) {
+    return keys.compare(columns.get(index), reference(columns.get(index)), operator, value);
+  }
+
+  private Sql reference(Column column) {
+    return Sql.of("t.%s", opening.session().dialect().identifier(column.name()));
+  }
+
+  private QuerySyntax syntax() {
+    return opening.snapshot().syntax();
+  }
+}

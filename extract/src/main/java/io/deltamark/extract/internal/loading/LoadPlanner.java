@@ -1,0 +1,206 @@
+package io.deltamark.extract.internal.loading;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.mode.ModeDefinition;
+import io.deltamark.extract.LoadOptions;
+import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.Mark;
+import io.deltamark.extract.internal.pull.PullContext;
+import io.deltamark.extract.internal.pull.PullOpener;
+import io.deltamark.extract.internal.pull.PullPlan;
+import io.deltamark.extract.internal.pull.SnapshotPull;
+import io.deltamark.extract.internal.selection.CaptureHealth;
+import io.deltamark.extract.internal.selection.CapturedTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Looks at all tables in one snapshot, and either finds chunks to copy or closes the load. */
+final class LoadPlanner {
+  /** Resets of up to this many rows in all are left to the closing snapshot. */
+  private static final long SMALL_ROWS = 100_000;
+
+  private final PullContext opening;
+  private final PullRequest request;
+  private final PullRequest loading;
+  private final SortedMap<TableName, TableLoadProgress> loads;
+  private final SortedMap<TableName, String> discarded = new TreeMap<>();
+  private final List<PulledTable> started = new ArrayList<>();
+  private long smallRowsLeft;
+
+  /**
+   * Plans in an opening that includes the tables being loaded.
+   *
+   * @param loading the request, with the consumer that holds purge back for those tables
+   */
+  LoadPlanner(
+      PullContext opening,
+      PullRequest request,
+      PullRequest loading,
+      LoadOptions options,
+      SortedMap<TableName, TableLoadProgress> loads) {
+    this.opening = opening;
+    this.request = request;
+    this.loading = loading;
+    this.loads = new TreeMap<>(loads);
+    this.smallRowsLeft = options.chunkRows().orElse(SMALL_ROWS);
+  }
+
+  /**
+   * The closing pull, which then owns the opening; empty if {@link #loads} must be stored first.
+   */
+  Optional<SnapshotPull> plan() {
+    reviewLoads();
+    PullRequest closing = closingRequest();
+    PullPlan plan = opening.plan(closing, loads.keySet());
+    startLoads(plan);
+    boolean copied = loads.values().stream().allMatch(load -> load.pending().isEmpty());
+    return copied && discarded.isEmpty()
+        ? Optional.of(opening.toPull(closing, plan))
+        : Optional.empty();
+  }
+
+  SortedMap<TableName, TableLoadProgress> loads() {
+    return loads;
+  }
+
+  /** The tables whose chunks are of no use, with the cause. */
+  SortedMap<TableName, String> discarded() {
+    return discarded;
+  }
+
+  /** How many jobs the source has room for. */
+  int maxJobs() {
+    return loads.keySet().stream()
+        .mapToInt(opening.snapshot()::maxConcurrentReaders)
+        .min()
+        .orElse(Integer.MAX_VALUE);
+  }
+
+  List<PulledTable> started() {
+    return started;
+  }
+
+  private void reviewLoads() {
+    Set<TableName> unchosen = new TreeSet<>(loads.keySet());
+    SortedMap<TableName, String> stale = PullOpener.uninstalledCauses(opening.selection());
+    stale.keySet().retainAll(unchosen);
+    unchosen.removeAll(stale.keySet());
+    for (CapturedTable table : opening.tables()) {
+      if (unchosen.remove(table.name())) {
+        review(table, requireNonNull(loads.get(table.name())))
+            .ifPresent(cause -> stale.put(table.name(), cause));
+      }
+    }
+    // A first load with no row yet has nothing to lose, and its consumer may have let go of it.
+    loads.forEach(
+        (table, load) -> {
+          if (!load.isWorthKeeping(request.since().tables().contains(table))
+              && (unchosen.remove(table) || stale.remove(table) != null)) {
+            discarded.put(table, "none of its rows had been copied");
+          }
+        });
+    if (!request.resync() && !unchosen.isEmpty()) {
+      throw new RefusedException(
+          unchosen.iterator().next(),
+          "its load is unfinished, and this pull leaves it out",
+          "Pull the same tables as before, or with --resync to drop what was copied of it");
+    }
+    if (!request.resync() && !stale.isEmpty()) {
+      stale.replaceAll((table, cause) -> "its unfinished load cannot go on: " + cause);
+      throw CaptureHealth.needsResync(stale);
+    }
+    unchosen.forEach(table -> discarded.put(table, "this pull leaves it out"));
+    discarded.putAll(stale);
+    loads.keySet().removeAll(discarded.keySet());
+  }
+
+  /** Returns why the load is stale, if it is. */
+  private Optional<String> review(CapturedTable table, TableLoadProgress load) {
+    LoadValidator check = new LoadValidator(opening, table, load, loading);
+    Optional<String> stale = check.findStaleCause();
+    if (stale.isPresent()) {
+      return stale;
+    }
+    KeyRangeSplitter order = new KeyRangeSplitter(opening, table);
+    check.findRestartCause(order).ifPresent(cause -> discarded.put(table.name(), cause));
+    TableLoadProgress current = load.withSnapshot(check.mark(), load.opened());
+    boolean fill = current.pending().isEmpty() && !current.lateColumns().isEmpty();
+    loads.put(table.name(), fill ? current.withLateColumnPass(order.orderFingerprint()) : current);
+    return Optional.empty();
+  }
+
+  private PullRequest closingRequest() {
+    Map<TableName, Mark> marks = new HashMap<>(request.since().marks());
+    opening.tables().stream()
+        .map(CapturedTable::name)
+        .filter(table -> discarded.containsKey(table))
+        .forEach(marks::remove);
+    loads.forEach((table, load) -> marks.put(table, load.closingMark()));
+    Set<TableName> resets = new HashSet<>(request.resets());
+    resets.removeAll(loads.keySet());
+    return request.withSince(Watermark.of(marks)).withResets(resets);
+  }
+
+  private void startLoads(PullPlan plan) {
+    PullRequest afresh = loading.withSince(Watermark.NONE);
+    PullPlan starts = opening.emptyPlan(afresh);
+    Map<TableName, String> orders = new HashMap<>();
+    List<PulledTable> planned = plan.tables();
+    for (int i = 0; i < planned.size(); i++) {
+      CapturedTable table = opening.tables().get(i);
+      PulledTable pulled = planned.get(i);
+      // Nothing says what changed in a table in full mode, so nothing could heal its chunks.
+      if (pulled.resetCause().isPresent() && !ModeDefinition.of(pulled.mode()).readsWholeTable()) {
+        KeyRangeSplitter order = new KeyRangeSplitter(opening, table);
+        if (!isSmall(pulled, order)) {
+          starts.add(table);
+          orders.put(table.name(), order.orderFingerprint());
+          started.add(withCause(pulled));
+        }
+      }
+    }
+    if (!started.isEmpty()) {
+      opening.recordConsumer(afresh, starts, Set.of());
+      Map<TableName, Mark> marks = opening.finishWithoutReading(starts);
+      for (PulledTable table : started) {
+        loads.put(
+            table.name(),
+            TableLoadProgress.starting(
+                requireNonNull(marks.get(table.name())),
+                table,
+                request.keysOnly(),
+                requireNonNull(orders.get(table.name()))));
+      }
+    }
+  }
+
+  // Statistics can be missing or old, so a table that they call small is counted.
+  private boolean isSmall(PulledTable table, KeyRangeSplitter order) {
+    if (table.estimatedRows() > smallRowsLeft) {
+      return false;
+    }
+    long rows = order.countRows(smallRowsLeft + 1);
+    boolean small = rows <= smallRowsLeft;
+    smallRowsLeft = Math.max(0, smallRowsLeft - rows);
+    return small;
+  }
+
+  private PulledTable withCause(PulledTable table) {
+    return table.withReset(
+        Optional.ofNullable(discarded.get(table.name())).or(table::resetCause),
+        table.estimatedRows());
+  }
+}

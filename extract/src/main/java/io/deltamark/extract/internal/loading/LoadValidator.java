@@ -1,0 +1,88 @@
+package io.deltamark.extract.internal.loading;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.Mark;
+import io.deltamark.extract.internal.pull.PullContext;
+import io.deltamark.extract.internal.pull.PullPlan;
+import io.deltamark.extract.internal.selection.CapturedTable;
+import io.deltamark.extract.internal.watermark.ShapeChange;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Decides whether the chunks that a table has so far are still good in a later snapshot. */
+final class LoadValidator {
+  private final PullContext opening;
+  private final CapturedTable table;
+  private final TableLoadProgress load;
+  private final PullRequest request;
+  private final PullPlan plan;
+  private final Optional<String> staleMark;
+
+  /** Going on from chunk to chunk takes all that going on from pull to pull does, and more. */
+  LoadValidator(
+      PullContext opening, CapturedTable table, TableLoadProgress load, PullRequest request) {
+    this.opening = opening;
+    this.table = table;
+    this.load = load;
+    this.request =
+        request.withSince(Watermark.of(Map.of(table.name(), load.mark()))).withResets(Set.of());
+    this.plan = opening.emptyPlan(this.request);
+    this.staleMark = plan.add(table);
+  }
+
+  /** Why the load may go on only with resync, and then from the start. */
+  Optional<String> findStaleCause() {
+    if (staleMark.isPresent()) {
+      return staleMark;
+    }
+    return Stream.of(load.opened(), load.finished())
+        .distinct()
+        .flatMap(position -> opening.snapshot().findRestoreEvidence(position).stream())
+        .findFirst()
+        .map(
+            evidence ->
+                "the database was restored to a time before its last chunk (" + evidence + ")");
+  }
+
+  /** Why the table must be copied from its start again. */
+  Optional<String> findRestartCause(KeyRangeSplitter order) {
+    Optional<String> reset = plan.tables().get(0).resetCause();
+    if (reset.isPresent()) {
+      return reset;
+    }
+    if (load.keysOnly() != request.keysOnly()) {
+      return Optional.of("keys-only was switched");
+    }
+    ShapeChange change = ShapeChange.between(load.mark().shape(), table.watermarkShape());
+    if (change.addedColumns().stream().anyMatch(load.columns()::contains)) {
+      return Optional.of("a column was dropped and its name reused");
+    }
+    boolean grew = !change.addedColumns().isEmpty() || !change.addedPartitions().isEmpty();
+    if (grew && table.key().isEmpty()) {
+      return Optional.of("it gained a column or partition, and has no key to send rows again by");
+    }
+
+    return !load.order().equals(order.orderFingerprint()) && !load.pending().isEmpty()
+        ? Optional.of("its key, or the key's collation, changed")
+        : Optional.empty();
+  }
+
+  /** Gives the consumer's row a new token, which a restore to before this snapshot would lack. */
+  void recordConsumer() {
+    opening.recordConsumer(request, plan, Set.of(table.name()));
+  }
+
+  /** The table's mark at this snapshot. */
+  Mark mark() {
+    return markAt(opening.snapshot().position());
+  }
+
+  Mark markAt(String position) {
+    return requireNonNull(plan.marksAt(position).get(table.name()));
+  }
+}

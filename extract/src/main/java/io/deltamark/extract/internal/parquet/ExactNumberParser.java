@@ -1,0 +1,107 @@
+package io.deltamark.extract.internal.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.stream.LongStream;
+
+/**
+ * Reads canonical values as the numbers that Parquet stores. Nothing is rounded: a value with no
+ * such number throws an ArithmeticException, a NumberFormatException or a DateTimeException.
+ */
+final class ExactNumberParser {
+  private static final int DATE_LENGTH = "2026-01-05".length();
+  private static final int TIME_LENGTH = "09:30:00".length();
+  private static final int LONG_DIGITS = 18;
+  private static final int NANO_DIGITS = 9;
+  private static final long[] TENS =
+      LongStream.iterate(1, n -> n * 10).limit(LONG_DIGITS + 1).toArray();
+
+  private ExactNumberParser() {}
+
+  /** The number times ten to the scale. */
+  static long unscaled(byte[] bytes, int offset, int length, int scale) {
+    int end = offset + length;
+    int start = bytes[offset] == '-' ? offset + 1 : offset;
+    int point = scale == 0 ? end : end - scale - 1;
+    if (length <= LONG_DIGITS && point > start && (scale == 0 || bytes[point] == '.')) {
+      long whole = digits(bytes, start, point);
+      long fraction = digits(bytes, point + 1, end);
+      if (whole >= 0 && fraction >= 0) {
+        long size = whole * TENS[scale] + fraction;
+        return start == offset ? size : -size;
+      }
+    }
+    return bigUnscaled(bytes, offset, length, scale).longValueExact();
+  }
+
+  static BigInteger bigUnscaled(byte[] bytes, int offset, int length, int scale) {
+    return new BigDecimal(new String(bytes, offset, length, UTF_8))
+        .movePointRight(scale)
+        .toBigIntegerExact();
+  }
+
+  /** Days since 1970. */
+  static long days(byte[] bytes, int offset, int length) {
+    if (length == DATE_LENGTH && bytes[offset + 4] == '-') {
+      return LocalDate.of(
+              field(bytes, offset, 4), field(bytes, offset + 5, 2), field(bytes, offset + 8, 2))
+          .toEpochDay();
+    }
+    return LocalDate.parse(new String(bytes, offset, length, UTF_8)).toEpochDay();
+  }
+
+  /** The time since midnight, in units of which a second has ten to the scale. */
+  static long time(byte[] bytes, int offset, int length, int scale) {
+    int fractionDigits = Math.max(0, length - TIME_LENGTH - 1);
+    if (length < TIME_LENGTH
+        || bytes[offset + 2] != ':'
+        || fractionDigits > Math.min(scale, NANO_DIGITS)) {
+      throw new ArithmeticException("not a time of day in this unit");
+    }
+    int seconds =
+        LocalTime.of(
+                field(bytes, offset, 2), field(bytes, offset + 3, 2), field(bytes, offset + 6, 2))
+            .toSecondOfDay();
+    return seconds * TENS[scale]
+        + field(bytes, offset + TIME_LENGTH + 1, fractionDigits) * TENS[scale - fractionDigits];
+  }
+
+  /** The time since 1970, in the same units. */
+  static long timestamp(byte[] bytes, int offset, int length, int scale) {
+    int end = offset + length - (bytes[offset + length - 1] == 'Z' ? 1 : 0);
+    int split = offset + DATE_LENGTH;
+    while (split < end && bytes[split] != 'T') {
+      split++;
+    }
+    if (split >= end) {
+      throw new ArithmeticException("not a date with a time");
+    }
+    long day = Math.multiplyExact(days(bytes, offset, split - offset), 86_400 * TENS[scale]);
+    return Math.addExact(day, time(bytes, split + 1, end - split - 1, scale));
+  }
+
+  private static int field(byte[] bytes, int offset, int length) {
+    long value = digits(bytes, offset, offset + length);
+    if (value < 0) {
+      throw new NumberFormatException("not a digit");
+    }
+    return (int) value;
+  }
+
+  /** The number that these digits spell; -1 if one is not a digit. */
+  private static long digits(byte[] bytes, int from, int to) {
+    long value = 0;
+    for (int i = from; i < to; i++) {
+      int digit = bytes[i] - '0';
+      if (digit < 0 || digit > 9) {
+        return -1;
+      }
+      value = value * 10 + digit;
+    }
+    return value;
+  }
+}

@@ -1,0 +1,121 @@
+package io.deltamark.extract.internal.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.Row;
+import io.deltamark.core.text.Json;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.files.FileOptions;
+import io.deltamark.extract.internal.output.FileEncoder;
+import io.deltamark.extract.internal.output.FlatRowLayout;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import org.apache.parquet.column.ColumnWriter;
+
+/**
+ * Writes changes as Parquet rows. A value that its column's type cannot hold is set aside: the
+ * column gets NULL, and the row's last column gets the value's text.
+ */
+public final class ParquetEncoder implements FileEncoder {
+  private final PulledTable table;
+  private final FlatRowLayout layout;
+  private final List<ParquetColumn> columns = new ArrayList<>();
+  private final RowGroupWriter groups;
+  private final Map<String, Long> setAside = new TreeMap<>();
+  private final Map<String, String> exact = new LinkedHashMap<>();
+
+  private ParquetEncoder(
+      OutputStream file, PulledTable table, FileOptions options, LongSupplier memory)
+      throws IOException {
+    this.table = table;
+    this.layout = new FlatRowLayout(table);
+    columns.add(ParquetColumn.text(FlatRowLayout.operationColumn(table)));
+    for (Column column : table.columns()) {
+      columns.add(
+          options.isTextColumn(column) ? ParquetColumn.asText(column) : ParquetColumn.of(column));
+    }
+    columns.add(ParquetColumn.text(FlatRowLayout.exactColumn(table)));
+    this.groups = new RowGroupWriter(file, columns, options, memory);
+  }
+
+  /** An encoder that holds back about as many bytes as {@code memory} says at the time. */
+  public static FileEncoder open(
+      OutputStream file, PulledTable table, FileOptions options, LongSupplier memory)
+      throws IOException {
+    return new ParquetEncoder(file, table, options, memory);
+  }
+
+  @Override
+  public void write(Change change) throws IOException {
+    Row values = layout.valuesOf(change);
+    ColumnWriter[] out = groups.startRow(values.bytes().length);
+    int last = out.length - 1;
+    long bytes = 0;
+    writeText(out, 0, change.operation().toString());
+    for (int i = 1; i < last; i++) {
+      int place = layout.valueIndex(i - 1);
+      if (place < 0 || values.isNull(place)) {
+        out[i].writeNull(0, 0);
+      } else if (columns
+          .get(i)
+          .write(out[i], values.bytes(), values.offset(place), values.length(place))) {
+        bytes += values.length(place);
+      } else {
+        setAside(values, place);
+        out[i].writeNull(0, 0);
+      }
+    }
+    if (exact.isEmpty()) {
+      out[last].writeNull(0, 0);
+    } else {
+      bytes += writeText(out, last, Json.write(exact));
+      exact.clear();
+    }
+    groups.endRow(bytes);
+  }
+
+  private int writeText(ColumnWriter[] out, int column, String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    columns.get(column).conversion().write(out[column], bytes, 0, bytes.length);
+    return bytes.length;
+  }
+
+  private void setAside(Row values, int place) {
+    String column = values.columns().get(place).name();
+    if (table.key().contains(column)) {
+      throw new RefusedException(
+          table.name(),
+          "key column "
+              + column
+              + " holds a value that its Parquet type cannot, such as NaN, infinity or a zero date",
+          "Name the column in --text-columns");
+    }
+    exact.put(column, requireNonNull(values.text(place)));
+    setAside.merge(column, 1L, Long::sum);
+  }
+
+  @Override
+  public boolean isFull() {
+    return groups.isFull();
+  }
+
+  @Override
+  public Map<String, Long> setAside() {
+    return setAside;
+  }
+
+  @Override
+  public void finish() throws IOException {
+    groups.finish();
+  }
+}

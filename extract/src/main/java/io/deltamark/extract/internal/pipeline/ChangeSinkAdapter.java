@@ -1,0 +1,94 @@
+package io.deltamark.extract.internal.pipeline;
+
+import io.deltamark.extract.Change;
+import io.deltamark.extract.ChangeSink;
+import io.deltamark.extract.LoadSink;
+import io.deltamark.extract.PipelineSink;
+import io.deltamark.extract.Pull;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.source.SourceIdentity;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Stands for a sink that is given its first position with the request, and may keep none itself.
+ */
+public final class ChangeSinkAdapter implements PipelineSink {
+  private final ChangeSink sink;
+  private final Optional<PipelineSink> owner;
+  private final Optional<LoadSink> chunks;
+  private final Finality finality;
+  private Watermark committed;
+  private boolean hasCommitted;
+
+  public ChangeSinkAdapter(
+      ChangeSink sink, Optional<LoadSink> chunks, Watermark since, Finality finality) {
+    this.sink = sink;
+    this.owner = sink instanceof PipelineSink own ? Optional.of(own) : Optional.empty();
+    this.chunks = chunks;
+    this.committed = since;
+    this.finality = finality;
+  }
+
+  /**
+   * A table that the request's watermark lacks is sent whole, even if the sink has its position.
+   */
+  @Override
+  public Watermark position() {
+    Watermark stored = owner.map(PipelineSink::position).orElse(committed);
+    return hasCommitted ? stored : stored.only(committed.tables());
+  }
+
+  @Override
+  public Optional<LoadSink> chunks() {
+    return chunks;
+  }
+
+  @Override
+  public Finality finality() {
+    return owner.map(PipelineSink::finality).orElse(finality);
+  }
+
+  @Override
+  public boolean dropsUnfinishedPulls() {
+    return chunks.isPresent();
+  }
+
+  @Override
+  public void admit(SourceIdentity source) {
+    owner.ifPresent(own -> own.admit(source));
+  }
+
+  @Override
+  public void begin(List<PulledTable> tables) {
+    sink.begin(tables);
+  }
+
+  @Override
+  public void accept(Change change) {
+    sink.accept(change);
+  }
+
+  @Override
+  public void beforeCommit(Pull pull) {
+    sink.beforeCommit(pull);
+  }
+
+  @Override
+  public void commit(Watermark watermark) {
+    sink.commit(watermark);
+    committed = watermark;
+    hasCommitted = true;
+  }
+
+  @Override
+  public void abandon() {
+    owner.ifPresent(PipelineSink::abandon);
+  }
+
+  @Override
+  public void cancel() {
+    owner.ifPresent(PipelineSink::cancel);
+  }
+}

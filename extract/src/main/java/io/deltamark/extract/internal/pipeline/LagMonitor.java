@@ -1,0 +1,112 @@
+package io.deltamark.extract.internal.pipeline;
+
+import io.deltamark.core.Database;
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.BackgroundThreads;
+import io.deltamark.core.internal.session.Cancellation;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.extract.Lag;
+import io.deltamark.extract.PipelineListener;
+import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.maintenance.LagCalculator;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+
+/**
+ * Tells a follower's lag. It is none as a pull ends, so the source is asked only while no pull
+ * does: during a long one, a long interval or an outage.
+ */
+final class LagMonitor implements AutoCloseable {
+  private static final Duration PERIOD = Duration.ofSeconds(2);
+
+  /** Asking takes up at most one part in this many of the time. */
+  private static final int REST_FACTOR = 20;
+
+  private final Database source;
+  private final Cancellation queries = new Cancellation();
+  private final PullRequest request;
+  private final Supplier<Watermark> committed;
+  private final PipelineListener listener;
+  private final Future<?> ticking = BackgroundThreads.every(Duration.ofSeconds(1), this::tick);
+  private Future<?> asking = CompletableFuture.completedFuture(true);
+  private Lag known = new Lag(Duration.ZERO, true);
+  private long knownAt = System.nanoTime();
+  private long nextQuestion = knownAt;
+  private long pulls;
+
+  LagMonitor(
+      Database source,
+      PullRequest request,
+      Supplier<Watermark> committed,
+      PipelineListener listener) {
+    this.source = source.withCancellation(queries);
+    this.request = request;
+    this.committed = committed;
+    this.listener = listener;
+  }
+
+  void caughtUp() {
+    synchronized (this) {
+      pulls++;
+      known = Lag.NONE;
+      knownAt = System.nanoTime();
+      nextQuestion = knownAt + PERIOD.toNanos();
+    }
+    listener.lagging(Lag.NONE);
+  }
+
+  private synchronized void tick() {
+    if (asking.isDone() && System.nanoTime() - nextQuestion >= 0) {
+      asking = BackgroundThreads.start(() -> listener.lagging(measure()));
+    }
+  }
+
+  private Lag measure() {
+    long started = System.nanoTime();
+    long pullsBefore = pullsSoFar();
+    Optional<Lag> answer = ask();
+    synchronized (this) {
+      long now = System.nanoTime();
+      if (pulls == pullsBefore) {
+        // With no answer, the oldest change can be no older than it could be before.
+        known =
+            answer.orElse(
+                new Lag(
+                    known.age().plusNanos(now - knownAt),
+                    known.isUpperBound() || known.age().isZero()));
+        knownAt = now;
+        nextQuestion = now + (answer.isPresent() ? REST_FACTOR * (now - started) : 0);
+      }
+      return known;
+    }
+  }
+
+  private synchronized long pullsSoFar() {
+    return pulls;
+  }
+
+  private Optional<Lag> ask() {
+    Watermark position = committed.get();
+    if (position.tables().isEmpty()) {
+      return Optional.empty();
+    }
+    try (Session session = Session.open(source)) {
+      return Optional.of(
+          new LagCalculator(session, Registry.locate(session, request.tables()))
+              .lagOf(request.withSince(position)));
+    } catch (DeltamarkException reportedByThePull) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public void close() {
+    ticking.cancel(false);
+    queries.cancel();
+  }
+}

@@ -1,0 +1,263 @@
+package io.deltamark.extract.internal.pipeline;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.deltamark.core.Database;
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.Finding;
+import io.deltamark.core.TableName;
+import io.deltamark.core.TableSelector;
+import io.deltamark.core.internal.errors.TableErrors;
+import io.deltamark.core.internal.session.BackgroundThreads;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.session.SessionLease;
+import io.deltamark.core.internal.url.DeltamarkDataSource;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.CompletedPull;
+import io.deltamark.extract.Extractor;
+import io.deltamark.extract.LoadOptions;
+import io.deltamark.extract.LoadSink;
+import io.deltamark.extract.PipelineListener;
+import io.deltamark.extract.PipelineSink;
+import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.PullSummary;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.ResetNeededException;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.Mark;
+import io.deltamark.extract.internal.loading.ChunkedLoad;
+import io.deltamark.extract.internal.pull.PullOpener;
+import io.deltamark.extract.internal.pull.SnapshotPull;
+import io.deltamark.extract.internal.pull.StartFromNow;
+import io.deltamark.extract.internal.source.SourceIdentity;
+import io.deltamark.extract.internal.source.YieldedToDdlException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one attempt at a time to run a pull into a sink, and heals what a failed one had sent. */
+public final class PullRunner {
+  private static final int CHANGES_PER_REPORT = 256;
+
+  private final Database source;
+  private final Database cancellable;
+  private final PipelineListener listener;
+  private final StopSignal stopping;
+  private final ChunkedLoad load;
+
+  // The next pull repeats every logged change, but not rows sent for a reason that may have passed.
+  private final Set<TableName> mustReset = new HashSet<>();
+
+  private final Set<TableName> askedFor = new HashSet<>();
+  private final Set<Finding> reported = new HashSet<>();
+  private @Nullable TableSelector reloaded;
+  private Runnable releaseUncommitted = () -> {};
+  private OptionalLong startedAt = OptionalLong.empty();
+  private boolean underWay;
+
+  public PullRunner(
+      Database source, LoadOptions options, PipelineListener listener, StopSignal stopping) {
+    this.source = source;
+    this.cancellable = stopping.cancellable(source);
+    this.listener = listener;
+    this.stopping = stopping;
+    this.load = new ChunkedLoad(cancellable, options, stopping::checkpoint);
+  }
+
+  public void requestReload(TableSelector tables) {
+    reloaded = tables;
+  }
+
+  /** For other work on the source, which a stop cancels too. */
+  public Extractor extractor() {
+    return Extractor.of(cancellable);
+  }
+
+  /**
+   * Pulls from the sink's position.
+   *
+   * @param loadConsumer holds purge back for tables that are copied in chunks, whatever the request
+   *     says
+   */
+  public CompletedPull pull(PullRequest request, PipelineSink sink, Optional<String> loadConsumer) {
+    startedAt = OptionalLong.of(startedAt.orElse(System.nanoTime()));
+    while (true) {
+      try {
+        CompletedPull pull = deliver(request.withSince(sink.position()), sink, loadConsumer);
+        startedAt = OptionalLong.empty();
+        listener.pulled(pull);
+        return pull;
+      } catch (ResetNeededException e) {
+        if (!askedFor.addAll(e.tables())) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  public PullSummary startNow(PullRequest request, PipelineSink sink) {
+    Watermark since = sink.position();
+    PullSummary summary =
+        StartFromNow.takePositions(Session.openLeased(cancellable), request.withSince(since));
+    sink.begin(summary.tables());
+    sink.commit(summary.watermark());
+    listener.pulled(
+        new CompletedPull(since, summary, new ChangeCounts().byTable(summary.tables(), Map.of())));
+    return summary;
+  }
+
+  private CompletedPull deliver(
+      PullRequest request, PipelineSink sink, Optional<String> loadConsumer) {
+    ChangeCounts counts = new ChangeCounts();
+    try (SnapshotPull pull = open(request, sink, loadConsumer)) {
+      pull.warnings().stream().filter(reported::add).forEach(listener::warning);
+      Watermark watermark = send(pull, sink, counts);
+      sink.commit(watermark);
+      releaseUncommitted = () -> {};
+      Set<TableName> sent = pull.tables().stream().map(PulledTable::name).collect(toSet());
+      mustReset.removeAll(sent);
+      askedFor.removeAll(sent);
+      Map<TableName, ChunkedLoad.CopiedTable> chunks =
+          sink.chunks().isPresent() ? load.finish() : Map.of();
+      List<CompletedPull.TableChanges> tables = counts.byTable(pull.tables(), chunks);
+      Duration elapsed = Duration.ofNanos(System.nanoTime() - startedAt.orElseThrow());
+      return new CompletedPull(
+          request.since(), ChangeCounts.summary(watermark, tables, elapsed), tables);
+    }
+  }
+
+  private SnapshotPull open(PullRequest request, PipelineSink sink, Optional<String> loadConsumer) {
+    listener.starting(request.since().tables());
+    if (reloaded != null) {
+      askedFor.addAll(PullOpener.selectAmong(Session.open(cancellable), request, reloaded));
+      reloaded = null;
+    }
+    Set<TableName> resets = new HashSet<>(request.resets());
+    resets.addAll(askedFor);
+    Consumer<SourceIdentity> admission =
+        identity -> {
+          listener.starting(identity.tables());
+          sink.admit(identity);
+          underWay = true;
+          releaseUncommitted =
+              () ->
+                  release(
+                      request.withConsumer(loadConsumer.orElse(null)), sink, identity.unmatched());
+        };
+    Optional<LoadSink> chunks = sink.chunks();
+    if (chunks.isPresent()) {
+      // A load's sink drops what an unfinished pull sent, so nothing needs healing.
+      return load.copyAndOpen(request.withResets(resets), chunks.get(), loadConsumer, admission);
+    }
+    resets.addAll(mustReset);
+    return new PullOpener(Session.openLeased(cancellable), request.withResets(resets), admission)
+        .open();
+  }
+
+  private void release(PullRequest request, PipelineSink sink, Set<TableName> unmatched) {
+    if (request.consumer().isEmpty() || unmatched.isEmpty()) {
+      return;
+    }
+    acknowledger(request)
+        .releaseUncommitted(
+            () -> {
+              // A commit may have happened although it failed.
+              Map<TableName, Mark> now = sink.position().marks();
+              Set<TableName> tables = new TreeSet<>(unmatched);
+              tables.removeAll(load.resumableTables(request.since()));
+              tables.removeIf(
+                  table -> !Objects.equals(now.get(table), request.since().marks().get(table)));
+              return tables;
+            });
+  }
+
+  private Watermark send(SnapshotPull pull, PipelineSink sink, ChangeCounts counts) {
+    Future<?> reminder = warnIfHeldLong(pull);
+    try {
+      listener.reading(pull.tables());
+      sink.begin(pull.tables());
+      long sent = 0;
+      while (pull.next()) {
+        stopping.checkpoint();
+        Change change = pull.change();
+        counts.add(change);
+        sink.accept(change);
+        if (++sent % CHANGES_PER_REPORT == 0) {
+          listener.sent(CHANGES_PER_REPORT);
+        }
+      }
+      listener.sent(sent % CHANGES_PER_REPORT);
+      inSnapshot(pull, sink);
+      return pull.watermark();
+    } catch (OutOfMemoryError e) {
+      throw TableErrors.outOfMemory(pull.currentTable(), e);
+    } finally {
+      reminder.cancel(false);
+      if (sink.chunks().isEmpty()) {
+        mustReset.addAll(pull.tablesWithUnrepeatableRows());
+      }
+    }
+  }
+
+  private static void inSnapshot(SnapshotPull pull, PipelineSink sink) {
+    try {
+      sink.beforeCommit(pull);
+    } catch (FailureException e) {
+      throw e.isRetryable() ? pull.translateFailure(e) : e;
+    }
+  }
+
+  private Future<?> warnIfHeldLong(SnapshotPull pull) {
+    Duration limit = pull.session().lease().map(SessionLease::limit).orElse(source.idleTimeout());
+    Finding warning =
+        Finding.warning(
+            "pull",
+            "it has held its snapshot for over "
+                + limit.toSeconds()
+                + " s, and the server keeps old row versions for it",
+            "Read its output faster, or pull more often");
+    return BackgroundThreads.after(limit, () -> listener.warning(warning));
+  }
+
+  /** The source's record of the request's consumer. A stop does not cancel writes to it. */
+  public ConsumerAcknowledger acknowledger(PullRequest request) {
+    return new ConsumerAcknowledger(source, request, listener);
+  }
+
+  LagMonitor monitorLag(PullRequest request, Supplier<Watermark> committed) {
+    return new LagMonitor(cancellable, request, committed, listener);
+  }
+
+  /** Whether a snapshot was opened, and nothing says that another attempt would be in vain. */
+  boolean isUnderWay() {
+    return underWay && !load.hasGivenUp();
+  }
+
+  long committedChunks() {
+    return load.committedChunks();
+  }
+
+  /** Makes ready for another attempt. */
+  public void recoverFrom(DeltamarkException failure) {
+    if (!(failure instanceof YieldedToDdlException)
+        && source.dataSource() instanceof DeltamarkDataSource own) {
+      own.evictConnections();
+    }
+  }
+
+  /** No attempt follows, so the consumer need not hold purge back for rows that it never took. */
+  public void giveUp() {
+    releaseUncommitted.run();
+  }
+}

@@ -1,0 +1,155 @@
+package io.deltamark.extract.internal.pull;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.deltamark.core.FailureException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.TableSelector;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.selection.TableMatcher;
+import io.deltamark.core.internal.session.Backoff;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.internal.consumer.ConsumerTable;
+import io.deltamark.extract.internal.selection.CaptureHealth;
+import io.deltamark.extract.internal.selection.CaptureSelection;
+import io.deltamark.extract.internal.selection.CapturedTableReader;
+import io.deltamark.extract.internal.source.SourceIdentity;
+import io.deltamark.extract.internal.source.SourceReader;
+import io.deltamark.extract.internal.source.SourceSnapshot;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Opens a snapshot, checks that the watermark applies in it, and plans a pull's queries. */
+public final class PullOpener {
+
+  private final Session session;
+  private final PullRequest request;
+  private final Consumer<SourceIdentity> admission;
+
+  /** Takes the session over: the pull closes it, and so does a failure to start. */
+  public PullOpener(Session session, PullRequest request) {
+    this(session, request, any -> {});
+  }
+
+  /** {@code admission} is shown the source once the watermark is checked, and may refuse it. */
+  public PullOpener(Session session, PullRequest request, Consumer<SourceIdentity> admission) {
+    this.session = session;
+    this.request = request;
+    this.admission = admission;
+  }
+
+  /** Those of the request's tables that a selector chooses. Takes the session over. */
+  public static Set<TableName> selectAmong(
+      Session session, PullRequest request, TableSelector tables) {
+    try (session) {
+      Set<TableName> chosen =
+          CaptureSelection.of(session, Registry.locate(session, request.tables()), request)
+              .chosen()
+              .stream()
+              .map(Capture::table)
+              .collect(toSet());
+      return TableMatcher.of(
+              session.dialect(), session.dictionary().searchPath(), chosen, "pulled table")
+          .select(tables);
+    }
+  }
+
+  public SnapshotPull open() {
+    return withContext(opening -> opening.toPull(request, opening.plan(request)));
+  }
+
+  /** Opens the snapshot for work that, unless it fails, closes the opening or hands it on. */
+  public <T> T withContext(Function<PullContext, T> work) {
+    T pull = null;
+    try {
+      Registry registry = Registry.locate(session, request.tables());
+      SourceReader reader = SourceReader.of(session, registry);
+      Backoff backoff = Backoff.forLocks();
+      while (pull == null) {
+        try {
+          pull =
+              backoff
+                  .retryOnContention(session, () -> attempt(registry, reader, work))
+                  .orElse(null);
+        } catch (FailureException e) {
+          throw session.errorKind(e) == Dialect.ErrorKind.MISSING_OBJECT
+              ? diagnose(registry, e)
+              : e;
+        }
+      }
+      return pull;
+    } finally {
+      if (pull == null) {
+        session.close();
+      }
+    }
+  }
+
+  /** Empty if an install changed the registry between choosing tables and the snapshot. */
+  private <T> Optional<T> attempt(
+      Registry registry, SourceReader reader, Function<PullContext, T> work) {
+    CaptureSelection selection = CaptureSelection.of(session, registry, request);
+    if (selection.chosen().isEmpty()) {
+      throw request.resync()
+          ? CaptureSelection.nothingCaptured(registry)
+          : CaptureHealth.needsResync(uninstalledCauses(selection));
+    }
+    SourceSnapshot snapshot = reader.openSnapshot(selection.withParents());
+    Optional<T> pull = Optional.empty();
+    try {
+      Optional<CaptureSelection> current =
+          selection.registered().isEmpty()
+              ? Optional.of(selection)
+              : selection.refreshFrom(registry.readExisting());
+      pull = current.map(same -> work.apply(opening(same, snapshot, reader, registry)));
+      return pull;
+    } catch (FailureException e) {
+      throw snapshot.translateFailure(e);
+    } finally {
+      if (pull.isEmpty()) {
+        snapshot.close();
+      }
+    }
+  }
+
+  private PullContext opening(
+      CaptureSelection selection, SourceSnapshot snapshot, SourceReader reader, Registry registry) {
+    ConsumerTable consumers = new ConsumerTable(session, registry);
+    return new PullContext(
+        session,
+        selection,
+        snapshot,
+        consumers,
+        new MarkValidator(reader, snapshot, consumers),
+        CapturedTableReader.read(session, selection, snapshot, request),
+        admission);
+  }
+
+  private FailureException diagnose(Registry registry, FailureException missingObject) {
+    session.rollback();
+    CapturedTableReader.requireHealthy(
+        session, CaptureSelection.of(session, registry, request).withParents());
+    // All is there now, so an install or a migration was under way.
+    return FailureException.passing(
+        missingObject.object(), missingObject.problem(), "Try again", missingObject.getCause());
+  }
+
+  public static SortedMap<TableName, String> uninstalledCauses(CaptureSelection selection) {
+    SortedMap<TableName, String> causes = new TreeMap<>();
+    selection
+        .uninstalled()
+        .forEach(
+            table ->
+                causes.put(
+                    table,
+                    "it is in the watermark but has no capture now, or this is another database"));
+    return causes;
+  }
+}

@@ -1,0 +1,206 @@
+package io.deltamark.extract.internal.pull;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.Finding;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.errors.TableErrors;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.values.RowBuffer;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.Pull;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.cursor.RowCursor;
+import io.deltamark.extract.internal.reading.ChangeQuery;
+import io.deltamark.extract.internal.reading.TableQueryBuilder;
+import io.deltamark.extract.internal.selection.CapturedTable;
+import io.deltamark.extract.internal.source.SourceSnapshot;
+import io.deltamark.extract.internal.source.YieldedToDdlException;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a planned pull's queries one after another, inside its snapshot. */
+public final class SnapshotPull implements Pull {
+  private final Session session;
+  private final SourceSnapshot snapshot;
+  private final List<PulledTable> tables;
+  private final Iterator<ChangeQuery> reads;
+  private final Function<String, Watermark> watermarkAt;
+  private final List<CapturedTable> captured;
+  private final Set<TableName> beyondLog = new HashSet<>();
+  private @Nullable TableName reading;
+  private @Nullable RowCursor cursor;
+  private @Nullable RowChangeView change;
+  private @Nullable Watermark watermark;
+  private boolean complete;
+  private boolean closed;
+
+  public SnapshotPull(
+      Session session,
+      SourceSnapshot snapshot,
+      List<CapturedTable> captured,
+      List<PulledTable> tables,
+      List<ChangeQuery> reads,
+      Function<String, Watermark> watermarkAt) {
+    this.session = session;
+    this.snapshot = snapshot;
+    this.tables = tables;
+    this.captured = captured;
+    this.reads = reads.iterator();
+    this.watermarkAt = watermarkAt;
+  }
+
+  @Override
+  public List<PulledTable> tables() {
+    return tables;
+  }
+
+  @Override
+  public List<Finding> warnings() {
+    return captured.stream().flatMap(table -> table.warnings().stream()).toList();
+  }
+
+  @Override
+  public boolean next() {
+    if (closed && !complete) {
+      throw new IllegalStateException("the pull is closed, or has failed");
+    }
+    try {
+      return (cursor != null && cursor.next()) || nextRead();
+    } catch (RuntimeException e) {
+      // Going on after a failure would skip rows and still end in a watermark.
+      RuntimeException failure = translateFailure(e);
+      close();
+      throw failure;
+    } catch (OutOfMemoryError e) {
+      close();
+      throw TableErrors.outOfMemory(currentTable(), e);
+    }
+  }
+
+  private RuntimeException translateFailure(RuntimeException error) {
+    if (!(error instanceof FailureException failure)) {
+      return error;
+    }
+    DeltamarkException explained = snapshot.translateFailure(failure);
+    if (!(explained instanceof FailureException) || reading == null) {
+      return explained;
+    }
+    return session.errorKind(failure) == Dialect.ErrorKind.CONTENTION
+        ? new YieldedToDdlException(failure)
+        : TableErrors.whileReading(reading, failure);
+  }
+
+  /** What it reads, or last read, for a message. */
+  public Object currentTable() {
+    return requireNonNullElse(reading, "pull");
+  }
+
+  private boolean nextRead() {
+    closeCursor();
+    while (reads.hasNext()) {
+      ChangeQuery read = reads.next();
+      reading = read.table().name();
+      if (read.beyondLog()) {
+        beyondLog.add(read.table().name());
+      }
+      Sql query = read.query();
+      if (query == null) {
+        change = new RowChangeView(read, new RowBuffer(List.of()));
+        return true;
+      }
+      snapshot.beforeQuery(Set.of(reading));
+      cursor = snapshot.read(query, read.columns(), read.indexedLookups());
+      if (cursor.next()) {
+        change = new RowChangeView(read, cursor.row());
+        return true;
+      }
+      closeCursor();
+    }
+    change = null;
+    complete = true;
+    return false;
+  }
+
+  @Override
+  public Change change() {
+    if (change == null) {
+      throw new IllegalStateException("there is no current change; call next() first");
+    }
+    return change;
+  }
+
+  @Override
+  public Watermark watermark() {
+    if (watermark == null) {
+      if (!complete || closed) {
+        throw new IllegalStateException(
+            "a pull has a watermark only once it is read to its end, and before it is closed");
+      }
+      try {
+        watermark = watermarkAt.apply(snapshot.finish());
+      } catch (FailureException e) {
+        throw snapshot.translateFailure(e);
+      } finally {
+        close();
+      }
+    }
+    return watermark;
+  }
+
+  /**
+   * The session whose transaction is the snapshot, for queries between the last change and the
+   * watermark.
+   */
+  public Session session() {
+    return session;
+  }
+
+  /**
+   * The error to report for a failure during work in its snapshot, which it may have ended itself.
+   */
+  public DeltamarkException translateFailure(FailureException failure) {
+    return snapshot.translateFailure(failure);
+  }
+
+  /** A FROM item with the rows that a reset of one of its tables would send, for the next query. */
+  public Sql rowsOf(TableName table) {
+    snapshot.beforeQuery(Set.of(table));
+    int index = tables.stream().map(PulledTable::name).toList().indexOf(table);
+    return new TableQueryBuilder(
+            session.dialect(), snapshot.syntax(), captured.get(index), tables.get(index), false)
+        .liveRows();
+  }
+
+  /** The tables for which it has begun to send rows that no stamp or logged key stands for. */
+  public Set<TableName> tablesWithUnrepeatableRows() {
+    return beyondLog;
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      change = null;
+      closeCursor();
+      snapshot.close();
+      session.close();
+    }
+  }
+
+  private void closeCursor() {
+    if (cursor != null) {
+      cursor.close();
+      cursor = null;
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.deltamark.extract.internal.reading;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.PulledTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query of a pull and the changes that it gives.
+ *
+ * @param query null for a reset, which reads nothing
+ * @param columns those of the query: the row's, or else the key's, and then perhaps a time
+ * @param key where the key's columns are among them
+ * @param rowWidth how many of them are the row
+ * @param timed whether the last one is the time of the change
+ * @param beyondLog whether the rows are sent for a reason that the next pull may no longer see
+ */
+public record ChangeQuery(
+    PulledTable table,
+    Change.Operation operation,
+    @Nullable Sql query,
+    List<Column> columns,
+    List<Integer> key,
+    int rowWidth,
+    boolean timed,
+    boolean indexedLookups,
+    boolean beyondLog) {
+
+  static ChangeQuery reset(PulledTable table) {
+    return new ChangeQuery(
+        table, Change.Operation.RESET, null, List.of(), List.of(), 0, false, false, true);
+  }
+}

@@ -1,0 +1,366 @@
+package io.deltamark.extract.internal.reading;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.ColumnType;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.internal.Mark;
+import io.deltamark.extract.internal.selection.CapturedTable;
+import io.deltamark.extract.internal.source.QuerySyntax;
+import io.deltamark.extract.internal.watermark.ShapeChange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Writes the queries that give one table's changes. Candidates only say which keys may have
+ * changed; the table says what is true. No row is read twice.
+ */
+public final class TableQueryBuilder {
+  private final Dialect dialect;
+  private final QuerySyntax syntax;
+  private final CapturedTable subject;
+  private final PulledTable pulled;
+  private final boolean keysOnly;
+  private final List<Column> key;
+  private final boolean indexedKey;
+  private final List<PlannedQuery> reads = new ArrayList<>();
+
+  /** The conditions whose rows an earlier query has sent. */
+  private final List<Sql> sent = new ArrayList<>();
+
+  public TableQueryBuilder(
+      Dialect dialect,
+      QuerySyntax syntax,
+      CapturedTable subject,
+      PulledTable pulled,
+      boolean keysOnly) {
+    this.dialect = dialect;
+    this.syntax = syntax;
+    this.subject = subject;
+    this.pulled = pulled;
+    this.key = subject.key();
+    this.keysOnly = keysOnly && !key.isEmpty();
+    this.indexedKey = Set.copyOf(subject.table().key()).equals(Set.copyOf(subject.capture().key()));
+  }
+
+  public Sql liveRows() {
+    return Sql.of(
+        "(%s)", rowsWhere(Sql.join(", ", pulled.columns(), this::column), unsentLiveRows()));
+  }
+
+  public List<PlannedQuery> wholeTable() {
+    add(ChangeQuery.reset(pulled));
+    upsertWhere(Sql.EMPTY, List.of(), true);
+    return reads;
+  }
+
+  /**
+   * The rows of one chunk.
+   *
+   * @param ranges disjoint conditions, each of which an index can serve
+   * @param filled if any columns are named, only the rows with a value in one of them
+   */
+  public List<ChangeQuery> chunk(List<Sql> ranges, List<String> filled) {
+    return ranges.stream()
+        .map(
+            range -> {
+              List<Sql> conditions = unsentLiveRows();
+              conditions.add(range);
+              if (!filled.isEmpty()) {
+                conditions.add(anyFilled(filled));
+              }
+              return upsertAll(conditions, false);
+            })
+        .toList();
+  }
+
+  public List<PlannedQuery> since(Mark mark, ShapeChange change) {
+    ChangedKeyQueries candidates =
+        new ChangedKeyQueries(dialect, syntax, subject.trackedTable(), mark);
+    if (subject.parent() != null) {
+      clearChildren(candidates);
+      upsertAdditions(change);
+      upsertChildren(candidates);
+      return reads;
+    }
+    boolean logged = subject.capture().hasKeyLog();
+    List<Sql> stamped = candidates.stamped();
+    List<Sql> logProbes = logged ? candidates.logProbes() : List.of();
+    if (logged) {
+      reads.add(new PlannedQuery(logProbes, () -> deleteLogged(candidates, stamped)));
+    }
+    softDeleted()
+        .ifPresent(
+            deleted -> stamped.forEach(range -> deleteWhere(Sql.of("%s AND %s", range, deleted))));
+    upsertAdditions(change);
+    for (Sql range : stamped) {
+      // With no index, a probe would cost as much as the query.
+      boolean probe =
+          subject.capture().mode().readsByWriter() && subject.capture().options().indexed();
+      upsertWhere(
+          range,
+          probe ? List.of(Sql.of("SELECT 1 FROM %s t WHERE %s", table(), range)) : List.of(),
+          false);
+    }
+    if (logged) {
+      reads.add(new PlannedQuery(logProbes, () -> upsertLogged(candidates)));
+    }
+    return reads;
+  }
+
+  private ChangeQuery deleteLogged(ChangedKeyQueries candidates, List<Sql> stamped) {
+    List<Sql> exists = new ArrayList<>(List.of(sameKey(key), syntax.snapshotScope(subject.name())));
+    for (int i = 0; i < key.size(); i++) {
+      Sql logged = Sql.of("c.dm_b" + (i + 1));
+      syntax
+          .byteExactExpression(key.get(i), column(key.get(i)))
+          .ifPresent(bytes -> exists.add(Sql.of("%s = %s", bytes, logged)));
+    }
+    // A row flagged as deleted counts as gone, unless the query for such rows finds it.
+    softDeleted()
+        .ifPresent(
+            deleted -> exists.add(Sql.of("(%s OR %s)", not(deleted), Sql.join(" OR ", stamped))));
+    Sql query =
+        syntax
+            .template("deleted-keys")
+            .with("values", candidateValues(key))
+            .with("candidates", candidates.distinctBytes(candidates.logged(true)))
+            .with("table", table())
+            .with("match", and(exists))
+            .render();
+    return keys(Change.Operation.DELETE, query, key);
+  }
+
+  private void deleteWhere(Sql condition) {
+    add(
+        keys(
+            Change.Operation.DELETE,
+            rowsWhere(values(key), List.of(condition, syntax.snapshotScope(subject.name()))),
+            key));
+  }
+
+  private void clearChildren(ChangedKeyQueries candidates) {
+    List<Column> parentKey = subject.trackedTable().key();
+    List<Column> link = link();
+    List<Column> named =
+        IntStream.range(0, link.size())
+            .mapToObj(
+                i ->
+                    new Column(
+                        link.get(i).name(),
+                        parentKey.get(i).type(),
+                        parentKey.get(i).declaredType(),
+                        false,
+                        ""))
+            .toList();
+    Sql query =
+        Sql.of(
+            "SELECT %s FROM (%s) c",
+            candidateValues(parentKey), candidates.distinctBytes(candidates.all()));
+    add(keys(Change.Operation.CLEAR, query, named));
+  }
+
+  private void upsertAdditions(ShapeChange change) {
+    if (!change.addedColumns().isEmpty()) {
+      upsertWhere(anyFilled(change.addedColumns()), List.of(), true);
+    }
+    for (String partition : change.addedPartitions()) {
+      upsertWhere(
+          syntax.inPartition(subject.table(), subject.capture().key(), partition), List.of(), true);
+    }
+  }
+
+  private Sql anyFilled(List<String> columns) {
+    return Sql.of(
+        "(%s)",
+        Sql.join(" OR ", columns, name -> Sql.of("t.%s IS NOT NULL", dialect.identifier(name))));
+  }
+
+  private void upsertWhere(Sql condition, List<Sql> probes, boolean beyondLog) {
+    List<Sql> conditions = unsentLiveRows();
+    conditions.add(0, condition);
+    reads.add(new PlannedQuery(probes, () -> upsertAll(conditions, beyondLog)));
+    sent.add(condition);
+  }
+
+  private ChangeQuery upsertAll(List<Sql> conditions, boolean beyondLog) {
+    Optional<Column> time = stampTime();
+    Sql query =
+        rowsWhere(
+            rowValues(time.map(column -> syntax.selectExpression(column, column(column)))),
+            conditions);
+    return rows(query, time, false, beyondLog);
+  }
+
+  private ChangeQuery upsertLogged(ChangedKeyQueries candidates) {
+    Column time = syntax.ownTimeColumn("dm_at");
+    Sql keys = Sql.join(", ", key.size(), i -> Sql.of("s.%s", ChangedKeyQueries.keyColumn(i)));
+    Sql distinct =
+        Sql.of(
+            "SELECT %s, MAX(s.dm_at) AS dm_at FROM (%s) s GROUP BY %s",
+            keys, candidates.logged(false), keys);
+    Sql query =
+        rowsOfCandidates(
+            rowValues(Optional.of(syntax.selectExpression(time, Sql.of("c.dm_at")))),
+            distinct,
+            key);
+    return rows(query, Optional.of(time), indexedKey, false);
+  }
+
+  private void upsertChildren(ChangedKeyQueries candidates) {
+    Sql keys = Sql.join(", ", link().size(), i -> Sql.of("s.%s", ChangedKeyQueries.keyColumn(i)));
+    Sql distinct = Sql.of("SELECT DISTINCT %s FROM (%s) s", keys, candidates.all());
+    add(
+        rows(
+            rowsOfCandidates(rowValues(Optional.empty()), distinct, link()),
+            Optional.empty(),
+            false,
+            false));
+  }
+
+  private Sql rowsWhere(Sql values, List<Sql> conditions) {
+    return syntax
+        .template("rows")
+        .with("values", values)
+        .with("table", table())
+        .with("where", where(conditions))
+        .render();
+  }
+
+  private Sql rowsOfCandidates(Sql values, Sql candidates, List<Column> columns) {
+    return syntax
+        .template("rows-of-candidates")
+        .with("values", values)
+        .with("candidates", candidates)
+        .with("table", table())
+        .with("match", sameKey(columns))
+        .with("where", where(unsentLiveRows()))
+        .render();
+  }
+
+  private void add(ChangeQuery read) {
+    reads.add(new PlannedQuery(List.of(), () -> read));
+  }
+
+  private ChangeQuery keys(Change.Operation operation, Sql query, List<Column> columns) {
+    return new ChangeQuery(
+        pulled,
+        operation,
+        query,
+        columns,
+        IntStream.range(0, columns.size()).boxed().toList(),
+        0,
+        false,
+        indexedKey && operation == Change.Operation.DELETE,
+        false);
+  }
+
+  private ChangeQuery rows(
+      Sql query, Optional<Column> time, boolean indexedLookups, boolean beyondLog) {
+    List<Column> columns = new ArrayList<>(rowColumns());
+    List<Integer> keyIndexes = key.stream().map(columns::indexOf).toList();
+    int width = keysOnly ? 0 : columns.size();
+    time.ifPresent(columns::add);
+    return new ChangeQuery(
+        pulled,
+        Change.Operation.UPSERT,
+        query,
+        columns,
+        keyIndexes,
+        width,
+        time.isPresent(),
+        indexedLookups,
+        beyondLog);
+  }
+
+  private List<Sql> unsentLiveRows() {
+    List<Sql> conditions = new ArrayList<>(List.of(syntax.snapshotScope(subject.name())));
+    sent.forEach(condition -> conditions.add(not(condition)));
+    softDeleted().ifPresent(deleted -> conditions.add(not(deleted)));
+    return conditions;
+  }
+
+  private Optional<Column> stampTime() {
+    String own = dialect.foldCase(ReservedNames.MODIFIED_AT);
+    if (subject.capture().hasObject(own)) {
+      return Optional.of(syntax.ownTimeColumn(own));
+    }
+    return subject
+        .capture()
+        .options()
+        .column()
+        .map(subject.table()::column)
+        .filter(column -> column.type().kind() == ColumnType.Kind.TIMESTAMP_TZ);
+  }
+
+  private Optional<Sql> softDeleted() {
+    return subject
+        .capture()
+        .options()
+        .deletedWhen()
+        .map(condition -> Sql.of("(%s\n)", Sql.of(condition)));
+  }
+
+  private List<Column> link() {
+    return subject.capture().options().parentColumns().stream()
+        .map(subject.table()::column)
+        .toList();
+  }
+
+  private List<Column> rowColumns() {
+    return keysOnly ? key : pulled.columns();
+  }
+
+  private Sql rowValues(Optional<Sql> time) {
+    return Sql.join(", ", Stream.concat(Stream.of(values(rowColumns())), time.stream()).toList());
+  }
+
+  private Sql values(List<Column> columns) {
+    return Sql.join(", ", columns, column -> syntax.selectExpression(column, column(column)));
+  }
+
+  private Sql candidateValues(List<Column> columns) {
+    return Sql.join(
+        ", ", columns.size(), i -> syntax.selectExpression(columns.get(i), candidate(i)));
+  }
+
+  private Sql sameKey(List<Column> columns) {
+    return Sql.join(
+        " AND ",
+        columns.size(),
+        i ->
+            syntax.keyEquals(subject.name(), columns.get(i), column(columns.get(i)), candidate(i)));
+  }
+
+  private Sql table() {
+    return syntax.table(subject.name());
+  }
+
+  private Sql column(Column column) {
+    return Sql.of("t.%s", dialect.identifier(column.name()));
+  }
+
+  private static Sql candidate(int index) {
+    return Sql.of("c.%s", ChangedKeyQueries.keyColumn(index));
+  }
+
+  /** Unlike NOT, true for a condition that is NULL. */
+  private static Sql not(Sql condition) {
+    return Sql.of("CASE WHEN %s THEN 1 ELSE 0 END = 0", condition);
+  }
+
+  private static Sql and(List<Sql> conditions) {
+    return Sql.and(conditions.toArray(Sql[]::new));
+  }
+
+  private static Sql where(List<Sql> conditions) {
+    return Sql.where(and(conditions));
+  }
+}

@@ -1,0 +1,116 @@
+package io.deltamark.extract.internal.sealed;
+
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
+import io.deltamark.extract.internal.source.ExistenceProbes;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.LongPredicate;
+
+/**
+ * Numbers committed log rows in the order in which they became visible. The counter's lock is held
+ * to the commit, so a row that a snapshot cannot see can only get a greater number than it reads.
+ */
+final class BatchSealer {
+  private static final int ROWS_PER_TRANSACTION = 20_000;
+
+  /**
+   * What is left after these is read at batch 0, so fast writers cannot keep a pull from starting.
+   */
+  private static final int MOST_TRANSACTIONS = 5_000;
+
+  private final Session session;
+  private final SealedSource database;
+  private final String home;
+
+  BatchSealer(Session session, SealedSource database, String home) {
+    this.session = session;
+    this.database = database;
+    this.home = home;
+  }
+
+  List<Sql> logTables(List<Capture> captures) {
+    return captures.stream()
+        .flatMap(capture -> capture.logTableNames().stream())
+        .map(name -> session.dialect().reservedObject(home, name))
+        .toList();
+  }
+
+  /** Those of the logs that have a visible row at batch 0. */
+  List<Sql> logsWithUnsealedRows(List<Sql> logs) {
+    Set<Sql> found =
+        ExistenceProbes.nonEmpty(
+            session, database.syntax(), logs.stream().map(BatchSealer::probe).toList());
+    return logs.stream().filter(log -> found.contains(probe(log))).toList();
+  }
+
+  private static Sql probe(Sql log) {
+    return Sql.of("SELECT 1 FROM %s l WHERE l.batch = 0", log);
+  }
+
+  /** Seals what has committed, in bounded transactions. With nothing to seal it writes nothing. */
+  void seal(List<Sql> logs) {
+    Deque<Sql> pending = new ArrayDeque<>(logsWithUnsealedRows(logs));
+    for (int round = 0; round < MOST_TRANSACTIONS && !pending.isEmpty(); round++) {
+      inNextBatch(
+          batch -> {
+            int room = ROWS_PER_TRANSACTION;
+            while (room > 0 && !pending.isEmpty()) {
+              room -= database.sealChunk(pending.getFirst(), batch, room);
+              if (room > 0) {
+                pending.removeFirst();
+              }
+            }
+            return room < ROWS_PER_TRANSACTION;
+          });
+    }
+  }
+
+  /** Issues a batch with no rows, whose token proves that all committed so far was not lost. */
+  BatchPosition issueEmptyBatch() {
+    return inNextBatch(batch -> true);
+  }
+
+  /** The counter with its token, as the session's transaction sees them. */
+  BatchPosition currentPosition() {
+    return session.one(
+        template("current-batch").render(),
+        row -> new BatchPosition(row.getLong(1), row.getLong(1), row.getString(2)));
+  }
+
+  private BatchPosition inNextBatch(LongPredicate work) {
+    database.beginReadCommitted();
+    try {
+      long batch = 1 + session.one(template("lock-counter").render(), row -> row.getLong(1));
+      BatchPosition issued = new BatchPosition(batch, batch, UUID.randomUUID().toString());
+      if (work.test(batch)) {
+        session.update(template("advance-counter").with("batch", Sql.bind(batch)).render());
+        session.update(
+            template("insert-token")
+                .with("batch", Sql.bind(batch))
+                .with("token", Sql.bind(issued.token()))
+                .with("now", Sql.bind(session.dictionary().serverTime().toEpochMilli()))
+                .render());
+        session.commit();
+      }
+      return issued;
+    } finally {
+      session.rollback();
+    }
+  }
+
+  SqlTemplate template(String name) {
+    Dialect dialect = session.dialect();
+    return SqlTemplate.load(BatchSealer.class, name)
+        .with("counter", dialect.reservedObject(home, ReservedNames.COUNTER))
+        .with("batches", dialect.reservedObject(home, ReservedNames.BATCHES))
+        .with("registry", dialect.reservedObject(home, ReservedNames.REGISTRY));
+  }
+}

@@ -1,0 +1,170 @@
+package io.deltamark.extract.internal.sealed;
+
+import io.deltamark.core.FailureException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.registry.GrantAdvice;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.source.PurgePrivilegeAdvice;
+import io.deltamark.extract.internal.source.SourceReader;
+import io.deltamark.extract.internal.source.SourceSnapshot;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads a source by sealed batches: seal what has committed, then read in one snapshot. */
+public final class SealedSourceReader implements SourceReader {
+  private static final int ROWS_PER_PURGE = 5_000;
+
+  private final Session session;
+  private final SealedSource database;
+  private final BatchSealer sealer;
+
+  public SealedSourceReader(Session session, Registry registry, SealedSource database) {
+    this.session = session;
+    this.database = database;
+    this.sealer = new BatchSealer(session, database, registry.home());
+  }
+
+  @Override
+  public SourceSnapshot openSnapshot(List<Capture> captures) {
+    List<Sql> logs = sealer.logTables(captures);
+    sealer.seal(logs);
+    SealedSource.ReadTransaction view = database.beginSnapshot(captures);
+    try {
+      return new SealedSnapshot(session, sealer, view, logs);
+    } catch (RuntimeException e) {
+      view.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public long firstNeededId(String position) {
+    return BatchPosition.parse(position).batch() + 1;
+  }
+
+  @Override
+  public long purge(Capture capture, Duration olderThan, long below) {
+    return PurgePrivilegeAdvice.runPurge(
+        session, capture, () -> purgeLogs(capture, olderThan, below));
+  }
+
+  private long purgeLogs(Capture capture, Duration olderThan, long below) {
+    List<Sql> logs = sealer.logTables(List.of(capture));
+    // A missing right shows now, and not days later when the first rows are old enough.
+    logs.forEach(log -> session.update(Sql.of("DELETE FROM %s WHERE 1 = 0", log)));
+    // Rows at 0 are never purged, and would pile up where nobody pulls.
+    sealer.seal(logs);
+    Sql cutoff = database.loggedAtValue(session.dictionary().serverTime().minus(olderThan));
+    long purged = 0;
+    for (Sql log : logs) {
+      long last =
+          session.one(
+              sealer
+                  .template("last-purgeable-batch")
+                  .with("log", log)
+                  .with("below", Sql.bind(below))
+                  .with("cutoff", cutoff)
+                  .render(),
+              row -> row.getLong(1));
+      for (int deleted = ROWS_PER_PURGE; last > 0 && deleted == ROWS_PER_PURGE; purged += deleted) {
+        deleted = purgeChunk(capture, log, last);
+      }
+    }
+    return purged;
+  }
+
+  private int purgeChunk(Capture capture, Sql log, long lastBatch) {
+    database.beginReadCommitted();
+    try {
+      int deleted = database.deleteChunk(log, lastBatch, ROWS_PER_PURGE);
+      session.update(
+          sealer
+              .template("raise-floor")
+              .with("floor", Sql.bind(lastBatch))
+              .with("capture", Sql.bind(capture.name()))
+              .render());
+      session.commit();
+      return deleted;
+    } finally {
+      session.rollback();
+    }
+  }
+
+  @Override
+  public void purgeShared(Duration olderThan) {
+    // Tokens are kept a day at least, whatever the audit rows' age: each one can show a restore.
+    Instant cutoff =
+        session
+            .dictionary()
+            .serverTime()
+            .minus(Collections.max(List.of(olderThan, Duration.ofDays(1))));
+    long last =
+        session.one(
+            sealer
+                .template("last-old-token")
+                .with("cutoff", Sql.bind(cutoff.toEpochMilli()))
+                .render(),
+            row -> row.getLong(1));
+    long first = session.one(sealer.template("first-token").render(), row -> row.getLong(1));
+    for (long below = first; below < last; ) {
+      below = Math.min(last, below + ROWS_PER_PURGE);
+      deleteTokens(below);
+    }
+  }
+
+  private void deleteTokens(long below) {
+    try {
+      session.update(sealer.template("delete-tokens").with("below", Sql.bind(below)).render());
+    } catch (FailureException e) {
+      throw PurgePrivilegeAdvice.addTo(
+          session, e, "batch tokens", () -> new GrantAdvice(session).toPurge());
+    }
+  }
+
+  @Override
+  public long countAuditRows(Capture capture, long neededFrom) {
+    return sealer.logTables(List.of(capture)).stream()
+        .mapToLong(
+            log ->
+                session.one(
+                    Sql.of(
+                        "SELECT COUNT(*) FROM %s l WHERE l.batch >= %s OR l.batch = 0",
+                        log, Sql.bind(neededFrom)),
+                    row -> row.getLong(1)))
+        .sum();
+  }
+
+  @Override
+  public Optional<Instant> oldestLoggedAt(Capture capture, String position) {
+    return sealer.logTables(List.of(capture)).stream()
+        .flatMap(
+            log ->
+                database.syntax().loggedSince(position).stream()
+                    .flatMap(range -> database.earliestLoggedAt(log, range).stream()))
+        .min(Comparator.naturalOrder());
+  }
+
+  @Override
+  public Map<TableName, TableShape> readShapes(List<Capture> captures) {
+    return database.readShapes(captures);
+  }
+
+  @Override
+  public long auditBytes(Capture capture) {
+    return database.tableBytes(capture.logTableNames());
+  }
+
+  @Override
+  public boolean seesOpenTransactions() {
+    return database.seesOpenTransactions();
+  }
+}

@@ -1,0 +1,140 @@
+package io.deltamark.extract.internal.selection;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.Finding;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.TablePattern;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.extract.StaleWatermarkException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Finds the captures that cannot be trusted, and names the repair of each. */
+public final class CaptureHealth {
+  private static final int NAMED_TABLES = 5;
+
+  private CaptureHealth() {}
+
+  public static Map<TableName, Finding> findProblems(
+      Session session, List<Capture> captures, Map<TableName, Table> tables) {
+    Dialect dialect = session.dialect();
+    Map<String, String> damage =
+        session
+            .dictionary()
+            .findTriggerProblems(
+                captures.stream()
+                    .filter(c -> c.state() == Capture.State.ACTIVE && c.hasKeyLog())
+                    .toList());
+    Map<TableName, Finding> problems = new TreeMap<>();
+    for (Capture capture : captures) {
+      TableName name = capture.table();
+      String spelled = TablePattern.format(name, dialect);
+      Table table = tables.get(name);
+      if (table == null) {
+        problems.put(
+            name,
+            Finding.problem(
+                name,
+                "the table is gone, or has another name",
+                "Run `deltamark install` on its new name, or `deltamark uninstall --tables "
+                    + spelled
+                    + "`; then pull with --resync"));
+      } else if (capture.state() == Capture.State.PAUSED) {
+        problems.put(
+            name,
+            Finding.problem(
+                name,
+                "its capture is paused",
+                "Run `deltamark resume --tables " + spelled + "`; the next pull then resets it"));
+      } else {
+        Optional<String> damaged = Optional.ofNullable(damage.get(capture.name()));
+        damaged
+            .filter(cause -> !cause.equals(Dictionary.ORDINARY_TRIGGERS))
+            .or(() -> unusableColumn(capture, table))
+            .or(() -> lostKey(capture, table))
+            .or(() -> damaged)
+            .ifPresent(cause -> problems.put(name, repairFinding(capture, cause, dialect)));
+      }
+    }
+    return problems;
+  }
+
+  private static Optional<String> unusableColumn(Capture capture, Table table) {
+    CaptureOptions options = capture.options();
+    Stream<String> stamps =
+        capture.objects(CaptureObject.Kind.COLUMN).stream().map(CaptureObject::name);
+    Optional<String> missing =
+        Stream.of(
+                capture.key().stream(),
+                options.column().stream(),
+                options.parentColumns().stream(),
+                stamps)
+            .flatMap(names -> names)
+            .filter(name -> table.find(name).isEmpty())
+            .findFirst()
+            .map(name -> "column " + name + " was dropped or renamed");
+    return missing.or(
+        () ->
+            capture.key().stream()
+                .filter(name -> capture.mode().hasTriggers() && table.column(name).nullable())
+                .findFirst()
+                .map(name -> "key column " + name + " allows NULL now"));
+  }
+
+  /** With a key that is no longer unique, a delete could hide behind another row. */
+  private static Optional<String> lostKey(Capture capture, Table table) {
+    boolean holds =
+        !capture.mode().hasTriggers()
+            || capture.options().keyDeclared()
+            || (!table.key().isEmpty() && capture.key().containsAll(table.key()));
+    return holds ? Optional.empty() : Optional.of("its key is no longer " + capture.key());
+  }
+
+  static Finding repairFinding(Capture capture, String cause, Dialect dialect) {
+    String repair =
+        capture.options().pipelineSchema().isPresent()
+            ? "`deltamark generate` into its pipeline's folder"
+            : "`deltamark install --tables " + TablePattern.format(capture.table(), dialect) + "`";
+    return Finding.problem(
+        capture.table(), cause, "Repair it with " + repair + "; the next pull then resets it");
+  }
+
+  /** The error for captures that need a repair. */
+  static StaleWatermarkException needsRepair(Collection<Finding> problems) {
+    Finding first = problems.iterator().next();
+    String more =
+        problems.size() == 1
+            ? ""
+            : " (`deltamark status` lists " + (problems.size() - 1) + " more)";
+    return new StaleWatermarkException(first.object(), first.problem(), first.fix() + more, false);
+  }
+
+  /** The error for tables whose marks no longer apply, naming those with the first cause. */
+  public static StaleWatermarkException needsResync(SortedMap<TableName, String> causes) {
+    String cause = requireNonNull(causes.get(causes.firstKey()));
+    List<String> alike =
+        causes.entrySet().stream()
+            .filter(e -> e.getValue().equals(cause))
+            .limit(NAMED_TABLES)
+            .map(e -> e.getKey().toString())
+            .toList();
+    int others = causes.size() - alike.size();
+    return new StaleWatermarkException(
+        String.join(", ", alike) + (others == 0 ? "" : " and " + others + " more"),
+        cause,
+        "Pull with --resync to start the tables concerned afresh",
+        true);
+  }
+}

@@ -1,0 +1,174 @@
+package io.deltamark.extract.internal.selection;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.CaptureRules;
+import io.deltamark.core.PartitionDropPolicy;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.mode.ModeDefinition;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.selection.CaptureOptionResolver;
+import io.deltamark.core.internal.selection.TableMatcher;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.extract.PullRequest;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * The captures that a request asks for.
+ *
+ * @param parents those that drive a chosen child, chosen or not
+ * @param uninstalled the chosen tables that the watermark knows and that have no capture now
+ */
+public record CaptureSelection(
+    List<Capture> registered,
+    List<Capture> chosen,
+    Map<TableName, Capture> parents,
+    List<TableName> uninstalled) {
+  public static CaptureSelection of(Session session, Registry registry, PullRequest request) {
+    List<Capture> registered = registry.captures();
+    Map<TableName, Capture> captures = new TreeMap<>(Registry.currentByTable(registered));
+    List<String> searchPath = session.dictionary().searchPath();
+    declare(session, request.declared(), captures, searchPath);
+    Set<TableName> known = new TreeSet<>(captures.keySet());
+    known.addAll(request.since().tables());
+    if (known.isEmpty()) {
+      throw nothingCaptured(registry);
+    }
+    Set<TableName> tables =
+        TableMatcher.of(session.dialect(), searchPath, known, "captured table")
+            .withViewsOf(session.dictionary())
+            .select(request.tables());
+    if (tables.isEmpty()) {
+      throw new RefusedException(
+          request.tables(), "every table of this list is excluded", "Leave fewer out");
+    }
+    List<Capture> chosen =
+        captures.values().stream().filter(capture -> tables.contains(capture.table())).toList();
+    Map<TableName, Capture> parents = new HashMap<>();
+    for (Capture child : chosen) {
+      if (child.mode().readsThroughParent()) {
+        Capture parent = captures.get(child.parent(session.dialect()));
+        if (parent == null
+            || !parent.hasKeyLog()
+            || parent.key().size() != child.options().parentColumns().size()) {
+          throw CaptureHealth.needsRepair(
+              List.of(
+                  CaptureHealth.repairFinding(
+                      child,
+                      "its parent's capture is gone or has another key",
+                      session.dialect())));
+        }
+        parents.put(child.table(), parent);
+      }
+    }
+    return new CaptureSelection(
+        registered,
+        chosen,
+        parents,
+        tables.stream().filter(table -> !captures.containsKey(table)).toList());
+  }
+
+  public static RefusedException nothingCaptured(Registry registry) {
+    return new RefusedException(
+        registry.home(),
+        "no captured table is registered in this schema",
+        "Run `deltamark install` first, or name the schema that it used with --home-schema");
+  }
+
+  /** The same choice with the purge floors of a later reading; empty if anything else differs. */
+  public Optional<CaptureSelection> refreshFrom(List<Capture> later) {
+    Map<String, Capture> byName = new HashMap<>();
+    later.forEach(capture -> byName.put(capture.name(), capture));
+    UnaryOperator<Capture> refresh =
+        capture -> byName.getOrDefault(capture.name(), capture).withOptions(capture.options());
+    Map<TableName, Capture> laterParents = new HashMap<>(parents);
+    laterParents.replaceAll((child, parent) -> refresh.apply(parent));
+    return definitions(registered).equals(definitions(later))
+        ? Optional.of(
+            new CaptureSelection(
+                later, chosen.stream().map(refresh).toList(), laterParents, uninstalled))
+        : Optional.empty();
+  }
+
+  private static List<List<Object>> definitions(List<Capture> captures) {
+    return captures.stream()
+        .map(c -> List.<Object>of(c.name(), c.state(), c.options(), c.objects()))
+        .toList();
+  }
+
+  /** The chosen captures and their parents. */
+  public List<Capture> withParents() {
+    Map<TableName, Capture> byTable = new LinkedHashMap<>();
+    Stream.concat(chosen.stream(), parents.values().stream())
+        .forEach(capture -> byTable.putIfAbsent(capture.table(), capture));
+    return List.copyOf(byTable.values());
+  }
+
+  private static void declare(
+      Session session,
+      CaptureRules rules,
+      Map<TableName, Capture> captures,
+      List<String> searchPath) {
+    if (rules.rules().isEmpty()) {
+      return;
+    }
+    boolean declares = rules.rules().stream().anyMatch(rule -> needsNoInstall(rule.options()));
+    TableMatcher matcher =
+        declares
+            ? TableMatcher.ofDatabase(session)
+            : TableMatcher.of(session.dialect(), searchPath, captures.keySet(), "captured table");
+    Map<TableName, CaptureOptions> wanted = new HashMap<>();
+    for (CaptureRules.Rule rule : rules.rules()) {
+      matcher.selectExisting(rule.tables()).forEach(table -> wanted.put(table, rule.options()));
+    }
+    wanted.forEach(
+        (table, options) ->
+            captures.computeIfPresent(table, (t, installed) -> overlay(installed, options)));
+    wanted
+        .entrySet()
+        .removeIf(
+            entry -> captures.containsKey(entry.getKey()) || !needsNoInstall(entry.getValue()));
+    if (!wanted.isEmpty()) {
+      session
+          .dictionary()
+          .describe(wanted.keySet())
+          .forEach(
+              (name, table) ->
+                  captures.put(
+                      name,
+                      Capture.withoutInstall(
+                          name,
+                          CaptureOptionResolver.resolve(
+                              table, requireNonNull(wanted.get(name)).over(null)))));
+    }
+  }
+
+  private static boolean needsNoInstall(CaptureOptions options) {
+    return !ModeDefinition.of(options.mode()).needsInstall(options);
+  }
+
+  private static Capture overlay(Capture installed, CaptureOptions wanted) {
+    CaptureOptions options = installed.options();
+    options =
+        options.withExcludedColumns(
+            Stream.concat(options.excludedColumns().stream(), wanted.excludedColumns().stream())
+                .distinct()
+                .toList());
+    return installed.withOptions(
+        wanted.onPartitionDrop() == PartitionDropPolicy.RESET
+            ? options
+            : options.withOnPartitionDrop(wanted.onPartitionDrop()));
+  }
+}

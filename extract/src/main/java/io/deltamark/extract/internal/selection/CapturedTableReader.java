@@ -1,0 +1,105 @@
+package io.deltamark.extract.internal.selection;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.Finding;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.catalog.DataOutsideTable;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.internal.Mark;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.source.SourceSnapshot;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the chosen captures' tables from the catalog, as a snapshot shows them. */
+public final class CapturedTableReader {
+  private CapturedTableReader() {}
+
+  public static List<CapturedTable> read(
+      Session session, CaptureSelection selection, SourceSnapshot snapshot, PullRequest request) {
+    List<Capture> involved = selection.withParents();
+    Map<TableName, Table> tables =
+        session.dictionary().describe(involved.stream().map(Capture::table).toList());
+    Map<TableName, Finding> tolerated = requireHealthy(session, involved, tables);
+    Map<TableName, TableShape> shapes = snapshot.readShapes(involved);
+    Map<TableName, DataOutsideTable> outside =
+        session.dictionary().dataOutside(snapshot.tablesWithOutsideDependencies());
+    Map<TableName, Capture> installed = Registry.currentByTable(selection.registered());
+    Set<TableName> covered = new HashSet<>(installed.keySet());
+    covered.addAll(tables.keySet());
+    BiFunction<Capture, @Nullable CapturedTable, CapturedTable> described =
+        (capture, parent) -> {
+          TableName name = capture.table();
+          Table table = requireNonNull(tables.get(name));
+          Mark mark = request.since().marks().get(name);
+          boolean idsHold =
+              mark != null
+                  && mark.generation() == capture.generation()
+                  && mark.installation().equals(capture.installation())
+                  && snapshot.isSameSource(capture, mark.source());
+          List<String> excludedAtInstall =
+              Optional.ofNullable(installed.get(name))
+                  .map(known -> known.options().excludedColumns())
+                  .orElse(List.of());
+          ColumnExclusions exclusions =
+              ColumnExclusions.of(capture, excludedAtInstall, table, mark, idsHold);
+          List<Finding> warnings =
+              new ArrayList<>(
+                  outside
+                      .getOrDefault(name, DataOutsideTable.NOTHING)
+                      .findings(name, covered, column -> !exclusions.columns().contains(column)));
+          warnings.stream()
+              .filter(Finding::isProblem)
+              .findFirst()
+              .ifPresent(
+                  problem -> {
+                    throw new RefusedException(name, problem.problem(), problem.fix());
+                  });
+          Optional.ofNullable(tolerated.get(name)).ifPresent(warnings::add);
+          return new CapturedTable(
+              capture, table, requireNonNull(shapes.get(name)), parent, exclusions, warnings);
+        };
+    List<CapturedTable> chosen = new ArrayList<>();
+    for (Capture capture : selection.chosen()) {
+      Capture parent = selection.parents().get(capture.table());
+      chosen.add(described.apply(capture, parent == null ? null : described.apply(parent, null)));
+    }
+    return chosen;
+  }
+
+  public static void requireHealthy(Session session, List<Capture> captures) {
+    requireHealthy(
+        session,
+        captures,
+        session.dictionary().describe(captures.stream().map(Capture::table).toList()));
+  }
+
+  /** Returns a warning for each table with damage that a pull can go on with. */
+  private static Map<TableName, Finding> requireHealthy(
+      Session session, List<Capture> captures, Map<TableName, Table> tables) {
+    Map<TableName, Finding> problems = CaptureHealth.findProblems(session, captures, tables);
+    List<Finding> grave =
+        problems.values().stream()
+            .filter(problem -> !problem.problem().equals(Dictionary.ORDINARY_TRIGGERS))
+            .toList();
+    if (!grave.isEmpty()) {
+      throw CaptureHealth.needsRepair(grave);
+    }
+    problems.replaceAll(
+        (table, problem) -> Finding.warning(table, problem.problem(), problem.fix()));
+    return problems;
+  }
+}

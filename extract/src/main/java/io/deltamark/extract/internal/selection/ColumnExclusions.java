@@ -1,0 +1,91 @@
+package io.deltamark.extract.internal.selection;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.Table;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.extract.StaleWatermarkException;
+import io.deltamark.extract.internal.Mark;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns of a table that must not leave. A mark remembers which column each excluded name
+ * stood for, so that a rename cannot let one out.
+ *
+ * @param columns their present names
+ * @param labels what the next mark remembers: for each name, the ids of its columns
+ */
+public record ColumnExclusions(Set<String> columns, Map<String, String> labels) {
+  public static final String LABEL = "excluded:";
+
+  /** Stops a table that has lost an excluded name, unless it is known where that column went. */
+  static ColumnExclusions of(
+      Capture capture,
+      Collection<String> installed,
+      Table table,
+      @Nullable Mark mark,
+      boolean idsHold) {
+    Set<String> columns = new HashSet<>();
+    Map<String, String> labels = new HashMap<>();
+    for (String name : capture.options().excludedColumns()) {
+      String label = LABEL + name.toLowerCase(Locale.ROOT);
+      String before = mark == null ? null : mark.shape().labels().get(label);
+      Set<String> ids =
+          new TreeSet<>(
+              before == null || before.isEmpty() || !idsHold
+                  ? List.of()
+                  : List.of(before.split(",")));
+      List<Column> named = table.columns().stream().filter(column -> names(name, column)).toList();
+      if (named.isEmpty() && ids.isEmpty()) {
+        if (before != null || installed.contains(name)) {
+          throw vanished(table, name, installed.contains(name));
+        }
+        continue;
+      }
+      named.stream().map(Column::id).filter(id -> !id.isEmpty()).forEach(ids::add);
+      table.columns().stream()
+          .filter(column -> named.contains(column) || ids.contains(column.id()))
+          .forEach(column -> columns.add(column.name()));
+      labels.put(label, String.join(",", ids));
+    }
+    return new ColumnExclusions(columns, labels);
+  }
+
+  private static boolean names(String name, Column column) {
+    return name.strip().equalsIgnoreCase(column.name())
+        || name.equals('"' + column.name().replace("\"", "\"\"") + '"');
+  }
+
+  private static StaleWatermarkException vanished(Table table, String name, boolean installed) {
+    return new StaleWatermarkException(
+        table.name().toString(),
+        "its excluded column " + name + " is gone, and may have another name now",
+        (installed ? "Run `deltamark install` again" : "Pull again")
+            + " with the --exclude-columns that it needs now",
+        false);
+  }
+
+  /** Refuses a name that excludes nothing, since it is probably misspelt. */
+  public static void requireAllMatched(List<CapturedTable> tables) {
+    Set<String> used = new HashSet<>();
+    tables.forEach(table -> used.addAll(table.exclusions().labels().keySet()));
+    for (CapturedTable table : tables) {
+      for (String name : table.capture().options().excludedColumns()) {
+        if (!used.contains(LABEL + name.toLowerCase(Locale.ROOT))) {
+          throw new RefusedException(
+              "--exclude-columns",
+              name + " is no column of any table that is pulled",
+              "Correct it, or take it off the list");
+        }
+      }
+    }
+  }
+}

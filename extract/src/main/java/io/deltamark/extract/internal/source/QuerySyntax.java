@@ -1,0 +1,75 @@
+package io.deltamark.extract.internal.source;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The pieces of a pull's SQL that differ between databases. The captured table's alias is {@code t}
+ * and the key log's is {@code l}.
+ */
+public interface QuerySyntax {
+  /** One of the engine's templates; a database may give its own under the same name. */
+  default SqlTemplate template(String name) {
+    return SqlTemplate.load(QuerySyntax.class, name);
+  }
+
+  /** What a query with no table needs after its select list. */
+  default Sql dummyFromClause() {
+    return Sql.EMPTY;
+  }
+
+  /** The table as a FROM item, with no alias. */
+  Sql table(TableName table);
+
+  /** A condition on {@code t} for the rows that belong to the snapshot; empty if all do. */
+  default Sql snapshotScope(TableName table) {
+    return Sql.EMPTY;
+  }
+
+  /** The select-list expression from which the row cursor gets this column's canonical form. */
+  Sql selectExpression(Column column, Sql reference);
+
+  /** Equality as the key's index understands it. */
+  default Sql keyEquals(TableName table, Column column, Sql inTable, Sql candidate) {
+    return Sql.of("%s = %s", inTable, candidate);
+  }
+
+  /** An expression that differs whenever the bytes do; empty if the type's equality does that. */
+  Optional<Sql> byteExactExpression(Column column, Sql reference);
+
+  /** The value of key column {@code index} in a row of the key log, which may hold many. */
+  default Sql loggedKey(Capture capture, List<Column> key, int index) {
+    return Sql.of("l.%s", ReservedNames.keyLogColumn(index));
+  }
+
+  /** The condition for log rows of keys that were deleted or replaced. */
+  Sql deletedKeyCondition();
+
+  /**
+   * Disjoint conditions on {@code l}, one index range each, for what was logged since a position.
+   */
+  List<Sql> loggedSince(String position);
+
+  /**
+   * The same on {@code t}, for rows stamped with a writer id; none if this capture has no such
+   * stamp.
+   */
+  List<Sql> stampedSince(Capture capture, String position);
+
+  /** How Deltamark's own times, which are in UTC, are read as a {@code TIMESTAMP_TZ}. */
+  Column ownTimeColumn(String name);
+
+  /** A value to compare with a time column: for one with a zone, the time is in UTC. */
+  Sql timeValue(Column column, LocalDateTime time);
+
+  /** A condition on {@code t} for the rows of a partition, by its id in the shape. */
+  Sql inPartition(Table table, List<String> key, String partition);
+}

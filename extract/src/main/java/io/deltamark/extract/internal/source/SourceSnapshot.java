@@ -1,0 +1,117 @@
+package io.deltamark.extract.internal.source;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.internal.Mark;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.cursor.RowCursor;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+
+/** One consistent view of the source. Until it is finished, all on its session runs inside it. */
+public interface SourceSnapshot extends AutoCloseable {
+  /** The identity of the database that holds this capture. */
+  String sourceId(Capture capture);
+
+  /** Whether an earlier result of {@link #sourceId} can be of this database. */
+  default boolean isSameSource(Capture capture, String earlier) {
+    return earlier.equals(sourceId(capture));
+  }
+
+  /** Where the database is. Unlike {@link #sourceId}, this outlasts a new install. */
+  Location location();
+
+  /** See {@link SourceIdentity}. */
+  record Location(String server, String name, BiPredicate<TableName, Mark> mayHaveMade) {}
+
+  /** The database's time at or before the snapshot. */
+  Instant time();
+
+  /** That time, held back to the start of the oldest open transaction that the user may see. */
+  Instant heldBackTime();
+
+  /**
+   * Where a pull after this one starts, as far as {@link SourceReader#firstNeededId} is concerned.
+   */
+  String position();
+
+  /** Why a position from the same source cannot have come before this snapshot, if it cannot. */
+  Optional<String> findRestoreEvidence(String position);
+
+  /** The capture's purge floor in this source. */
+  long purgeFloor(Capture capture);
+
+  /** The shapes of these captures' tables, with no columns. */
+  Map<TableName, TableShape> readShapes(List<Capture> captures);
+
+  /**
+   * The tables that may have something {@link Outside} their own rows. Asked after {@link
+   * #readShapes}.
+   */
+  default List<TableName> tablesWithOutsideDependencies() {
+    return List.of();
+  }
+
+  /** A table's size by the database's statistics, or 0. Asked after {@link #readShapes}. */
+  long estimatedRows(TableName table);
+
+  /** The SQL for this snapshot. Asked after {@link #readShapes}. */
+  QuerySyntax syntax();
+
+  /** Whether the server only replays another's log, so that nothing can be written to it. */
+  default boolean isOnStandby() {
+    return false;
+  }
+
+  /** Whether it is known, with no query, that nothing has committed since a position. */
+  default boolean unchangedSince(String position) {
+    return false;
+  }
+
+  /**
+   * Called once the catalog has been read, before any row is.
+   *
+   * @param anythingNew false if every table is {@link #unchangedSince} its position
+   */
+  default void beforeReads(boolean anythingNew) {}
+
+  /** Whether one query may read all of these tables, for the locks that it would take. */
+  default boolean fitsOneQuery(Set<TableName> tables) {
+    return true;
+  }
+
+  /** Comes before each query of these tables or their key logs. */
+  default void beforeQuery(Set<TableName> tables) {}
+
+  /** How many snapshots may read this table at once, for the locks that each takes. */
+  default int maxConcurrentReaders(TableName table) {
+    return Integer.MAX_VALUE;
+  }
+
+  /** The error to report for a failure of its session, which it may have ended itself. */
+  default DeltamarkException translateFailure(FailureException failure) {
+    return failure;
+  }
+
+  /**
+   * Streams a query, whose select list is {@link QuerySyntax#selectExpression} of each column.
+   *
+   * @param indexedLookups whether its joins are known to have an index to probe
+   */
+  RowCursor read(Sql query, List<Column> columns, boolean indexedLookups);
+
+  /** Ends the snapshot after all was read, and returns the position for the watermark. */
+  String finish();
+
+  /** Lets go of the snapshot in any state. Never fails. */
+  @Override
+  void close();
+}

@@ -1,0 +1,62 @@
+package io.deltamark.extract.mysql;
+
+import io.deltamark.core.FailureException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.ListSlices;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.mysql.MysqlDialect;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The shared metadata locks that keep DDL off a pull's tables. */
+final class MetadataLocks {
+  private static final int TABLES_PER_QUERY = 50;
+
+  /** MySQL has no lock timeout below a second; a limit on the query's time also ends the wait. */
+  private static final int MYSQL_WAIT_MILLIS = 150;
+
+  private final List<TableName> tables;
+
+  MetadataLocks(List<TableName> tables) {
+    this.tables = tables;
+  }
+
+  /** Takes them without reading a row, so that no snapshot starts; fails if DDL is in the way. */
+  void take(Session session) {
+    for (List<TableName> some : ListSlices.of(tables, TABLES_PER_QUERY)) {
+      Sql touch =
+          Sql.join(
+              " UNION ALL SELECT ",
+              some,
+              table -> Sql.of("1 FROM %s WHERE FALSE", session.dialect().table(table)));
+      // MySQL's driver does not take SET STATEMENT for a query.
+      session.execute(
+          MysqlDialect.isMariadb(session.dialect())
+              ? Sql.of("SET STATEMENT lock_wait_timeout = 0 FOR SELECT %s", touch)
+              : Sql.of(
+                  "SELECT /*+ MAX_EXECUTION_TIME(%s) */ %s", Sql.number(MYSQL_WAIT_MILLIS), touch));
+    }
+  }
+
+  /**
+   * Whether the application now queues for one of the tables, found by trying as it would. This
+   * takes no privilege. The second try tells a queue from a slow moment.
+   */
+  boolean areContended(Session other) {
+    return IntStream.range(0, 2).allMatch(attempt -> isBlocked(other));
+  }
+
+  private boolean isBlocked(Session other) {
+    try {
+      take(other);
+      return false;
+    } catch (FailureException e) {
+      if (other.errorKind(e) != Dialect.ErrorKind.CONTENTION) {
+        throw e;
+      }
+      return true;
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package io.deltamark.extract.mysql;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.ColumnType;
+import io.deltamark.core.Table;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
+import io.deltamark.extract.internal.sealed.SealedQuerySyntax;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A pull's SQL on MariaDB and MySQL, for a session in UTC. */
+record MysqlQuerySyntax(Dialect dialect) implements SealedQuerySyntax {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+
+  @Override
+  public SqlTemplate template(String name) {
+    return name.equals("rows-of-candidates")
+        ? MysqlSealedSource.template(name)
+        : SealedQuerySyntax.super.template(name);
+  }
+
+  @Override
+  public Sql selectExpression(Column column, Sql reference) {
+    return MysqlValues.selectExpression(column, reference);
+  }
+
+  @Override
+  public Optional<Sql> byteExactExpression(Column column, Sql reference) {
+    return column.type().kind() == ColumnType.Kind.TEXT
+        ? Optional.of(Sql.of("CAST(%s AS BINARY)", reference))
+        : Optional.empty();
+  }
+
+  @Override
+  public Column ownTimeColumn(String name) {
+    return new Column(
+        name, ColumnType.of(ColumnType.Kind.TIMESTAMP_TZ, 6), "timestamp(6)", true, "");
+  }
+
+  @Override
+  public Sql timeValue(Column column, LocalDateTime time) {
+    return Sql.of("TIMESTAMP%s", dialect.literal(TIME.format(time)));
+  }
+
+  /** No condition names a row's partition; its key does. With no key, the whole table is sent. */
+  @Override
+  public Sql inPartition(Table table, List<String> key, String partition) {
+    if (key.isEmpty()) {
+      return Sql.of("TRUE");
+    }
+    return Sql.of(
+        "(%s) IN (SELECT %s FROM %s PARTITION (%s) p)",
+        Sql.join(", ", key, column -> Sql.of("t.%s", dialect.identifier(column))),
+        Sql.join(", ", key, column -> Sql.of("p.%s", dialect.identifier(column))),
+        table(table.name()),
+        dialect.identifier(partition));
+  }
+}

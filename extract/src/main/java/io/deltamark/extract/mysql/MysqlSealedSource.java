@@ -1,0 +1,190 @@
+package io.deltamark.extract.mysql;
+
+import io.deltamark.core.FailureException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
+import io.deltamark.core.mysql.InstallerCatalog;
+import io.deltamark.core.mysql.MysqlDialect;
+import io.deltamark.core.mysql.ReplicaStatus;
+import io.deltamark.core.mysql.TableStorage;
+import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.sealed.SealedSource;
+import io.deltamark.extract.internal.sealed.SealedSourceReader;
+import io.deltamark.extract.internal.source.QuerySyntax;
+import io.deltamark.extract.internal.source.SourceReader;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Sealed batches on InnoDB. */
+public final class MysqlSealedSource implements SealedSource {
+
+  private final Session session;
+  private final String home;
+
+  /** Serves MariaDB and MySQL. */
+  public static final class Provider implements SourceReader.Provider {
+    @Override
+    public boolean serves(Dialect dialect) {
+      return dialect instanceof MysqlDialect;
+    }
+
+    @Override
+    public SourceReader open(Session session, Registry registry) {
+      return new SealedSourceReader(
+          session, registry, new MysqlSealedSource(session, registry.home()));
+    }
+  }
+
+  private MysqlSealedSource(Session session, String home) {
+    this.session = session;
+    this.home = home;
+  }
+
+  static SqlTemplate template(String name) {
+    return SqlTemplate.load(MysqlSealedSource.class, name);
+  }
+
+  @Override
+  public void beginReadCommitted() {
+    requirePrimary();
+    begin(session, "READ COMMITTED", "READ WRITE");
+  }
+
+  static void begin(Session session, String isolation, String characteristics) {
+    session.begin();
+    session.execute(Sql.of("SET TRANSACTION ISOLATION LEVEL " + isolation));
+    session.execute(Sql.of("START TRANSACTION " + characteristics));
+  }
+
+  // An administrator may write to a read-only replica, and would break its replication.
+  private void requirePrimary() {
+    if (ReplicaStatus.isReadOnly(session)) {
+      throw FailureException.passing(
+          "server",
+          "it is read-only, as a replica is, and a pull has to write batch numbers",
+          "Pull from the primary",
+          null);
+    }
+  }
+
+  @Override
+  public int sealChunk(Sql log, long batch, int limit) {
+    return byId(log, Sql.of("batch = 0"), limit, template("seal").with("batch", Sql.number(batch)));
+  }
+
+  @Override
+  public int deleteChunk(Sql log, long lastBatch, int limit) {
+    return byId(
+        log, Sql.of("batch BETWEEN 1 AND %s", Sql.number(lastBatch)), limit, template("purge"));
+  }
+
+  /**
+   * A statement that searched by batch would wait for each row that a writer has not committed. A
+   * plain read passes those over, and the primary key then leads only to the others.
+   */
+  private int byId(Sql log, Sql condition, int limit, SqlTemplate change) {
+    List<Long> ids =
+        session.list(
+            Sql.of(
+                "SELECT id FROM %s FORCE INDEX (batch) WHERE %s ORDER BY batch, id LIMIT %s",
+                log, condition, Sql.number(limit)),
+            row -> row.getLong(1));
+    if (!ids.isEmpty()) {
+      chooseADatabase();
+      session.update(
+          change.with("log", log).with("ids", session.dialect().literal(ids.toString())).render());
+    }
+    return ids.size();
+  }
+
+  // MySQL refuses a join in an UPDATE or DELETE, however qualified, on a connection that has none.
+  private void chooseADatabase() {
+    if (session.one(Sql.of("SELECT DATABASE() IS NULL"), row -> row.getBoolean(1))) {
+      session.execute(Sql.of("USE %s", session.dialect().identifier(home)));
+    }
+  }
+
+  @Override
+  public Sql loggedAtValue(Instant time) {
+    // Before 1970 the function gives NULL.
+    Instant clamped = time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time;
+    return Sql.of(
+        "FROM_UNIXTIME(%s)",
+        Sql.bind(
+            BigDecimal.valueOf(clamped.getEpochSecond())
+                .add(BigDecimal.valueOf(clamped.getNano() / 1000, 6))));
+  }
+
+  @Override
+  public Optional<Instant> earliestLoggedAt(Sql log, Sql condition) {
+    return session
+        .one(
+            Sql.of("SELECT MIN(UNIX_TIMESTAMP(l.logged_at)) FROM %s l WHERE %s", log, condition),
+            row -> Optional.ofNullable(row.getBigDecimal(1)))
+        .map(seconds -> Instant.ofEpochMilli(seconds.movePointRight(3).longValue()));
+  }
+
+  @Override
+  public Map<TableName, TableShape> readShapes(List<Capture> captures) {
+    // The catalog gives its times in the session's zone, which must be that of a pull.
+    MysqlSessionSettings settings = MysqlSessionSettings.forExactValues(session, Map.of());
+    try (settings) {
+      MysqlTableShapes shapes = new MysqlTableShapes(session, new InstallerCatalog(session, home));
+      Set<TableName> present = shapes.readStorage(captures).keySet();
+      return shapes.read(
+          captures.stream().filter(capture -> present.contains(capture.table())).toList());
+    }
+  }
+
+  @Override
+  public ReadTransaction beginSnapshot(List<Capture> captures) {
+    if (captures.stream().anyMatch(Capture::hasKeyLog)) {
+      requirePrimary();
+    }
+    Instant time = session.dictionary().serverTime();
+    boolean usesClock = captures.stream().anyMatch(capture -> capture.mode().readsByTime());
+    Instant heldBack =
+        usesClock
+            ? new InnodbTransactions(session).oldestStart().filter(time::isAfter).orElse(time)
+            : time;
+    return MysqlSnapshot.begin(session, home, captures, time, heldBack);
+  }
+
+  @Override
+  public QuerySyntax syntax() {
+    return new MysqlQuerySyntax(session.dialect());
+  }
+
+  @Override
+  public long tableBytes(List<String> tables) {
+    // MySQL otherwise answers from a cache that lasts a day.
+    MysqlSessionSettings settings =
+        MysqlSessionSettings.apply(
+            session,
+            MysqlDialect.isMariadb(session.dialect())
+                ? Map.of()
+                : Map.of("information_schema_stats_expiry", "0"));
+    try (settings) {
+      return TableStorage.of(
+              session, tables.stream().map(name -> new TableName(home, name)).toList())
+          .values()
+          .stream()
+          .mapToLong(TableStorage::bytes)
+          .sum();
+    }
+  }
+
+  @Override
+  public boolean seesOpenTransactions() {
+    return new InnodbTransactions(session).areVisible();
+  }
+}

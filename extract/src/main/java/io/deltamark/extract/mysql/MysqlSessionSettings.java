@@ -1,0 +1,93 @@
+package io.deltamark.extract.mysql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.deltamark.core.FailureException;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.mysql.MysqlDialect;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Session variables that are put back on close, since the connection may belong to a pool. */
+public final class MysqlSessionSettings implements AutoCloseable {
+  private final Session session;
+  private final Map<String, Sql> before;
+
+  private MysqlSessionSettings(Session session, Map<String, Sql> before) {
+    this.session = session;
+    this.before = before;
+  }
+
+  /** Makes values come and go whole and in UTC, and then sets more variables. */
+  public static MysqlSessionSettings forExactValues(Session session, Map<String, String> more) {
+    Map<String, String> settings =
+        new HashMap<>(
+            Map.of(
+                "time_zone",
+                "'+00:00'",
+                "sql_mode",
+                "'ALLOW_INVALID_DATES'",
+                "character_set_results",
+                "utf8mb4",
+                // Each of these could cut a result short, or take different keys for one.
+                "sql_select_limit",
+                "18446744073709551615",
+                "sql_big_selects",
+                "1",
+                "max_sort_length",
+                "8192",
+                MysqlDialect.isMariadb(session.dialect())
+                    ? "max_statement_time"
+                    : "max_execution_time",
+                "0"));
+    settings.putAll(more);
+    return apply(session, settings);
+  }
+
+  /** Sets variables, each to an SQL expression. */
+  static MysqlSessionSettings apply(Session session, Map<String, String> settings) {
+    List<String> names = List.copyOf(settings.keySet());
+    Map<String, Sql> before = new HashMap<>();
+    if (!names.isEmpty()) {
+      session.forEach(
+          Sql.of(
+              "SELECT "
+                  + names.stream().map(name -> "@@" + name).collect(joining(", "))
+                  + " LIMIT 1"),
+          row -> {
+            for (int i = 0; i < names.size(); i++) {
+              String value = row.getString(i + 1);
+              before.put(
+                  names.get(i),
+                  value == null || value.matches("[0-9.]+")
+                      ? Sql.of(String.valueOf(value))
+                      : session.dialect().literal(value));
+            }
+          });
+      session.execute(set(names, name -> Sql.of(requireNonNull(settings.get(name)))));
+    }
+    return new MysqlSessionSettings(session, before);
+  }
+
+  private static Sql set(Collection<String> names, Function<String, Sql> value) {
+    return Sql.of(
+        "SET %s", Sql.join(", ", names, name -> Sql.of(name + " = %s", value.apply(name))));
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (!before.isEmpty()) {
+        session.execute(set(before.keySet(), name -> requireNonNull(before.get(name))));
+      }
+    } catch (FailureException broken) {
+      session.abort();
+    }
+    before.clear();
+  }
+}

@@ -1,0 +1,132 @@
+package io.deltamark.extract.postgresql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.ColumnType;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.extract.internal.source.QuerySyntax;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A pull's SQL on PostgreSQL. COPY takes no parameters, so values are written as literals. */
+public final class PostgresqlQuerySyntax implements QuerySyntax {
+  private final Dialect dialect;
+  private final PostgresqlTableShapes catalog;
+  private final long xmax;
+
+  /** SQL for the snapshot that has this {@code xmax}. */
+  public PostgresqlQuerySyntax(Dialect dialect, PostgresqlTableShapes catalog, long xmax) {
+    this.dialect = dialect;
+    this.catalog = catalog;
+    this.xmax = xmax;
+  }
+
+  @Override
+  public Sql table(TableName table) {
+    // A table that inherits from this one is a table of its own.
+    return Sql.of(catalog.partitions(table).isPresent() ? "%s" : "ONLY %s", dialect.table(table));
+  }
+
+  @Override
+  public Sql snapshotScope(TableName table) {
+    // A query also reads partitions attached after the snapshot, which the watermark would not
+    // know.
+    return catalog
+        .partitions(table)
+        .map(ids -> Sql.of("t.tableoid = ANY (%s::oid[])", array(ids)))
+        .orElse(Sql.EMPTY);
+  }
+
+  @Override
+  public Sql selectExpression(Column column, Sql reference) {
+    return new PostgresqlRowReader().selectExpression(column, reference);
+  }
+
+  @Override
+  public Sql keyEquals(TableName table, Column column, Sql inTable, Sql candidate) {
+    if (column.type().kind() != ColumnType.Kind.OTHER) {
+      return Sql.of("%s = %s", inTable, candidate);
+    }
+    return Sql.of(
+        "%s OPERATOR(%s.=) %s",
+        inTable, dialect.identifier(catalog.equalitySchema(table, column)), candidate);
+  }
+
+  @Override
+  public Optional<Sql> byteExactExpression(Column column, Sql reference) {
+    return switch (column.type().kind()) {
+      case BOOLEAN, INTEGER, BINARY, DATE, TIME, TIMESTAMP, TIMESTAMP_TZ, UUID -> Optional.empty();
+      // concat gives the output form; a cast to text would trim a char(n).
+      default -> Optional.of(Sql.of("(concat(%s) COLLATE \"C\")", reference));
+    };
+  }
+
+  @Override
+  public Sql loggedKey(Capture capture, List<Column> key, int index) {
+    return Sql.of(
+        catalog.hasPackedKeyLog(capture.table()) ? "unnest(l.%s)" : "l.%s",
+        ReservedNames.keyLogColumn(index));
+  }
+
+  @Override
+  public Sql deletedKeyCondition() {
+    return Sql.of("l.gone");
+  }
+
+  @Override
+  public List<Sql> loggedSince(String position) {
+    return unseen(Sql.of("l.txid"), position);
+  }
+
+  @Override
+  public List<Sql> stampedSince(Capture capture, String position) {
+    return unseen(Sql.of("t.dm_txid"), position);
+  }
+
+  /**
+   * The writers that the earlier snapshot could not see. "Above its xmin" would do too, but behind
+   * a day-old transaction that sends the whole day again on every pull.
+   */
+  private List<Sql> unseen(Sql writer, String position) {
+    SnapshotPosition since = SnapshotPosition.parse(position);
+    Sql later =
+        Sql.of("%s >= %s AND %s < %s", writer, Sql.number(since.xmax()), writer, Sql.number(xmax));
+    return since.inProgress().isEmpty()
+        ? List.of(later)
+        : List.of(later, Sql.of("%s = ANY (%s::bigint[])", writer, array(since.inProgress())));
+  }
+
+  @Override
+  public Column ownTimeColumn(String name) {
+    return new Column(
+        name, ColumnType.of(ColumnType.Kind.TIMESTAMP_TZ, 6), "timestamp with time zone", true, "");
+  }
+
+  @Override
+  public Sql timeValue(Column column, LocalDateTime time) {
+    // The pull's zone is UTC, so the literal suits a column of either kind.
+    return dialect.literal(time.toString());
+  }
+
+  @Override
+  public Sql inPartition(Table table, List<String> key, String partition) {
+    long oid = Long.parseLong(partition);
+    Sql own = Sql.of("t.tableoid = %s::oid", Sql.number(oid));
+    return catalog
+        .partitionBounds(oid)
+        .map(bounds -> Sql.of("%s AND (%s)", own, Sql.of(bounds)))
+        .orElse(own);
+  }
+
+  private Sql array(List<?> numbers) {
+    return dialect.literal(numbers.stream().map(String::valueOf).collect(joining(",", "{", "}")));
+  }
+}

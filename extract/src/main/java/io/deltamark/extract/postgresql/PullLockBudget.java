@@ -1,0 +1,119 @@
+package io.deltamark.extract.postgresql;
+
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.postgresql.PostgresqlDictionary;
+import io.deltamark.core.postgresql.ServerLockCapacity;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Keeps a pull within half of the server's lock table. Only the tables themselves stay locked
+ * throughout. The locks that a query adds, on partitions, indexes and key logs, are given back by a
+ * rollback to a savepoint; so at the end it checks that none of those was emptied meanwhile.
+ */
+final class PullLockBudget {
+  /** With no more tables than this, their key logs stay locked too, which spares that check. */
+  private static final int FEW_TABLES = 32;
+
+  /** Queries may add this many locks before any is given back. */
+  private static final int SPARE = 128;
+
+  private static final String REMEDY = "pull fewer tables at a time";
+
+  private final Session session;
+  private final List<Capture> captures;
+  private final long capacity;
+  private final Set<TableName> queried = new HashSet<>();
+  private Map<TableName, Integer> added = Map.of();
+  private boolean hasPartitions;
+
+  PullLockBudget(Session session, List<Capture> captures, long capacity) {
+    this.session = session;
+    this.captures = captures;
+    this.capacity = capacity;
+    requireRoom(heldThroughout().size());
+  }
+
+  /** What to lock before the snapshot. */
+  List<Sql> heldThroughout() {
+    List<Sql> tables = new ArrayList<>();
+    for (Capture capture : captures) {
+      tables.add(Sql.of("ONLY %s", session.dialect().table(capture.table())));
+      if (capture.hasKeyLog() && holdsKeyLogs()) {
+        tables.add(capture.quotedKeyLog(session.dialect()));
+      }
+    }
+    return tables;
+  }
+
+  private boolean holdsKeyLogs() {
+    return captures.size() <= FEW_TABLES;
+  }
+
+  /** Takes in what a query of each table will lock, and refuses a pull that cannot fit. */
+  void plan(PostgresqlTableShapes catalog) {
+    Map<TableName, Integer> locks = new HashMap<>();
+    for (Capture capture : captures) {
+      int parents =
+          capture.mode().readsThroughParent()
+              ? catalog.lockCount(capture.parent(session.dialect()))
+              : 0;
+      locks.put(capture.table(), catalog.lockCount(capture.table()) + parents);
+      hasPartitions |= catalog.partitions(capture.table()).isPresent();
+    }
+    added = locks;
+    long atOnce =
+        Math.max(Collections.max(locks.values()), Math.min(SPARE, addedBy(locks.keySet())));
+    requireRoom(heldThroughout().size() + atOnce);
+  }
+
+  private void requireRoom(long locks) {
+    if (2 * locks > capacity) {
+      ServerLockCapacity.requireRoom(session, locks, "pull", REMEDY);
+    }
+  }
+
+  /** Whether one query may read all of these tables. */
+  boolean fitsOneQuery(Set<TableName> tables) {
+    return tables.size() == 1 || addedBy(tables) <= SPARE;
+  }
+
+  /** How many sessions may read this table at once. */
+  int maxConcurrentReaders(TableName table) {
+    return (int) Math.max(1, capacity / 2 / (1 + addedBy(Set.of(table))));
+  }
+
+  /** Makes room for a query. Returns whether that took a rollback, which also undoes settings. */
+  boolean makeRoomFor(Set<TableName> tables) {
+    queried.addAll(tables);
+    if (queried.size() == tables.size() || addedBy(queried) <= SPARE) {
+      return false;
+    }
+    session.execute(Sql.of("ROLLBACK TO SAVEPOINT deltamark_locks"));
+    queried.retainAll(tables);
+    return true;
+  }
+
+  private long addedBy(Set<TableName> tables) {
+    return tables.stream().mapToLong(table -> added.getOrDefault(table, 0)).sum();
+  }
+
+  /** Whether all that was read is still stored as the snapshot knows it. */
+  boolean isStorageUnchanged() {
+    return queried.isEmpty()
+        || (holdsKeyLogs() && !hasPartitions)
+        || session.one(
+            PostgresqlSourceReader.template("storage-unchanged")
+                .with("captures", PostgresqlDictionary.capturesQuery(captures))
+                .render(),
+            row -> row.getBoolean(1));
+  }
+}

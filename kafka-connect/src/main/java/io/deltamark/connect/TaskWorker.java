@@ -1,0 +1,251 @@
+package io.deltamark.connect;
+
+import io.deltamark.core.ConnectionPool;
+import io.deltamark.core.DeltamarkException;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.Finding;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableName;
+import io.deltamark.extract.Change;
+import io.deltamark.extract.Pipeline;
+import io.deltamark.extract.PipelineListener;
+import io.deltamark.extract.PipelineSink;
+import io.deltamark.extract.PullSummary;
+import io.deltamark.extract.StaleWatermarkException;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.pipeline.PipelineJob;
+import io.deltamark.extract.internal.pipeline.PullRunner;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.RetriableException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A task's work, on a thread of its own: first loads, one table at a time, and pulls of the tables
+ * that have had theirs.
+ *
+ * <p>A topic can take nothing back. So no row of a table is sent until Kafka has committed a
+ * position from before it: a row that an unfinished load sent, and that was then deleted, still
+ * gets its delete.
+ */
+final class TaskWorker implements Runnable, PipelineJob, PipelineListener {
+  private static final Logger LOG = LoggerFactory.getLogger(TaskWorker.class);
+  private static final int CONNECTIONS = 3;
+
+  /** Longer than Connect's default time between commits. */
+  private static final Duration OFFSET_PATIENCE = Duration.ofSeconds(75);
+
+  private static final Duration NAP = Duration.ofMillis(100);
+
+  private final ConnectorSettings settings;
+  private final TaskOffsets positions;
+  private final RecordQueue outbox;
+  private final IncrementalPullSink pulls;
+  private final AtomicBoolean newCommit = new AtomicBoolean(true);
+  private final AtomicBoolean warnedOfDrop = new AtomicBoolean();
+  private final Set<TableName> committed = new HashSet<>();
+
+  /** The tables of which no row has been sent. */
+  private final Set<TableName> untouched = new HashSet<>();
+
+  private final ConnectionPool pool;
+  private final Pipeline pipeline;
+  private boolean releasedOthers;
+  private long nextOffsetWarning;
+  private Watermark acknowledged = Watermark.NONE;
+  private long nextPull = System.nanoTime();
+
+  TaskWorker(ConnectorSettings settings, TaskOffsets positions, RecordQueue outbox) {
+    this.settings = settings;
+    this.positions = positions;
+    this.outbox = outbox;
+    this.pulls = new IncrementalPullSink(settings, positions, outbox);
+    this.pool = ConnectionPool.lazy(settings.database(), CONNECTIONS);
+    this.pipeline =
+        Pipeline.of(pool.database(), settings.request(settings.assignedTables()))
+            .loading(settings.loadOptions());
+  }
+
+  /** Also cancels the query that is running. Any thread may call it. */
+  void stop() {
+    pipeline.stop();
+  }
+
+  /** A transform has dropped a heartbeat. Any thread may call it. */
+  void heartbeatWasDropped() {
+    if (!warnedOfDrop.getAndSet(true)) {
+      LOG.warn("A transform dropped a heartbeat. {}", keepHeartbeats());
+    }
+  }
+
+  private String keepHeartbeats() {
+    return "Offsets move only with the records of "
+        + TopicNames.heartbeats(settings.prefix())
+        + ", and a first load waits for its offset. Keep transforms off that topic with a negated TopicNameMatches predicate";
+  }
+
+  void offsetsWereCommitted() {
+    newCommit.set(true);
+  }
+
+  @Override
+  public void run() {
+    try (pool) {
+      positions.committed().forEach(positions::advanceLocally);
+      pipeline.listening(this).follow(this);
+    } catch (RecordQueue.TaskStoppedException stop) {
+      LOG.debug("Stopped");
+    } catch (StaleWatermarkException e) {
+      outbox.reportFailure(
+          new ConnectException(
+              e.object()
+                  + ": "
+                  + e.problem()
+                  + ". "
+                  + (e.resyncHelps()
+                      ? "Set resync=true to send it whole, under reset.policy"
+                      : e.nextStep()),
+              e));
+    } catch (RuntimeException | Error e) {
+      outbox.reportFailure(new ConnectException(e.getMessage(), e));
+    }
+  }
+
+  @Override
+  public Optional<Duration> runOnce(PullRunner delivery) {
+    takePositions(delivery);
+    acknowledge(delivery);
+    List<TableName> following = positions.where(false);
+    if (!following.isEmpty() && System.nanoTime() - nextPull >= 0) {
+      nextPull = System.nanoTime() + settings.pollInterval().toNanos();
+      delivery.pull(settings.request(following), pulls, Optional.empty());
+    }
+    warnIfOffsetsDoNotArrive();
+    Optional<TableName> next =
+        positions.where(true).stream().filter(committed::contains).findFirst();
+    if (next.isPresent()) {
+      LOG.info("Loading {}", next.get());
+      delivery.pull(
+          settings.request(List.of(next.get())),
+          new FirstLoadSink(settings, positions, outbox, next.get(), untouched.remove(next.get())),
+          Optional.empty());
+      return Optional.of(Duration.ZERO);
+    }
+    return Optional.of(
+        following.isEmpty()
+            ? NAP
+            : Collections.min(List.of(NAP, Duration.ofNanos(nextPull - System.nanoTime()))));
+  }
+
+  @Override
+  public void abandon() {
+    outbox.endTransaction(RecordQueue.TransactionEnd.ABORT);
+    nextPull = System.nanoTime();
+  }
+
+  @Override
+  public void cancel() {
+    outbox.stop();
+  }
+
+  @Override
+  public void retrying(DeltamarkException failure, Duration pause) {
+    outbox.reportFailure(new RetriableException(failure.getMessage(), failure));
+  }
+
+  @Override
+  public void warning(Finding warning) {
+    LOG.warn("{}", warning);
+  }
+
+  private void takePositions(PullRunner delivery) {
+    List<TableName> unknown = positions.tablesWithoutOffset();
+    if (!unknown.isEmpty()) {
+      PullSummary start =
+          delivery.startNow(
+              settings.request(unknown),
+              new PipelineSink() {
+                @Override
+                public Watermark position() {
+                  return Watermark.NONE;
+                }
+
+                @Override
+                public void accept(Change change) {
+                  throw new IllegalStateException("taking a position sends no change");
+                }
+
+                @Override
+                public void commit(Watermark watermark) {}
+              });
+      start
+          .tables()
+          .forEach(table -> ChangeRecordWriter.requireSendable(table.name(), table.mode()));
+      unknown.forEach(
+          table ->
+              positions.advanceWithHeartbeat(
+                  table, new TableOffset(start.watermark().only(List.of(table)), Optional.of(""))));
+      outbox.endTransaction(RecordQueue.TransactionEnd.COMMIT);
+      untouched.addAll(unknown);
+      nextOffsetWarning = System.nanoTime() + OFFSET_PATIENCE.toNanos();
+      LOG.info(
+          "{} new tables are loaded once Connect has committed their first offsets, within offset.flush.interval.ms",
+          unknown.size());
+    }
+  }
+
+  /** Tells the source only what Kafka says it has committed. */
+  private void acknowledge(PullRunner delivery) {
+    releaseOtherTables(delivery);
+    if (!newCommit.getAndSet(false)) {
+      return;
+    }
+    SortedMap<TableName, TableOffset> offsets = positions.committed();
+    committed.addAll(offsets.keySet());
+    Watermark safe = TaskOffsets.mergedWatermark(offsets.values().stream());
+    if (settings.consumer().isPresent() && !safe.equals(acknowledged)) {
+      try {
+        delivery.extractor().ack(settings.consumer().get(), safe);
+        acknowledged = safe;
+      } catch (StaleWatermarkException | RefusedException e) {
+        // The next pull stops with the cause, or resets the table; a table with no audit rows needs
+        // no consumer.
+        LOG.debug("Not acknowledged: {}", e.getMessage());
+      } catch (FailureException e) {
+        newCommit.set(true);
+        throw e;
+      }
+    }
+  }
+
+  /**
+   * A name that the user chose may be shared with another connector, whose tables are not known.
+   */
+  private void releaseOtherTables(PullRunner delivery) {
+    if (!releasedOthers && settings.hasOwnConsumer()) {
+      Set<TableName> ofAllTasks = delivery.extractor().captured(settings.tables()).keySet();
+      delivery
+          .acknowledger(
+              settings.request(ofAllTasks).withConsumer(settings.consumer().orElseThrow()))
+          .releaseAllBut(ofAllTasks);
+    }
+    releasedOthers = true;
+  }
+
+  private void warnIfOffsetsDoNotArrive() {
+    if (!committed.containsAll(untouched) && System.nanoTime() - nextOffsetWarning >= 0) {
+      nextOffsetWarning = System.nanoTime() + OFFSET_PATIENCE.toNanos();
+      LOG.warn(
+          "Connect has not yet committed the first offset of a new table. If a transform drops heartbeats, it never will. {}",
+          keepHeartbeats());
+    }
+  }
+}

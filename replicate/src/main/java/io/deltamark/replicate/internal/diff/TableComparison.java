@@ -1,0 +1,127 @@
+package io.deltamark.replicate.internal.diff;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.ColumnType;
+import io.deltamark.core.internal.errors.TableErrors;
+import io.deltamark.core.internal.sql.Sql;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What is compared.
+ *
+ * @param key the indexes of the key's pairs
+ * @param byKey whether rows are matched by their key; if not, by all their values, with copies
+ *     counted
+ * @param updates whether a changed row is one difference, or a DEL and a NEW
+ * @param sample the share of the keys that is looked at
+ */
+public record TableComparison(
+    DiffRelation left,
+    DiffRelation right,
+    List<ColumnPair> pairs,
+    List<Integer> key,
+    boolean byKey,
+    boolean updates,
+    double sample) {
+  public TableComparison {
+    pairs =
+        pairs.stream()
+            .map(
+                pair ->
+                    pair.withNotation(
+                        ValueNotation.of(pair, left.link().types(), right.link().types())))
+            .toList();
+  }
+
+  /** Compares, inside the transactions that the links have open. */
+  public SortedDifferences run(boolean withDeletes) {
+    return TableErrors.catchOutOfMemory(left::label, () -> compare(withDeletes));
+  }
+
+  private SortedDifferences compare(boolean withDeletes) {
+    try (CandidateRows candidates = new CandidateRows(this)) {
+      left.link().reader().prepareForFullScans();
+      right.link().reader().prepareForFullScans();
+      if (!inOneSession() || !new SingleQueryComparison(this).fetch(candidates)) {
+        new BucketComparison(this).fetch(candidates);
+      }
+      return candidates.match(withDeletes);
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A link is its connection.
+  public boolean inOneSession() {
+    return left.link() == right.link();
+  }
+
+  DiffRelation side(boolean leftSide) {
+    return leftSide ? left : right;
+  }
+
+  List<Column> columns(boolean leftSide) {
+    return pairs.stream().map(pair -> pair.of(leftSide)).toList();
+  }
+
+  List<ColumnPair> keyPairs() {
+    return key.stream().map(pairs::get).toList();
+  }
+
+  /** The indexes of the pairs by which rows are matched, the key's first. */
+  List<Integer> matchIndexes() {
+    return byKey
+        ? key
+        : Stream.concat(key.stream(), IntStream.range(0, pairs.size()).boxed()).distinct().toList();
+  }
+
+  /** The pairs that decide a row's bucket. */
+  List<ColumnPair> bucketPairs() {
+    return key.isEmpty() ? pairs : keyPairs();
+  }
+
+  RowHashSql hashing(boolean leftSide) {
+    return new RowHashSql(
+        side(leftSide).link(),
+        leftSide,
+        left.link().dialect().id().equals(right.link().dialect().id()));
+  }
+
+  /** Whether both servers put equal keys in one bucket, and so can draw a sample themselves. */
+  boolean samplesInSql() {
+    return sample < 1
+        && hashing(true).bucket(bucketPairs()).isPresent()
+        && hashing(false).bucket(bucketPairs()).isPresent()
+        && bucketPairs().stream()
+            .allMatch(
+                pair ->
+                    switch (pair.form()) {
+                      case NUMBER, TIMESTAMP, BYTES, TRIMMED -> true;
+                      case TEXT ->
+                          Stream.of(pair.left(), pair.right())
+                              .allMatch(
+                                  column ->
+                                      Set.of(
+                                              ColumnType.Kind.TEXT,
+                                              ColumnType.Kind.UUID,
+                                              ColumnType.Kind.DATE)
+                                          .contains(column.type().kind()));
+                      case SINGLE, DOUBLE -> false;
+                    });
+  }
+
+  /** The buckets below this one are in the sample. */
+  int sampledBuckets() {
+    return (int) Math.ceil(sample * RowHashSql.BUCKETS);
+  }
+
+  /** The condition on {@code t} for the rows of the sample; empty for all rows. */
+  Sql sampleFilter(boolean leftSide) {
+    return samplesInSql()
+        ? Sql.of(
+            "%s < %s",
+            hashing(leftSide).bucket(bucketPairs()).orElseThrow(), Sql.number(sampledBuckets()))
+        : Sql.EMPTY;
+  }
+}

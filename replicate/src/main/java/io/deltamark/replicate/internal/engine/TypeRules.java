@@ -1,0 +1,65 @@
+package io.deltamark.replicate.internal.engine;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.ColumnType;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.replicate.internal.value.UnrepresentableValueException;
+
+/** What one database's types can hold, and how their values are written and compared. */
+public interface TypeRules {
+  /** The nearest type that loses nothing of a column's logical one, in a table of this layout. */
+  String nearestType(Column column, TableLayout table);
+
+  /** Whether a column from the same kind of database is best created as it was declared. */
+  boolean keepsDeclaredType(Column column, boolean inKey);
+
+  /** The type in which a column's values are staged. */
+  default String stagingType(Column column) {
+    return column.declaredType();
+  }
+
+  /** Whether a column stores a JSON document's values, and not its text. */
+  default boolean normalizesJson(Column column) {
+    return column.type().kind() == ColumnType.Kind.JSON;
+  }
+
+  /** Whether CHAR gives its text back padded with spaces, and not without them. */
+  default boolean padsText() {
+    return true;
+  }
+
+  /** The limits of a column that its logical type does not tell. */
+  Limit limit(Column column);
+
+  /** A canonical value as a constant for this column. */
+  Sql literal(Column column, byte[] value);
+
+  /** True if two values of this column's type differ in any way; never NULL. */
+  Sql differs(Column column, Sql one, Sql other);
+
+  /** True if a column holds exactly this value, which was read from it. */
+  default Sql equalsValue(Column column, Sql reference, byte[] value) {
+    return Sql.of("NOT (%s)", differs(column, reference, literal(column, value)));
+  }
+
+  /** True if two keys are the same byte for byte, in a form that an index can serve. */
+  default Sql sameKey(Column column, Sql one, Sql other) {
+    Sql equal = Sql.of("%s = %s", one, other);
+    ColumnType.Kind kind = column.type().kind();
+    return kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.OTHER
+        ? Sql.of("%s AND NOT (%s)", equal, differs(column, one, other))
+        : equal;
+  }
+
+  /** Checks values for one column. */
+  interface Limit {
+    Limit NONE = value -> {};
+
+    /**
+     * Takes canonical text, or for a binary column one character per byte.
+     *
+     * @throws UnrepresentableValueException if the column cannot hold it
+     */
+    void check(String value);
+  }
+}

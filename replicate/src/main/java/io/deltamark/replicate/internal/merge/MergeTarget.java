@@ -1,0 +1,88 @@
+package io.deltamark.replicate.internal.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.replicate.Deletes;
+import io.deltamark.replicate.Replacement;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.value.ColumnNames;
+import io.deltamark.replicate.internal.value.RetentionMode;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A table that rows are merged into.
+ *
+ * @param label what messages call the rows' own table
+ * @param columns the column that each source column goes to, by the source's name; none for a
+ *     generated one
+ * @param key the source's names of the key's columns
+ * @param untracked in a history, the source's names of the columns that open no version
+ * @param rules by the source's name
+ * @param rows the table as a FROM item, or as the target of an UPDATE or DELETE
+ * @param insertOnly its columns that can change only if their row is taken out and put back
+ */
+public record MergeTarget(
+    String label,
+    Table table,
+    Sql rows,
+    Set<String> insertOnly,
+    Map<String, Column> columns,
+    List<String> key,
+    RetentionMode keeping,
+    Set<String> untracked,
+    Map<String, Replacement> rules,
+    boolean sameEngine) {
+
+  /** Where the source's columns of these names go. */
+  public List<Column> targetColumns(Collection<String> names) {
+    return names.stream()
+        .filter(columns::containsKey)
+        .map(name -> requireNonNull(columns.get(name)))
+        .toList();
+  }
+
+  public List<Column> targetKey() {
+    return targetColumns(key);
+  }
+
+  /** One of the columns that a history or a mark adds. */
+  public Column ownColumn(String name) {
+    return ColumnNames.match(table.columns(), name, List.of()).orElseThrow();
+  }
+
+  /** The same columns in another table, which holds plain rows. */
+  public MergeTarget redirectedTo(TableName other, Dialect dialect) {
+    return new MergeTarget(
+        label,
+        new Table(other, table.columns(), ColumnNames.of(targetKey())),
+        dialect.table(other),
+        Set.of(),
+        columns,
+        key,
+        new RetentionMode(false, Deletes.APPLY, keeping.hashed()),
+        untracked,
+        rules,
+        sameEngine);
+  }
+
+  /** The condition on {@code t} for the rows that stand for the source's present ones. */
+  public Sql isCurrentRow(EngineSession link) {
+    return keeping.history() || keeping.deletes() == Deletes.MARK
+        ? Sql.of("%s IS NULL", link.column("t", endColumn()))
+        : Sql.EMPTY;
+  }
+
+  /** The column that says when a row ceased to be current. */
+  Column endColumn() {
+    return ownColumn(keeping.history() ? RetentionMode.VALID_TO : ReservedNames.DELETED_AT);
+  }
+}

@@ -1,0 +1,131 @@
+package io.deltamark.replicate.internal.sync;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.values.StableHash;
+import io.deltamark.core.text.Json;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.Mark;
+import io.deltamark.extract.internal.source.SourceIdentity;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one source's rows from replacing another's. A source is the same if its registry has an
+ * installation that the watermark knows, as after a restore, an upgrade or a promotion; or if it is
+ * in the same place, as after a new install.
+ */
+public final class SourceGuard {
+  private static final String KIND = "source";
+
+  private final SyncState state;
+  private @Nullable Place admitted;
+
+  /** Where the marks with one {@link Mark#source} came from. */
+  private record Place(String server, String name) {
+    static Place parse(String json) {
+      List<String> parts = SyncedTableState.texts(Json.parse(json));
+      return new Place(parts.get(0), parts.get(1));
+    }
+
+    String toJson() {
+      return Json.write(List.of(server, name));
+    }
+  }
+
+  SourceGuard(SyncState state) {
+    this.state = state;
+  }
+
+  public void admit(SourceIdentity source) {
+    admitted = new Place(source.server(), source.name());
+    if (source.unmatched().isEmpty()) {
+      return;
+    }
+    Map<Object, Map<TableName, Mark>> byOrigin = new HashMap<>();
+    state
+        .watermark()
+        .marks()
+        .forEach(
+            (table, mark) ->
+                byOrigin
+                    .computeIfAbsent(
+                        placeOf(mark).map(Object.class::cast).orElse(mark.source()),
+                        origin -> new TreeMap<>())
+                    .put(table, mark));
+    for (Map<TableName, Mark> marks : byOrigin.values()) {
+      Optional<TableName> concerned =
+          marks.keySet().stream().filter(source.unmatched()::contains).findFirst();
+      if (concerned.isPresent() && !cameFrom(source, marks)) {
+        throw new RefusedException(
+            concerned.get(),
+            "the target holds it from another database than this source, and --resync does not replace one source's rows with another's",
+            "Check --url, or name another --target-schema. To replace them on purpose, drop "
+                + state.name()
+                + " in the target");
+      }
+    }
+  }
+
+  private boolean cameFrom(SourceIdentity source, Map<TableName, Mark> marks) {
+    Set<String> installations =
+        marks.values().stream()
+            .map(Mark::installation)
+            .filter(id -> !id.isEmpty())
+            .collect(toSet());
+    if (!Collections.disjoint(installations, source.installations())) {
+      return true;
+    }
+    return placeOf(marks.values().iterator().next())
+        // With nothing installed, only its name goes with a database to another server.
+        .map(
+            place ->
+                place.name().equals(source.name())
+                    && (installations.isEmpty() || place.server().equals(source.server())))
+        .orElseGet(
+            () ->
+                marks.entrySet().stream()
+                    .anyMatch(mark -> source.mayHaveMade().test(mark.getKey(), mark.getValue())));
+  }
+
+  /** Empty for a mark from release 0.1.0, which stored no place. */
+  private Optional<Place> placeOf(Mark mark) {
+    return state.parsed(item(mark), Place::parse);
+  }
+
+  /** The changes to the state that go with a new watermark of these tables. */
+  Map<String, String> changes(Watermark watermark, Set<TableName> pulled) {
+    Map<String, String> changes = new HashMap<>();
+    state.items(KIND).forEach(item -> changes.put(item, ""));
+    items(watermark).forEach(changes::remove);
+    Optional.ofNullable(admitted)
+        .ifPresent(
+            place ->
+                items(watermark.only(pulled)).forEach(item -> changes.put(item, place.toJson())));
+    return changes;
+  }
+
+  private static List<String> items(Watermark watermark) {
+    return watermark.marks().values().stream()
+        .map(Mark::source)
+        .distinct()
+        .map(SourceGuard::item)
+        .toList();
+  }
+
+  private static String item(Mark mark) {
+    return item(mark.source());
+  }
+
+  private static String item(String source) {
+    return KIND + ":" + StableHash.hex(24, List.of(source));
+  }
+}

@@ -1,0 +1,95 @@
+package io.deltamark.sandbox.workload;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CountDownLatch;
+
+/** One session that runs transactions of random moves until it is told to stop. */
+final class TransferWriter {
+  private static final int RECONNECT_PAUSE_MILLIS = 50;
+  private static final int SLOW_ONE_IN = 5;
+  private static final int ROLLBACK_ONE_IN = 10;
+
+  private final ConnectionSource connections;
+  private final TransferOptions options;
+  private final SplittableRandom random;
+  private final BalancedWrites moves;
+  private final TransferCounters tally;
+  private final CountDownLatch stop;
+
+  TransferWriter(
+      ConnectionSource connections,
+      List<TransferTable> tables,
+      TransferOptions options,
+      SplittableRandom random,
+      TransferCounters tally,
+      CountDownLatch stop) {
+    this.connections = connections;
+    this.options = options;
+    this.random = random;
+    this.moves = new BalancedWrites(random, tables, options.rows());
+    this.tally = tally;
+    this.stop = stop;
+  }
+
+  void run() throws SQLException, InterruptedException {
+    do {
+      try (Connection connection = connections.open()) {
+        connection.setAutoCommit(false);
+        while (stop.getCount() > 0) {
+          attempt(connection);
+        }
+      } catch (SQLException e) {
+        if (!options.reconnect() || WriterErrorKind.of(e) != WriterErrorKind.DISCONNECT) {
+          throw e;
+        }
+      }
+    } while (!stop.await(RECONNECT_PAUSE_MILLIS, MILLISECONDS));
+  }
+
+  private void attempt(Connection connection) throws SQLException, InterruptedException {
+    try {
+      transact(connection);
+    } catch (SQLException e) {
+      rollBackAfter(e, connection);
+      if (WriterErrorKind.of(e) != WriterErrorKind.CONFLICT) {
+        throw e;
+      }
+      tally.conflicts.incrementAndGet();
+    } catch (InterruptedException | RuntimeException e) {
+      // Oracle's driver commits on close.
+      rollBackAfter(e, connection);
+      throw e;
+    }
+  }
+
+  private void transact(Connection connection) throws SQLException, InterruptedException {
+    TransferTransaction transaction = new TransferTransaction(connection);
+    for (int left = random.nextInt(1, 4); left > 0; left--) {
+      moves.makeOne(transaction);
+    }
+    if (random.nextInt(SLOW_ONE_IN) == 0) {
+      var unused = stop.await(random.nextLong(options.slowest().toMillis() + 1), MILLISECONDS);
+    }
+    if (random.nextInt(ROLLBACK_ONE_IN) == 0) {
+      connection.rollback();
+    } else {
+      connection.commit();
+      tally.changes.addAndGet(transaction.changes());
+      tally.commits.incrementAndGet();
+    }
+  }
+
+  private static void rollBackAfter(Exception cause, Connection connection) throws SQLException {
+    try {
+      connection.rollback();
+    } catch (SQLException e) {
+      e.addSuppressed(cause);
+      throw e;
+    }
+  }
+}
