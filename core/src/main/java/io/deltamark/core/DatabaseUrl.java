@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Dialects;
+import io.deltamark.core.internal.errors.SqlErrors;
 import io.deltamark.core.internal.url.DriverDataSource;
 import io.deltamark.core.internal.url.UrlParts;
 import io.deltamark.core.internal.url.UrlScheme;
 import java.net.URLDecoder;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -225,6 +227,16 @@ public final class DatabaseUrl {
   public DataSource dataSource() {
     requireSecurityOptionsKnown();
     return source();
+  }
+
+  /** Tries to connect, and tells whether the server refused the user or the password. */
+  public boolean isLoginRefused() {
+    try {
+      dataSource().getConnection().close();
+      return false;
+    } catch (SQLException e) {
+      return SqlErrors.kindOf(e) == Dialect.ErrorKind.LOGIN;
+    }
   }
 
   /** Refuses an option that guards the connection, if the driver would ignore it. */
