@@ -6,6 +6,7 @@ import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.session.Cancellation;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.extract.internal.maintenance.AuditMaintenance;
 import io.deltamark.extract.internal.pipeline.ChangeSinkAdapter;
@@ -32,6 +33,15 @@ public final class Extractor {
 
   public static Extractor of(Database database) {
     return new Extractor(database);
+  }
+
+  /**
+   * Ends every connection that Deltamark has open in this process, and cancels their queries on the
+   * server. Connections that open later are ended too, so call it only when the process is about to
+   * exit.
+   */
+  public static void cancelAllSessions() {
+    Cancellation.PROCESS.cancel();
   }
 
   /**

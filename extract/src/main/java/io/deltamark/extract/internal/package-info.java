@@ -1,4 +1,7 @@
-/** The one pull engine, and the roles that each database fills for it. Not API. */
+/**
+ * The pull engine, with one subpackage for each job. This package holds what a watermark stores for
+ * each table. Not API.
+ */
 @NullMarked
 package io.deltamark.extract.internal;
 

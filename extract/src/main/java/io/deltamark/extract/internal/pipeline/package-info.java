@@ -1,4 +1,4 @@
-/** The parts of {@link io.deltamark.extract.Pipeline}: attempts, retries, stopping and upkeep. */
+/** The parts of the pipeline: its jobs, one attempt at a pull, retries and stopping. Not API. */
 @NullMarked
 package io.deltamark.extract.internal.pipeline;
 
