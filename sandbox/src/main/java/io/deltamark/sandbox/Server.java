@@ -1,23 +1,39 @@
 package io.deltamark.sandbox;
 
+import io.deltamark.sandbox.internal.DefaultServerLauncher;
 import io.deltamark.sandbox.internal.ExternalPrograms;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ServiceLoader;
 
 /**
- * A throwaway database server on loopback. Its processes and files go when it is closed or when the
- * JVM ends, even by kill -9.
+ * A throwaway database server on loopback. Its processes and files are removed when it is closed or
+ * when the JVM ends, even by kill -9.
  */
 public interface Server extends AutoCloseable {
   /** The address that every server listens on. */
   String HOST = "127.0.0.1";
 
+  /** Launches a server that needs nothing installed. It does not flush its writes to disk. */
+  static Server launchDefault() {
+    return ServiceLoader.load(DefaultServerLauncher.class, Server.class.getClassLoader())
+        .findFirst()
+        .orElseThrow()
+        .launch();
+  }
+
   /** The version number, such as {@code 15.18} or {@code 10.11.14}. */
   String version();
 
   int port();
+
+  /** A folder for the caller's own files too, which is removed together with the server. */
+  Path folder();
+
+  /** The database that every new server has. */
+  String adminDatabase();
 
   String adminUser();
 

@@ -2,14 +2,14 @@ package io.deltamark.sandbox.faults;
 
 import io.deltamark.sandbox.Server;
 
-/** A server that can go back in time, as after a restore or a failover. */
+/** A server whose data can return to an earlier state, as after a restore or a failover. */
 public interface RestorableServer extends Server {
-  /** Backs the server up while it runs, and returns what restores that backup, once. */
+  /** Backs the server up while it runs. The result restores that backup, and works once. */
   Runnable restorePoint();
 
   /** Launches a read-only replica that has all that is committed now, and gets nothing more. */
   RestorableServer laggingReplica();
 
-  /** Makes such a replica take writes. */
+  /** Makes this replica accept writes. */
   void promote();
 }

@@ -3,7 +3,7 @@ package io.deltamark.sandbox.faults;
 import io.deltamark.sandbox.internal.ExternalPrograms;
 import io.deltamark.sandbox.internal.UnixSignal;
 
-/** Holds a process still, as SIGSTOP or a sleeping laptop does, until it is closed. */
+/** Suspends a process with SIGSTOP until this is closed, as a sleeping laptop would. */
 public final class SuspendedProcess implements AutoCloseable {
   private final Process process;
 
@@ -24,7 +24,6 @@ public final class SuspendedProcess implements AutoCloseable {
   }
 
   private static void send(UnixSignal signal, Process process) {
-    ExternalPrograms.output(
-        new ProcessBuilder("/bin/sh", "-c", "kill -" + signal + " " + process.pid()));
+    ExternalPrograms.output(new ProcessBuilder(signal.commandFor(process)));
   }
 }

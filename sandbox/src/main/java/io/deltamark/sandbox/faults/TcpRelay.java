@@ -12,12 +12,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Passes connections on to a server on loopback, and can break those that it has. */
+/** A TCP proxy to a server on loopback, which can silence or close its open connections. */
 public final class TcpRelay implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 16;
 
   private final ServerSocket listener;
-  private final Set<RelayedConnection> lines = ConcurrentHashMap.newKeySet();
+  private final Set<RelayedConnection> connections = ConcurrentHashMap.newKeySet();
   private final AtomicInteger accepted = new AtomicInteger();
   private volatile int serverPort;
 
@@ -40,19 +40,19 @@ public final class TcpRelay implements AutoCloseable {
     return listener.getLocalPort();
   }
 
-  /** The connections that it has been asked for so far. */
+  /** The number of connections accepted so far. */
   public int connections() {
     return accepted.get();
   }
 
-  /** Its present connections pass nothing more, not even a close. New ones work. */
+  /** Stops forwarding anything on the open connections, even a close. New connections work. */
   public void goSilent() {
-    lines.forEach(line -> line.silent = true);
+    connections.forEach(connection -> connection.silent = true);
   }
 
-  /** Closes its present connections at both ends. */
+  /** Closes the open connections at both ends. */
   public void closeConnections() {
-    lines.forEach(RelayedConnection::close);
+    connections.forEach(RelayedConnection::close);
   }
 
   /** New connections go to this port, as after a failover. */
@@ -62,16 +62,16 @@ public final class TcpRelay implements AutoCloseable {
 
   @Override
   public void close() {
-    discard(listener);
+    closeQuietly(listener);
     closeConnections();
   }
 
   private void acceptAll() {
     while (!listener.isClosed()) {
       try {
-        RelayedConnection line = new RelayedConnection(listener.accept());
+        RelayedConnection connection = new RelayedConnection(listener.accept());
         accepted.incrementAndGet();
-        inBackground(line::open);
+        inBackground(connection::open);
       } catch (IOException closed) {
         return;
       }
@@ -88,7 +88,7 @@ public final class TcpRelay implements AutoCloseable {
     }
 
     void open() {
-      lines.add(this);
+      connections.add(this);
       try {
         server.connect(new InetSocketAddress(Server.HOST, serverPort));
         server.setTcpNoDelay(true);
@@ -97,11 +97,11 @@ public final class TcpRelay implements AutoCloseable {
         close();
         return;
       }
-      inBackground(() -> pass(server, client));
-      pass(client, server);
+      inBackground(() -> forward(server, client));
+      forward(client, server);
     }
 
-    private void pass(Socket from, Socket to) {
+    private void forward(Socket from, Socket to) {
       byte[] buffer = new byte[BUFFER_BYTES];
       try {
         int count;
@@ -109,7 +109,7 @@ public final class TcpRelay implements AutoCloseable {
           to.getOutputStream().write(buffer, 0, count);
         }
       } catch (IOException ended) {
-        // The other end is told below, as for a clean close.
+        // An error ends the connection in the same way as a clean close.
       }
       if (!silent) {
         close();
@@ -117,17 +117,17 @@ public final class TcpRelay implements AutoCloseable {
     }
 
     void close() {
-      lines.remove(this);
-      discard(client);
-      discard(server);
+      connections.remove(this);
+      closeQuietly(client);
+      closeQuietly(server);
     }
   }
 
-  private static void discard(Closeable socket) {
+  private static void closeQuietly(Closeable socket) {
     try {
       socket.close();
     } catch (IOException alreadyBroken) {
-      // It was wanted closed.
+      // A broken socket needs no closing.
     }
   }
 

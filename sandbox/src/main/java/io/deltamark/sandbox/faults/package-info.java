@@ -1,4 +1,4 @@
-/** Faults of a program's surroundings: its network, its process and its servers. */
+/** Injects faults into a program's surroundings: its network, its process and its servers. */
 @NullMarked
 package io.deltamark.sandbox.faults;
 

@@ -15,7 +15,7 @@ import java.util.Objects;
 final class CleanupProcess implements AutoCloseable {
   private final Path folder;
   private final Process shell;
-  private final Thread shutdownHook = new Thread(this::sweep, "sandbox-cleanup");
+  private final Thread shutdownHook = new Thread(this::cleanUp, "sandbox-cleanup");
 
   /** Takes charge of a folder that is about to be created. */
   CleanupProcess(Path folder) throws IOException {
@@ -29,7 +29,7 @@ final class CleanupProcess implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(shutdownHook);
   }
 
-  /** Names the one process to end, and how, before the folder is removed. */
+  /** Tells the shell which process to end, and with which signal, before it removes the folder. */
   void watch(Process process, UnixSignal signal) throws IOException {
     send(signal.argument() + " " + process.pid());
   }
@@ -38,7 +38,7 @@ final class CleanupProcess implements AutoCloseable {
   void forget() {
     try {
       send("");
-    } catch (IOException alreadySweeping) {
+    } catch (IOException alreadyCleaningUp) {
       // It will find that the process has gone.
     }
   }
@@ -50,7 +50,7 @@ final class CleanupProcess implements AutoCloseable {
 
   @Override
   public void close() {
-    sweep();
+    cleanUp();
     try {
       Runtime.getRuntime().removeShutdownHook(shutdownHook);
     } catch (IllegalStateException shuttingDown) {
@@ -61,7 +61,7 @@ final class CleanupProcess implements AutoCloseable {
     }
   }
 
-  private void sweep() {
+  private void cleanUp() {
     try {
       shell.getOutputStream().close();
     } catch (IOException brokenPipe) {

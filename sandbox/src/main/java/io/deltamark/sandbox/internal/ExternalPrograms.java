@@ -36,10 +36,7 @@ public final class ExternalPrograms {
         .findFirst();
   }
 
-  /**
-   * The {@code bin} folders of the installations in {@code parent} whose names start with {@code
-   * prefix}.
-   */
+  /** The {@code bin} folder of each installation in {@code parent} whose name has this prefix. */
   public static List<Path> binFolders(String parent, String prefix) {
     try (Stream<Path> entries = Files.list(Path.of(parent))) {
       return entries
@@ -53,8 +50,8 @@ public final class ExternalPrograms {
   }
 
   /**
-   * The command prefix, if the system has one, that spares a program the signals sent to the JVM's
-   * whole process group, so that cleaning up can take its course.
+   * The prefix that runs a program in its own session, if the system has one. Without it, a signal
+   * to the JVM's process group would also hit the program and cut the clean-up short.
    */
   static List<String> newSessionPrefix() {
     return find("setsid", searchPath()).map(Path::toString).stream().toList();

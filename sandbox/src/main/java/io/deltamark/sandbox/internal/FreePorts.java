@@ -9,8 +9,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntConsumer;
 
 /** Chooses loopback ports. */
-public final class FreePorts {
-  // Below the range that the system gives to clients, so that none takes a stopped server's port.
+final class FreePorts {
+  // Below the ephemeral range, so that no client socket takes a stopped server's port.
   private static final int FIRST = 15_000;
   private static final int LAST = 32_000;
   private static final int ATTEMPTS = 100;
@@ -18,7 +18,7 @@ public final class FreePorts {
   private FreePorts() {}
 
   /** Starts a server on a free port, and on another if somebody else got there first. */
-  public static void startOnFreePort(IntConsumer start) {
+  static void startOnFreePort(IntConsumer start) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       int port = ThreadLocalRandom.current().nextInt(FIRST, LAST);
       if (isFree(port)) {

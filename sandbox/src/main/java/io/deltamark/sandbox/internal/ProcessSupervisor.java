@@ -17,24 +17,30 @@ import java.util.function.BooleanSupplier;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a workspace's programs, one at a time, under the server's account and the janitor's eye. */
+/**
+ * Runs a workspace's programs one at a time under the server's account, and registers each with the
+ * {@link CleanupProcess}.
+ */
 public final class ProcessSupervisor {
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration TIMEOUT = Duration.ofMinutes(3);
   private static final int LOG_LINES_SHOWN = 12;
   private static final Set<String> INHERITED_VARIABLES =
       Set.of("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "TZ");
 
-  /** Holds a program back until the janitor knows its id. If the JVM dies first, it never runs. */
+  /**
+   * Delays a program until the clean-up process knows its id. Otherwise a JVM that died in between
+   * would leave it running.
+   */
   private static final List<String> GATE =
       List.of("/bin/sh", "-c", "read -r go && exec \"$@\"", "deltamark-gate");
 
   private final ServerWorkspace workspace;
   private @Nullable Process process;
-  private CompletableFuture<?> forgotten = CompletableFuture.completedFuture(true);
+  private CompletableFuture<?> exitReported = CompletableFuture.completedFuture(true);
   private String name = "";
   private long logStart;
 
-  public ProcessSupervisor(ServerWorkspace workspace) {
+  ProcessSupervisor(ServerWorkspace workspace) {
     this.workspace = workspace;
   }
 
@@ -64,10 +70,8 @@ public final class ProcessSupervisor {
   public void signal(UnixSignal... signals) {
     for (UnixSignal signal : signals) {
       if (process != null && process.isAlive()) {
-        // It may end by itself at any moment, so a failure to signal it means nothing.
-        var unused =
-            ExternalPrograms.tryOutput(
-                List.of("/bin/sh", "-c", "kill -" + signal.argument() + " " + process.pid()));
+        // The process may end by itself at any moment, so a failed kill is not an error.
+        var unused = ExternalPrograms.tryOutput(signal.commandFor(process));
       }
     }
   }
@@ -78,16 +82,22 @@ public final class ProcessSupervisor {
     }
   }
 
-  public void awaitExit() {
-    await("end", forgotten::isDone);
+  /** Sends signals, in order, and waits for the process to end. */
+  public void endWith(UnixSignal... signals) {
+    signal(signals);
+    awaitExit();
+  }
+
+  private void awaitExit() {
+    await("end", exitReported::isDone);
   }
 
   /** Waits for the running program to reach a state; {@code goal} is a verb for the error. */
   public void await(String goal, BooleanSupplier reached) {
     long start = System.nanoTime();
     while (!reached.getAsBoolean()) {
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
-        throw failure("did not " + goal + " within " + PATIENCE.toSeconds() + " s");
+      if (System.nanoTime() - start > TIMEOUT.toNanos()) {
+        throw failure("did not " + goal + " within " + TIMEOUT.toSeconds() + " s");
       }
       try {
         Thread.sleep(10);
@@ -136,7 +146,7 @@ public final class ProcessSupervisor {
       process = started;
       try (OutputStream gate = started.getOutputStream()) {
         workspace.cleanupProcess().watch(started, abort);
-        forgotten = started.onExit().thenRun(workspace.cleanupProcess()::forget);
+        exitReported = started.onExit().thenRun(workspace.cleanupProcess()::forget);
         gate.write('\n');
       }
       return started;

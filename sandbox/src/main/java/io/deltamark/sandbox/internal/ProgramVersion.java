@@ -7,12 +7,9 @@ import java.util.regex.Pattern;
 
 /** The version number that a server program prints for {@code --version}. */
 public record ProgramVersion(String text) implements Comparable<ProgramVersion> {
-  // MySQL's line starts with the program's path, which may hold numbers too.
-  private static final Pattern NUMBER =
-      Pattern.compile("(?:\\(PostgreSQL\\)| Ver) (\\d+(?:\\.\\d+)*)");
-
-  public static Optional<ProgramVersion> in(String banner) {
-    Matcher number = NUMBER.matcher(banner);
+  /** The number that follows this label in a program's banner. */
+  public static Optional<ProgramVersion> after(String label, String banner) {
+    Matcher number = Pattern.compile(Pattern.quote(label) + " (\\d+(?:\\.\\d+)*)").matcher(banner);
     return number.find() ? Optional.of(new ProgramVersion(number.group(1))) : Optional.empty();
   }
 

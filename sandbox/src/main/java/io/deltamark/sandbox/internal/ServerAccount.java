@@ -32,11 +32,12 @@ public final class ServerAccount {
     }
     int user = id("-u", UNPRIVILEGED);
     int group = id("-g", UNPRIVILEGED);
-    // Unlike su and sudo, these replace themselves with the program, which so keeps the process id.
+    // Unlike su and sudo, these exec the program, so it keeps the process id that we watch.
     return Stream.of(
             launcher("setpriv", "--reuid=" + user, "--regid=" + group, "--clear-groups"),
             launcher("chroot", "--userspec=" + user + ":" + group, "/"))
-        .filter(launcher -> ExternalPrograms.tryOutput(join(launcher, List.of("true"))).isPresent())
+        .filter(
+            launcher -> ExternalPrograms.tryOutput(concat(launcher, List.of("true"))).isPresent())
         .findFirst()
         .map(launcher -> new ServerAccount(launcher, user, group))
         .orElseThrow(
@@ -54,7 +55,7 @@ public final class ServerAccount {
 
   /** The command line that runs {@code command} under this account. */
   public List<String> wrapCommand(List<String> command) {
-    return join(launcher, command);
+    return concat(launcher, command);
   }
 
   /** Whether this account can run a program, or enter a folder, that the caller can. */
@@ -80,10 +81,10 @@ public final class ServerAccount {
   private static List<String> launcher(String name, String... arguments) {
     String program =
         ExternalPrograms.find(name, ExternalPrograms.searchPath()).map(Path::toString).orElse(name);
-    return join(List.of(program), List.of(arguments));
+    return concat(List.of(program), List.of(arguments));
   }
 
-  private static List<String> join(List<String> first, List<String> second) {
+  private static List<String> concat(List<String> first, List<String> second) {
     return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

@@ -13,18 +13,18 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** One server's temporary folder. Closing it ends the process at work there and removes it. */
+/** One server's temporary folder. Closing it ends the server's process and removes the folder. */
 public final class ServerWorkspace implements AutoCloseable {
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final ServerAccount account;
   private final Path root;
-  private final CleanupProcess janitor;
+  private final CleanupProcess cleanupProcess;
 
   private ServerWorkspace(ServerAccount account, Path root) throws IOException {
     this.account = account;
     this.root = root;
-    this.janitor = new CleanupProcess(root);
+    this.cleanupProcess = new CleanupProcess(root);
   }
 
   /** Work that fills a new workspace. */
@@ -86,7 +86,7 @@ public final class ServerWorkspace implements AutoCloseable {
   }
 
   CleanupProcess cleanupProcess() {
-    return janitor;
+    return cleanupProcess;
   }
 
   /** Writes a new file that only the server's account, and root, can read. */
@@ -120,7 +120,7 @@ public final class ServerWorkspace implements AutoCloseable {
     return copy.resolve(name);
   }
 
-  /** Copies a folder for the server's account. Files that vanish meanwhile are passed over. */
+  /** Copies a folder for the server's account. Files that vanish meanwhile are skipped. */
   public void copy(Path source, Path target, Predicate<Path> wanted) throws IOException {
     if (!Files.exists(target)) {
       createServerFolder(target);
@@ -158,7 +158,7 @@ public final class ServerWorkspace implements AutoCloseable {
 
   @Override
   public void close() {
-    janitor.close();
+    cleanupProcess.close();
   }
 
   private void createServerFolder(Path folder) throws IOException {

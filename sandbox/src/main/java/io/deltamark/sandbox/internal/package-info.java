@@ -1,7 +1,4 @@
-/**
- * The folders, accounts and processes that every throwaway server needs. Not part of the public
- * API.
- */
+/** The folders, accounts and processes that every throwaway server needs. Not API. */
 @NullMarked
 package io.deltamark.sandbox.internal;
 

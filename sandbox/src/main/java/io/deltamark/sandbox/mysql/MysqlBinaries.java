@@ -50,6 +50,23 @@ public final class MysqlBinaries {
     return server;
   }
 
+  /** The command that makes a data folder, for this installation or a copy of it. */
+  List<String> initializeCommand(Path runnableServer, String adminUser) {
+    if (!mariadb) {
+      return List.of(runnableServer.toString(), "--no-defaults", "--initialize-insecure");
+    }
+    Path installation = server.resolve("../..").normalize();
+    Path installer = installation.relativize(program("mariadb-install-db", "mysql_install_db"));
+    Path base = runnableServer.resolve("../..").normalize();
+    return List.of(
+        base.resolve(installer).toString(),
+        "--no-defaults",
+        "--basedir=" + base,
+        "--skip-test-db",
+        "--skip-name-resolve",
+        "--auth-root-socket-user=" + adminUser);
+  }
+
   /** Looks for a program under each of its names in turn. */
   Path program(String... names) {
     Path folder = server.resolve("..").normalize();
@@ -59,13 +76,8 @@ public final class MysqlBinaries {
         .orElseThrow(
             () ->
                 new SandboxException(
-                    "There is no "
-                        + names[0]
-                        + " beside "
-                        + server
-                        + ". Install the client programs of "
-                        + this
-                        + "."));
+                    "There is no %s beside %s. Install the client programs of %s."
+                        .formatted(names[0], server, this)));
   }
 
   private static Optional<MysqlBinaries> find(boolean mariadb, String variable) {
@@ -78,17 +90,13 @@ public final class MysqlBinaries {
       }
       return newest(mariadb, folders);
     }
-    return Optional.of(
-        newest(mariadb, withSiblings(Path.of(chosen)))
-            .orElseThrow(
-                () ->
-                    new SandboxException(
-                        variable
-                            + " is "
-                            + chosen
-                            + ", which holds no working "
-                            + product(mariadb)
-                            + " server. Set it to the server's bin folder.")));
+    Optional<MysqlBinaries> found = newest(mariadb, withSiblings(Path.of(chosen)));
+    if (found.isEmpty()) {
+      throw new SandboxException(
+          "%s is %s, which holds no working %s server. Set it to the server's bin folder."
+              .formatted(variable, chosen, product(mariadb)));
+    }
+    return found;
   }
 
   private static Optional<MysqlBinaries> newest(boolean mariadb, List<Path> folders) {
@@ -101,15 +109,14 @@ public final class MysqlBinaries {
         .max(Comparator.comparing(binaries -> binaries.version));
   }
 
-  /** MariaDB also goes by the name mysqld, so only its banner tells it apart. */
+  /** MariaDB also installs itself as mysqld, so only the version banner tells the two apart. */
   private static Optional<MysqlBinaries> inspect(Path server) {
-    return ExternalPrograms.tryOutput(List.of(server.toString(), "--no-defaults", "--version"))
-        .flatMap(
-            banner ->
-                ProgramVersion.in(banner)
-                    .map(
-                        version ->
-                            new MysqlBinaries(server, banner.contains("-MariaDB"), version)));
+    String banner =
+        ExternalPrograms.tryOutput(List.of(server.toString(), "--no-defaults", "--version"))
+            .orElse("");
+    // The banner starts with the program's path, which may hold numbers too.
+    return ProgramVersion.after(" Ver", banner)
+        .map(version -> new MysqlBinaries(server, banner.contains("-MariaDB"), version));
   }
 
   /** Packages spread one installation's programs over these folders. */

@@ -2,9 +2,9 @@ package io.deltamark.sandbox.mysql;
 
 import io.deltamark.sandbox.SandboxException;
 import io.deltamark.sandbox.faults.RestorableServer;
-import io.deltamark.sandbox.internal.FreePorts;
 import io.deltamark.sandbox.internal.ProcessSupervisor;
 import io.deltamark.sandbox.internal.ServerWorkspace;
+import io.deltamark.sandbox.internal.SupervisedServer;
 import io.deltamark.sandbox.internal.UnixSignal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,20 +21,15 @@ import java.util.stream.Stream;
  * A throwaway MariaDB or MySQL server: utf8mb4, and otherwise the built-in defaults. It ignores the
  * machine's option files.
  */
-public final class MysqlServer implements RestorableServer {
+public final class MysqlServer extends SupervisedServer implements RestorableServer {
   /** The database that every new server has. */
   public static final String ADMIN_DATABASE = "mysql";
 
   private static final String ADMIN_USER = "root";
 
   private final MysqlBinaries binaries;
-  private final ServerWorkspace workspace;
-  private final ProcessSupervisor supervisor;
   private final Path server;
-  private final List<String> options;
   private final Map<String, String> settings;
-  private final String password;
-  private volatile int port;
 
   private MysqlServer(
       MysqlBinaries binaries,
@@ -43,23 +37,11 @@ public final class MysqlServer implements RestorableServer {
       Map<String, String> settings,
       String password)
       throws IOException {
+    super(workspace, password);
     this.settings = settings;
-    this.password = password;
     this.binaries = binaries;
-    this.workspace = workspace;
-    this.supervisor = new ProcessSupervisor(workspace);
     this.server =
         workspace.reachableFolderOf(binaries.server()).resolve(binaries.server().getFileName());
-    this.options =
-        settings.entrySet().stream()
-            .map(
-                setting ->
-                    "--"
-                        + setting.getKey()
-                        + (setting.getValue().isEmpty() && isSwitch(setting.getKey())
-                            ? ""
-                            : "=" + setting.getValue()))
-            .toList();
   }
 
   public static MysqlServer launch(MysqlBinaries binaries) {
@@ -82,10 +64,10 @@ public final class MysqlServer implements RestorableServer {
               workspace.write(
                   workspace.home().resolve("password.sql"),
                   "SET sql_log_bin = 0;\nALTER USER root@localhost IDENTIFIED BY '"
-                      + server.password
+                      + server.adminPassword()
                       + "';\n");
           server.writeClientOptions();
-          FreePorts.startOnFreePort(port -> server.startOn(port, "--init-file=" + setPassword));
+          server.startOnFreePort("--init-file=" + setPassword);
           return server;
         });
   }
@@ -104,18 +86,13 @@ public final class MysqlServer implements RestorableServer {
   }
 
   @Override
-  public int port() {
-    return port;
+  public String adminDatabase() {
+    return ADMIN_DATABASE;
   }
 
   @Override
   public String adminUser() {
     return ADMIN_USER;
-  }
-
-  @Override
-  public String adminPassword() {
-    return password;
   }
 
   /** An empty {@code database} selects none. */
@@ -125,14 +102,9 @@ public final class MysqlServer implements RestorableServer {
       throw new SandboxException(
           "MariaDB's driver has no escapes in URLs. Use a database name without '?', and a user and password without '&'.");
     }
+    String keyRetrieval = binaries.isMariadb() ? "" : "&allowPublicKeyRetrieval=true";
     return "jdbc:mariadb://%s:%s/%s?user=%s&password=%s%s"
-        .formatted(
-            HOST,
-            port,
-            database,
-            user,
-            password,
-            binaries.isMariadb() ? "" : "&allowPublicKeyRetrieval=true");
+        .formatted(HOST, port(), database, user, password, keyRetrieval);
   }
 
   /** Either product's name for a program works: {@code mariadb-dump} finds {@code mysqldump}. */
@@ -153,47 +125,29 @@ public final class MysqlServer implements RestorableServer {
             "--defaults-file=" + clientOptions(),
             "--protocol=tcp",
             "--host=" + HOST,
-            "--port=" + port,
+            "--port=" + port(),
             "--default-character-set=utf8mb4");
     command.command().addAll(List.of(arguments));
-    command
-        .environment()
-        .keySet()
-        .removeIf(name -> name.startsWith("MYSQL_") || name.startsWith("MARIADB_"));
+    Map<String, String> environment = command.environment();
+    environment.keySet().removeIf(name -> name.startsWith("MYSQL_") || name.startsWith("MARIADB_"));
     // MySQL's clients read the user's login file even with --defaults-file, unless it is moved.
-    command
-        .environment()
-        .put("MYSQL_TEST_LOGIN_FILE", workspace.root().resolve("no-login-file").toString());
+    environment.put("MYSQL_TEST_LOGIN_FILE", workspace.root().resolve("no-login-file").toString());
     return command;
   }
 
   @Override
-  public String log() {
-    return supervisor.log();
-  }
-
-  @Override
   public synchronized void stop() {
-    supervisor.signal(UnixSignal.TERM);
-    supervisor.awaitExit();
+    supervisor.endWith(UnixSignal.TERM);
   }
 
   @Override
   public synchronized void crash() {
-    supervisor.signal(UnixSignal.KILL);
-    supervisor.awaitExit();
-  }
-
-  @Override
-  public synchronized void start() {
-    if (!supervisor.isRunning()) {
-      startOn(port);
-    }
+    supervisor.endWith(UnixSignal.KILL);
   }
 
   @Override
   public Runnable restorePoint() {
-    Path backup = workspace.home().resolve("backup-" + ServerWorkspace.randomToken());
+    Path backup = newBackupFolder();
     copyData(workspace, backup);
     return () -> {
       crash();
@@ -207,30 +161,30 @@ public final class MysqlServer implements RestorableServer {
     };
   }
 
-  /** It is a copy of this server's files, which is what a replica that has stopped holds. */
+  /** Copies this server's files, which is what a stopped replica would hold. */
   @Override
   public MysqlServer laggingReplica() {
     return ServerWorkspace.create(
         binaries.isMariadb() ? "mariadb" : "mysql",
         own -> {
-          MysqlServer replica = new MysqlServer(binaries, own, settings, password);
+          MysqlServer replica = new MysqlServer(binaries, own, settings, adminPassword());
           copyData(own, replica.dataFolder());
           replica.writeClientOptions();
-          FreePorts.startOnFreePort(free -> replica.startOn(free, "--read-only"));
+          replica.startOnFreePort("--read-only");
           return replica;
         });
   }
 
   @Override
   public void promote() {
-    administer("SET GLOBAL read_only = 0");
+    query("SET GLOBAL read_only = 0");
   }
 
-  /** The files of a server that is held still are those that a crash would leave. */
+  /** Copies the files while the server is suspended, which gives what a crash would leave. */
   private synchronized void copyData(ServerWorkspace owner, Path target) {
-    // Dropping a table writes the log out, even on a server whose commits do not.
-    administer("CREATE TABLE mysql.sandbox_flush (id INT PRIMARY KEY) ENGINE = InnoDB");
-    administer("DROP TABLE mysql.sandbox_flush");
+    // Dropping a table flushes the redo log, even on a server whose commits do not.
+    query("CREATE TABLE mysql.sandbox_flush (id INT PRIMARY KEY) ENGINE = InnoDB");
+    query("DROP TABLE mysql.sandbox_flush");
     supervisor.signal(UnixSignal.STOP);
     try {
       owner.copy(dataFolder(), target, file -> !file.getFileName().toString().startsWith("socket"));
@@ -241,82 +195,51 @@ public final class MysqlServer implements RestorableServer {
     }
   }
 
-  private void administer(String sql) {
-    try (Connection connection = connect("");
-        Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    } catch (SQLException e) {
-      throw new SandboxException(this + " refused " + sql, e);
-    }
-  }
-
   private void writeClientOptions() throws IOException {
     workspace.write(
-        clientOptions(), "[client]\nuser=" + ADMIN_USER + "\npassword=" + password + "\n");
-  }
-
-  @Override
-  public void close() {
-    workspace.close();
+        clientOptions(), "[client]\nuser=" + ADMIN_USER + "\npassword=" + adminPassword() + "\n");
   }
 
   @Override
   public String toString() {
-    return binaries + " on port " + port;
+    return binaries + " on port " + port();
   }
 
   private void initialize() {
-    List<String> command = new ArrayList<>();
-    if (binaries.isMariadb()) {
-      Path installation = binaries.server().resolve("../..").normalize();
-      Path base = server.resolve("../..").normalize();
-      Path installer =
-          base.resolve(
-              installation.relativize(binaries.program("mariadb-install-db", "mysql_install_db")));
-      command.addAll(
-          List.of(
-              installer.toString(),
-              "--no-defaults",
-              "--basedir=" + base,
-              "--skip-test-db",
-              "--skip-name-resolve",
-              "--auth-root-socket-user=" + ADMIN_USER));
-    } else {
-      command.addAll(List.of(server.toString(), "--no-defaults", "--initialize-insecure"));
-    }
+    List<String> command = new ArrayList<>(binaries.initializeCommand(server, ADMIN_USER));
     command.add("--datadir=" + dataFolder());
     // These are fixed when the data folder is made.
-    options.stream()
+    options()
         .filter(option -> option.matches("--(lower.case.table.names|innodb.page.size)=.*"))
         .forEach(command::add);
     // MariaDB's installer is a script, and killing it would orphan the server that it runs.
     supervisor.run(command, binaries.isMariadb() ? UnixSignal.NONE : UnixSignal.KILL);
   }
 
-  private synchronized void startOn(int chosenPort, String... once) {
-    port = chosenPort;
+  @Override
+  protected void startProcess(String... extraOptions) {
     List<String> command =
         new ArrayList<>(
             List.of(server.toString(), "--no-defaults", "--character-set-server=utf8mb4"));
     if (!binaries.isMariadb()) {
       command.add("--mysqlx=OFF");
     }
-    command.addAll(options);
-    // The socket's path is relative to the data folder, as a full one can exceed the system's
-    // limit.
+    options().forEach(command::add);
+    // The socket's path is relative to the data folder, as an absolute one can be too long.
     command.addAll(
         List.of(
             "--datadir=" + dataFolder(),
             "--pid-file=" + pidFile(),
             "--socket=socket",
             "--bind-address=" + HOST,
-            "--port=" + port));
-    command.addAll(List.of(once));
+            "--port=" + port()));
+    command.addAll(List.of(extraOptions));
     supervisor.start(command, UnixSignal.KILL, this::isReady);
   }
 
   private boolean isReady(long pid) {
-    // The file is written once the port is bound, so the password goes to no other listener.
+    // The pid file appears after the port is bound. Connecting earlier could send the password
+    // to some other listener.
     if (!ProcessSupervisor.readPidFile(pidFile()).contains(Long.toString(pid))) {
       return false;
     }
@@ -330,16 +253,18 @@ public final class MysqlServer implements RestorableServer {
     }
   }
 
-  private static boolean isSwitch(String option) {
-    return Stream.of("skip", "enable", "disable").anyMatch(option::startsWith);
+  private Stream<String> options() {
+    return settings.entrySet().stream()
+        .map(setting -> option(setting.getKey(), setting.getValue()));
   }
 
-  private Path dataFolder() {
-    return workspace.home().resolve("data");
+  private static String option(String name, String value) {
+    boolean isSwitch = Stream.of("skip", "enable", "disable").anyMatch(name::startsWith);
+    return "--" + name + (isSwitch && value.isEmpty() ? "" : "=" + value);
   }
 
   private Path pidFile() {
-    return workspace.home().resolve("pid");
+    return folder().resolve("pid");
   }
 
   private Path clientOptions() {

@@ -3,6 +3,7 @@ package io.deltamark.sandbox.postgresql;
 import io.deltamark.sandbox.SandboxException;
 import io.deltamark.sandbox.internal.ServerWorkspace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -23,10 +24,12 @@ public final class PostgresqlBackup {
 
   /** Uses the low-level backup functions, because the embedded binaries lack pg_basebackup. */
   static PostgresqlBackup take(PostgresqlServer server, ServerWorkspace workspace, Path target) {
-    boolean renamed = server.majorVersion() >= 15;
+    boolean hasNewNames = server.majorVersion() >= 15;
     String start =
-        renamed ? "pg_backup_start('sandbox', true)" : "pg_start_backup('sandbox', true, false)";
-    String stop = renamed ? "pg_backup_stop(false)" : "pg_stop_backup(false, false)";
+        hasNewNames
+            ? "pg_backup_start('sandbox', true)"
+            : "pg_start_backup('sandbox', true, false)";
+    String stop = hasNewNames ? "pg_backup_stop(false)" : "pg_stop_backup(false, false)";
     Path data = server.dataFolder();
     try (Connection connection = server.connect(PostgresqlServer.ADMIN_DATABASE);
         Statement statement = connection.createStatement()) {
@@ -38,7 +41,7 @@ public final class PostgresqlBackup {
         started.next();
         first = started.getString(1);
       }
-      workspace.copy(data, target, entry -> isWanted(data.relativize(entry)));
+      workspace.copy(data, target, entry -> belongsInBackup(data.relativize(entry)));
       try (ResultSet stopped =
           statement.executeQuery("SELECT pg_walfile_name(lsn), labelfile FROM " + stop)) {
         stopped.next();
@@ -47,7 +50,7 @@ public final class PostgresqlBackup {
         workspace.copy(
             data.resolve("pg_wal"),
             target.resolve("pg_wal"),
-            entry -> isNeededLog(entry.getFileName().toString(), first, last));
+            entry -> isNeededWalFile(entry.getFileName().toString(), first, last));
       }
       return new PostgresqlBackup(target);
     } catch (IOException | SQLException e) {
@@ -59,12 +62,21 @@ public final class PostgresqlBackup {
     return folder;
   }
 
-  private static boolean isWanted(Path entry) {
+  /** Puts the backup's files in place of a stopped server's data folder. */
+  void replace(Path dataFolder, ServerWorkspace workspace) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      throw new IOException("the backup went when its server was closed");
+    }
+    workspace.delete(dataFolder);
+    workspace.copy(folder, dataFolder, entry -> true);
+  }
+
+  private static boolean belongsInBackup(Path entry) {
     String top = entry.getName(0).toString();
     return entry.getNameCount() == 1 ? !LEFT_OUT.contains(top) : !LEFT_EMPTY.contains(top);
   }
 
-  private static boolean isNeededLog(String name, String first, String last) {
+  private static boolean isNeededWalFile(String name, String first, String last) {
     return name.endsWith(".history") || (name.compareTo(first) >= 0 && name.compareTo(last) <= 0);
   }
 }

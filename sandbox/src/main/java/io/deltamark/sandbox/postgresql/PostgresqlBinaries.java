@@ -41,10 +41,8 @@ public final class PostgresqlBinaries {
         .orElseThrow(
             () ->
                 new SandboxException(
-                    VARIABLE
-                        + " is "
-                        + chosen
-                        + ", which holds no working postgres and initdb. Set it to a server's bin folder or to 'embedded'."));
+                    "%s is %s, which holds no working postgres and initdb. Set it to a server's bin folder or to 'embedded'."
+                        .formatted(VARIABLE, chosen)));
   }
 
   /**
@@ -97,13 +95,8 @@ public final class PostgresqlBinaries {
         .orElseThrow(
             () ->
                 new SandboxException(
-                    "There is no "
-                        + name
-                        + " in "
-                        + this
-                        + ". Install PostgreSQL with its client programs, or set "
-                        + VARIABLE
-                        + " to a folder that has them."));
+                    "There is no %s in %s. Install PostgreSQL with its client programs, or set %s to a folder that has them."
+                        .formatted(name, this, VARIABLE)));
   }
 
   /** Returns a folder of server programs that the workspace's account can run. */
@@ -118,18 +111,22 @@ public final class PostgresqlBinaries {
     return folder == null ? "the embedded PostgreSQL" : folder.toString();
   }
 
+  static Optional<ProgramVersion> versionIn(String banner) {
+    return ProgramVersion.after("(PostgreSQL)", banner);
+  }
+
   private Optional<Path> lookUp(String name) {
     return folder == null ? Optional.empty() : ExternalPrograms.find(name, List.of(folder));
   }
 
   private static Optional<Installation> inspect(Path folder) {
     try {
-      // A folder of links, such as Homebrew's bin, stands for the installation behind it.
+      // Follows links, such as those in Homebrew's bin, to the real installation.
       Path server = folder.resolve("postgres").toRealPath();
       PostgresqlBinaries binaries = new PostgresqlBinaries(server.getParent());
       return binaries.has("initdb")
           ? ExternalPrograms.tryOutput(List.of(server.toString(), "--version"))
-              .flatMap(ProgramVersion::in)
+              .flatMap(PostgresqlBinaries::versionIn)
               .map(version -> new Installation(binaries, version))
           : Optional.empty();
     } catch (IOException absent) {

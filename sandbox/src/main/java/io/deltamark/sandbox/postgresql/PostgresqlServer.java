@@ -5,26 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.deltamark.sandbox.SandboxException;
 import io.deltamark.sandbox.faults.RestorableServer;
 import io.deltamark.sandbox.internal.ExternalPrograms;
-import io.deltamark.sandbox.internal.FreePorts;
 import io.deltamark.sandbox.internal.ProcessSupervisor;
 import io.deltamark.sandbox.internal.ProgramVersion;
 import io.deltamark.sandbox.internal.ServerWorkspace;
+import io.deltamark.sandbox.internal.SupervisedServer;
 import io.deltamark.sandbox.internal.UnixSignal;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** A throwaway PostgreSQL server: UTF-8, the C locale, and otherwise the durable defaults. */
-public final class PostgresqlServer implements RestorableServer {
+public final class PostgresqlServer extends SupervisedServer implements RestorableServer {
   /** The database that every new server has. */
   public static final String ADMIN_DATABASE = "postgres";
 
@@ -32,25 +28,19 @@ public final class PostgresqlServer implements RestorableServer {
   private static final int PID_FILE_STATUS_LINE = 7;
 
   private final PostgresqlBinaries binaries;
-  private final ServerWorkspace workspace;
-  private final ProcessSupervisor supervisor;
   private final Path programs;
   private final ProgramVersion version;
-  private final String password;
-  private volatile int port;
 
   private PostgresqlServer(PostgresqlBinaries binaries, ServerWorkspace workspace, String password)
       throws IOException {
+    super(workspace, password);
     this.binaries = binaries;
-    this.workspace = workspace;
-    this.password = password;
-    this.supervisor = new ProcessSupervisor(workspace);
     this.programs = binaries.runnableFolder(workspace);
     String banner =
         ExternalPrograms.output(
             new ProcessBuilder(programs.resolve("postgres").toString(), "--version"));
     this.version =
-        ProgramVersion.in(banner)
+        PostgresqlBinaries.versionIn(banner)
             .orElseThrow(() -> new SandboxException("Not a PostgreSQL version: " + banner));
   }
 
@@ -71,7 +61,7 @@ public final class PostgresqlServer implements RestorableServer {
               new PostgresqlServer(binaries, workspace, ServerWorkspace.randomToken());
           server.initialize();
           server.configure(settings);
-          FreePorts.startOnFreePort(server::startOn);
+          server.startOnFreePort();
           return server;
         });
   }
@@ -89,13 +79,9 @@ public final class PostgresqlServer implements RestorableServer {
     return binaries;
   }
 
-  public Path dataFolder() {
-    return workspace.home().resolve("data");
-  }
-
   @Override
-  public int port() {
-    return port;
+  public String adminDatabase() {
+    return ADMIN_DATABASE;
   }
 
   @Override
@@ -104,14 +90,9 @@ public final class PostgresqlServer implements RestorableServer {
   }
 
   @Override
-  public String adminPassword() {
-    return password;
-  }
-
-  @Override
   public String url(String database, String user, String password) {
     return "jdbc:postgresql://%s:%s/%s?user=%s&password=%s"
-        .formatted(HOST, port, encode(database), encode(user), encode(password));
+        .formatted(HOST, port(), encode(database), encode(user), encode(password));
   }
 
   @Override
@@ -125,62 +106,39 @@ public final class PostgresqlServer implements RestorableServer {
     command.command().addAll(List.of(arguments));
     Map<String, String> environment = command.environment();
     environment.keySet().removeIf(name -> name.startsWith("PG"));
-    environment.putAll(
-        Map.of(
-            "PGHOST",
-            HOST,
-            "PGPORT",
-            Integer.toString(port),
-            "PGUSER",
-            ADMIN_USER,
-            "PGPASSWORD",
-            password,
-            "PGDATABASE",
-            ADMIN_DATABASE,
-            "PGCLIENTENCODING",
-            "UTF8",
-            "PSQLRC",
-            "/dev/null"));
+    environment.put("PGHOST", HOST);
+    environment.put("PGPORT", Integer.toString(port()));
+    environment.put("PGUSER", ADMIN_USER);
+    environment.put("PGPASSWORD", adminPassword());
+    environment.put("PGDATABASE", ADMIN_DATABASE);
+    environment.put("PGCLIENTENCODING", "UTF8");
+    environment.put("PSQLRC", "/dev/null");
     return command;
   }
 
   @Override
-  public String log() {
-    return supervisor.log();
-  }
-
-  @Override
   public synchronized void stop() {
-    supervisor.signal(UnixSignal.INT);
-    supervisor.awaitExit();
+    supervisor.endWith(UnixSignal.INT);
   }
 
   @Override
   public synchronized void crash() {
-    // The postmaster writes no data. It is spared kill -9 so that it frees its shared memory.
+    // The postmaster writes no data, so it gets QUIT, not KILL, and frees its shared memory.
     supervisor.signal(UnixSignal.STOP);
     supervisor.killChildren();
-    supervisor.signal(UnixSignal.QUIT, UnixSignal.CONT);
-    supervisor.awaitExit();
+    supervisor.endWith(UnixSignal.QUIT, UnixSignal.CONT);
   }
 
-  @Override
-  public synchronized void start() {
-    if (!supervisor.isRunning()) {
-      startOn(port);
-    }
-  }
-
-  /** Starts again with a Unix socket too, and returns that one's folder. */
+  /** Restarts with a Unix socket as well, and returns the socket's folder. */
   public synchronized Path listenOnSocket() {
     stop();
-    startOn(port, "--unix_socket_directories=" + workspace.home());
-    return workspace.home();
+    startProcess("--unix_socket_directories=" + folder());
+    return folder();
   }
 
   /** Launches a streaming replica of this server, with the same users and settings. */
   public PostgresqlServer standby() {
-    keepLog();
+    retainWal();
     return launchCopy(true);
   }
 
@@ -190,13 +148,8 @@ public final class PostgresqlServer implements RestorableServer {
     String position =
         primary.query(
             "SELECT pg_logical_emit_message(true, 'sandbox', ''), set_config('synchronous_commit', 'local', false)");
-    supervisor.await(
-        "catch up",
-        () ->
-            query(
-                    "SELECT pg_last_wal_replay_lsn() >= ?::pg_lsn OR NOT pg_is_in_recovery()",
-                    position)
-                .equals("t"));
+    String caughtUp = "SELECT pg_last_wal_replay_lsn() >= ?::pg_lsn OR NOT pg_is_in_recovery()";
+    supervisor.await("catch up", () -> query(caughtUp, position).equals("t"));
   }
 
   @Override
@@ -231,7 +184,7 @@ public final class PostgresqlServer implements RestorableServer {
   @Override
   public void promote() {
     if (!query("SELECT pg_promote(true, 120)").equals("t")) {
-      throw new SandboxException("The standby on port " + port + " was not promoted in time");
+      throw new SandboxException("The standby on port " + port() + " was not promoted in time");
     }
   }
 
@@ -244,18 +197,17 @@ public final class PostgresqlServer implements RestorableServer {
    * Copies the data folder, without disturbing sessions, for {@link #restore} or {@link #recover}.
    */
   public PostgresqlBackup backup() {
-    keepLog();
-    return PostgresqlBackup.take(
-        this, workspace, workspace.home().resolve("backup-" + ServerWorkspace.randomToken()));
+    retainWal();
+    return PostgresqlBackup.take(this, workspace, newBackupFolder());
   }
 
   /** Puts a backup's files in place of the data and starts again, on the same port and timeline. */
   public synchronized void restore(PostgresqlBackup backup) {
     stop();
     try {
-      replaceData(backup);
+      backup.replace(dataFolder(), workspace);
     } catch (IOException e) {
-      throw new SandboxException("Cannot restore the server on port " + port, e);
+      throw new SandboxException("Cannot restore the server on port " + port(), e);
     }
     start();
   }
@@ -272,17 +224,16 @@ public final class PostgresqlServer implements RestorableServer {
   public synchronized void recover(PostgresqlBackup backup, String restorePoint) {
     stop();
     try {
-      Path archive = workspace.home().resolve("archive");
+      Path archive = folder().resolve("archive");
       workspace.delete(archive);
       Files.move(dataFolder().resolve("pg_wal"), archive);
-      replaceData(backup);
+      backup.replace(dataFolder(), workspace);
       workspace.write(dataFolder().resolve("recovery.signal"), "");
     } catch (IOException e) {
-      throw new SandboxException("Cannot recover the server on port " + port, e);
+      throw new SandboxException("Cannot recover the server on port " + port(), e);
     }
     // With hot standby off, the server reports ready only once recovery has ended.
-    startOn(
-        port,
+    startProcess(
         "--restore_command=cp ../archive/%f %p",
         "--recovery_target_name=" + restorePoint,
         "--recovery_target_action=promote",
@@ -290,17 +241,12 @@ public final class PostgresqlServer implements RestorableServer {
   }
 
   @Override
-  public void close() {
-    workspace.close();
-  }
-
-  @Override
   public String toString() {
-    return "PostgreSQL " + version() + " on port " + port;
+    return "PostgreSQL " + version() + " on port " + port();
   }
 
   private void initialize() throws IOException {
-    Path passwordFile = workspace.write(workspace.home().resolve("password"), password);
+    Path passwordFile = workspace.write(folder().resolve("password"), adminPassword());
     supervisor.run(
         List.of(
             programs.resolve("initdb").toString(),
@@ -329,18 +275,18 @@ public final class PostgresqlServer implements RestorableServer {
     Files.writeString(dataFolder().resolve("postgresql.conf"), lines, StandardOpenOption.APPEND);
   }
 
-  private synchronized void startOn(int chosenPort, String... options) {
-    port = chosenPort;
+  @Override
+  protected void startProcess(String... extraOptions) {
     List<String> command =
         new ArrayList<>(
             List.of(
                 programs.resolve("postgres").toString(),
                 "-D",
                 dataFolder().toString(),
-                "--port=" + port,
+                "--port=" + port(),
                 "--listen_addresses=" + HOST,
                 "--unix_socket_directories="));
-    command.addAll(List.of(options));
+    command.addAll(List.of(extraOptions));
     supervisor.start(command, UnixSignal.QUIT, this::isReady);
   }
 
@@ -355,56 +301,28 @@ public final class PostgresqlServer implements RestorableServer {
     return ServerWorkspace.create(
         "postgresql",
         target -> {
-          PostgresqlServer copy = new PostgresqlServer(binaries, target, password);
+          PostgresqlServer copy = new PostgresqlServer(binaries, target, adminPassword());
           PostgresqlBackup.take(this, target, copy.dataFolder());
           if (standby) {
             target.write(copy.dataFolder().resolve("standby.signal"), "");
+            String primary =
+                "host=%s port=%s user=%s password=%s"
+                    .formatted(HOST, port(), ADMIN_USER, adminPassword());
             copy.configure(
-                Map.of(
-                    "primary_conninfo",
-                    "host=%s port=%s user=%s password=%s"
-                        .formatted(HOST, port, ADMIN_USER, password),
-                    "wal_retrieve_retry_interval",
-                    "100ms"));
+                Map.of("primary_conninfo", primary, "wal_retrieve_retry_interval", "100ms"));
           }
-          FreePorts.startOnFreePort(copy::startOn);
+          copy.startOnFreePort();
           return copy;
         });
   }
 
-  private void replaceData(PostgresqlBackup backup) throws IOException {
-    if (!Files.isDirectory(backup.folder())) {
-      throw new IOException("the backup went when its server was closed");
-    }
-    workspace.delete(dataFolder());
-    workspace.copy(backup.folder(), dataFolder(), entry -> true);
-  }
-
   /** Keeps enough log for a standby that lags, or for recovery from a backup. */
-  private void keepLog() {
+  private void retainWal() {
     query(
         majorVersion() >= 13
             ? "ALTER SYSTEM SET wal_keep_size = '1GB'"
             : "ALTER SYSTEM SET wal_keep_segments = 64");
     query("SELECT pg_reload_conf()");
-  }
-
-  /** Runs a statement as the administrator and returns its first value, if it has one. */
-  private String query(String sql, String... parameters) {
-    try (Connection connection = connect(ADMIN_DATABASE);
-        PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < parameters.length; i++) {
-        statement.setString(i + 1, parameters[i]);
-      }
-      if (!statement.execute()) {
-        return "";
-      }
-      try (ResultSet result = statement.getResultSet()) {
-        return result.next() ? String.valueOf(result.getString(1)) : "";
-      }
-    } catch (SQLException e) {
-      throw new SandboxException(this + " refused " + sql, e);
-    }
   }
 
   private static String encode(String text) {

@@ -8,8 +8,8 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * Random writes that each keep the total. They hold at every isolation level, because each amount
- * comes from a locked row or an update count.
+ * Random writes that each leave the total unchanged. This holds at every isolation level, because
+ * each amount comes from a locked row or an update count.
  */
 final class BalancedWrites {
   private final SplittableRandom random;
@@ -29,8 +29,8 @@ final class BalancedWrites {
     TransferTable other = tables.get(1 - side);
     switch (random.nextInt(10)) {
       case 0 -> changeKey(transaction, table);
-      case 1 -> delete(transaction, table, List.of(row()), other);
-      case 2 -> delete(transaction, table, neighbours(), other);
+      case 1 -> delete(transaction, table, List.of(randomRow()), other);
+      case 2 -> delete(transaction, table, adjacentRows(), other);
       case 3 -> deleteAndReinsert(transaction, table, other);
       case 4 -> updateSeveral(transaction, table, other);
       case 5 -> rollBackToSavepoint(transaction, table, other);
@@ -40,21 +40,24 @@ final class BalancedWrites {
 
   private void transfer(TransferTransaction transaction, TransferTable from, TransferTable to)
       throws SQLException {
-    long amount = amount();
-    transaction.deposit(from, row(), -amount);
-    transaction.deposit(to, row(), amount);
+    long amount = randomAmount();
+    transaction.deposit(from, randomRow(), -amount);
+    transaction.deposit(to, randomRow(), amount);
   }
 
   private void changeKey(TransferTransaction transaction, TransferTable table) throws SQLException {
-    int from = row();
-    int to = row();
+    int from = randomRow();
+    int to = randomRow();
     if (transaction.lock(table, to).isEmpty()) {
       transaction.changeKey(table, from, to);
     }
   }
 
   private void delete(
-      TransferTransaction transaction, TransferTable table, List<Integer> rows, TransferTable heir)
+      TransferTransaction transaction,
+      TransferTable table,
+      List<Integer> rows,
+      TransferTable recipient)
       throws SQLException {
     List<Integer> locked = new ArrayList<>();
     long sum = 0;
@@ -65,52 +68,55 @@ final class BalancedWrites {
         sum += amount.getAsLong();
       }
     }
-    transaction.deposit(heir, row(), sum);
+    transaction.deposit(recipient, randomRow(), sum);
     transaction.delete(table, locked);
   }
 
   private void deleteAndReinsert(
       TransferTransaction transaction, TransferTable table, TransferTable other)
       throws SQLException {
-    int row = row();
+    int row = randomRow();
     OptionalLong held = transaction.lock(table, row);
     if (held.isPresent()) {
-      long amount = amount();
+      long amount = randomAmount();
       transaction.delete(table, List.of(row));
       transaction.insert(table, row, held.getAsLong() - amount);
-      transaction.deposit(other, row(), amount);
+      transaction.deposit(other, randomRow(), amount);
     }
   }
 
   private void updateSeveral(
       TransferTransaction transaction, TransferTable table, TransferTable other)
       throws SQLException {
-    long amount = amount();
-    int updated = transaction.addToEach(table, neighbours(), amount);
-    transaction.deposit(other, row(), -amount * updated);
+    long amount = randomAmount();
+    int updated = transaction.addToEach(table, adjacentRows(), amount);
+    transaction.deposit(other, randomRow(), -amount * updated);
   }
 
-  /** The undone part breaks the total, so it shows if it leaks. The rest is a subtransaction. */
+  /**
+   * The rolled-back writes change the total, so a copy that includes them is detected. The transfer
+   * after them runs in a subtransaction.
+   */
   private void rollBackToSavepoint(
       TransferTransaction transaction, TransferTable table, TransferTable other)
       throws SQLException {
-    TransferTransaction.CountedSavepoint mark = transaction.savepoint();
-    transaction.deposit(table, row(), amount());
-    transaction.delete(other, List.of(row()));
-    transaction.rollBackTo(mark);
+    TransferTransaction.CountedSavepoint savepoint = transaction.savepoint();
+    transaction.deposit(table, randomRow(), randomAmount());
+    transaction.delete(other, List.of(randomRow()));
+    transaction.rollBackTo(savepoint);
     transfer(transaction, table, other);
   }
 
-  private int row() {
+  private int randomRow() {
     return random.nextInt(keys);
   }
 
-  private List<Integer> neighbours() {
-    int first = row();
+  private List<Integer> adjacentRows() {
+    int first = randomRow();
     return IntStream.range(first, Math.min(keys, first + random.nextInt(2, 9))).boxed().toList();
   }
 
-  private long amount() {
+  private long randomAmount() {
     return random.nextLong(1, 1_000);
   }
 }

@@ -6,9 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/**
- * One of the workload's tables. Its names are unquoted, so each database folds them its own way.
- */
+/** One of the workload's tables. Its names are unquoted, so each database folds their case. */
 public final class TransferTable {
   /** The column whose sum over both tables never changes. */
   public static final String AMOUNT = "amount";

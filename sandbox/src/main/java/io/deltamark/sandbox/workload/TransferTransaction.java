@@ -64,9 +64,9 @@ final class TransferTransaction {
     return new CountedSavepoint(connection.setSavepoint(), changes);
   }
 
-  void rollBackTo(CountedSavepoint mark) throws SQLException {
-    connection.rollback(mark.savepoint());
-    changes = mark.changes();
+  void rollBackTo(CountedSavepoint counted) throws SQLException {
+    connection.rollback(counted.savepoint());
+    changes = counted.changes();
   }
 
   static void bind(PreparedStatement statement, List<Object> values) throws SQLException {

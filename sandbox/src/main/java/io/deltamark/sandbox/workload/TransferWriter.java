@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
 
-/** One session that runs transactions of random moves until it is told to stop. */
+/** One session that runs transactions of random writes until it is told to stop. */
 final class TransferWriter {
   private static final int RECONNECT_PAUSE_MILLIS = 50;
   private static final int SLOW_ONE_IN = 5;
@@ -17,8 +17,8 @@ final class TransferWriter {
   private final ConnectionSource connections;
   private final TransferOptions options;
   private final SplittableRandom random;
-  private final BalancedWrites moves;
-  private final TransferCounters tally;
+  private final BalancedWrites writes;
+  private final TransferCounters counters;
   private final CountDownLatch stop;
 
   TransferWriter(
@@ -26,13 +26,13 @@ final class TransferWriter {
       List<TransferTable> tables,
       TransferOptions options,
       SplittableRandom random,
-      TransferCounters tally,
+      TransferCounters counters,
       CountDownLatch stop) {
     this.connections = connections;
     this.options = options;
     this.random = random;
-    this.moves = new BalancedWrites(random, tables, options.rows());
-    this.tally = tally;
+    this.writes = new BalancedWrites(random, tables, options.rows());
+    this.counters = counters;
     this.stop = stop;
   }
 
@@ -41,7 +41,7 @@ final class TransferWriter {
       try (Connection connection = connections.open()) {
         connection.setAutoCommit(false);
         while (stop.getCount() > 0) {
-          attempt(connection);
+          tryTransaction(connection);
         }
       } catch (SQLException e) {
         if (!options.reconnect() || WriterErrorKind.of(e) != WriterErrorKind.DISCONNECT) {
@@ -51,15 +51,15 @@ final class TransferWriter {
     } while (!stop.await(RECONNECT_PAUSE_MILLIS, MILLISECONDS));
   }
 
-  private void attempt(Connection connection) throws SQLException, InterruptedException {
+  private void tryTransaction(Connection connection) throws SQLException, InterruptedException {
     try {
-      transact(connection);
+      runTransaction(connection);
     } catch (SQLException e) {
       rollBackAfter(e, connection);
       if (WriterErrorKind.of(e) != WriterErrorKind.CONFLICT) {
         throw e;
       }
-      tally.conflicts.incrementAndGet();
+      counters.conflicts.incrementAndGet();
     } catch (InterruptedException | RuntimeException e) {
       // Oracle's driver commits on close.
       rollBackAfter(e, connection);
@@ -67,10 +67,10 @@ final class TransferWriter {
     }
   }
 
-  private void transact(Connection connection) throws SQLException, InterruptedException {
+  private void runTransaction(Connection connection) throws SQLException, InterruptedException {
     TransferTransaction transaction = new TransferTransaction(connection);
     for (int left = random.nextInt(1, 4); left > 0; left--) {
-      moves.makeOne(transaction);
+      writes.makeOne(transaction);
     }
     if (random.nextInt(SLOW_ONE_IN) == 0) {
       var unused = stop.await(random.nextLong(options.slowest().toMillis() + 1), MILLISECONDS);
@@ -79,8 +79,8 @@ final class TransferWriter {
       connection.rollback();
     } else {
       connection.commit();
-      tally.changes.addAndGet(transaction.changes());
-      tally.commits.incrementAndGet();
+      counters.changes.addAndGet(transaction.changes());
+      counters.commits.incrementAndGet();
     }
   }
 

@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 public final class Transfers implements AutoCloseable {
   private static final long OPENING_AMOUNT = 1_000;
   private static final int BATCH_ROWS = 1_000;
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private final ConnectionSource connections;
   private final TransferOptions options;
   private final TransferTable accounts;
   private final TransferTable holdings;
   private final SplittableRandom seeds;
-  private final TransferCounters tally = new TransferCounters();
+  private final TransferCounters counters = new TransferCounters();
   private final List<Thread> writers = new ArrayList<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private volatile CountDownLatch stop = new CountDownLatch(0);
@@ -99,19 +99,17 @@ public final class Transfers implements AutoCloseable {
 
   /** The transactions known to have committed. */
   public long commits() {
-    return tally.commits.get();
+    return counters.commits.get();
   }
 
   /** The rows that those transactions inserted, updated or deleted. */
   public long changes() {
-    return tally.changes.get();
+    return counters.changes.get();
   }
 
-  /**
-   * The transactions given up for a deadlock, duplicate key, lock timeout or serialization failure.
-   */
+  /** The transactions that ended in a deadlock, duplicate key, timeout or serialization failure. */
   public long conflicts() {
-    return tally.conflicts.get();
+    return counters.conflicts.get();
   }
 
   /** Whether the writers are at work: started, not stopped, and none has failed. */
@@ -128,7 +126,7 @@ public final class Transfers implements AutoCloseable {
     stop = signal;
     for (int i = 0; i < options.writers(); i++) {
       TransferWriter writer =
-          new TransferWriter(connections, tables(), options, seeds.split(), tally, signal);
+          new TransferWriter(connections, tables(), options, seeds.split(), counters, signal);
       Thread thread = new Thread(() -> runUntilStopped(writer, signal), "transfers-" + i);
       thread.setDaemon(true);
       writers.add(thread);
@@ -152,8 +150,8 @@ public final class Transfers implements AutoCloseable {
       }
       if (commits() > seen) {
         lastCommit = System.nanoTime();
-      } else if (System.nanoTime() - lastCommit > PATIENCE.toNanos()) {
-        throw new SandboxException("No writer has committed for " + PATIENCE.toSeconds() + " s");
+      } else if (System.nanoTime() - lastCommit > TIMEOUT.toNanos()) {
+        throw new SandboxException("No writer has committed for " + TIMEOUT.toSeconds() + " s");
       }
     }
   }
@@ -167,14 +165,14 @@ public final class Transfers implements AutoCloseable {
     stop.countDown();
     for (Thread writer : writers) {
       try {
-        writer.join(PATIENCE.toMillis());
+        writer.join(TIMEOUT.toMillis());
       } catch (InterruptedException e) {
         throw interrupted(e);
       }
       if (writer.isAlive()) {
         throw new SandboxException(
             "A writer has been blocked for "
-                + PATIENCE.toSeconds()
+                + TIMEOUT.toSeconds()
                 + " s. Look for an open transaction that holds its locks.");
       }
     }

@@ -12,11 +12,11 @@ enum WriterErrorKind {
   CONFLICT,
   /** The session or the server has gone. */
   DISCONNECT,
-  FAULT;
+  UNEXPECTED;
 
   private static final Set<String> CONFLICT_STATES = Set.of("40001", "40P01", "23505", "55P03");
 
-  /** Where a SQLSTATE covers faults as well, the vendor's code narrows it. */
+  /** These SQLSTATEs also cover unexpected errors, so the vendor's code must match too. */
   private static final Set<String> CONFLICT_CODES =
       Set.of(
           "23000/1062", // MariaDB and MySQL: duplicate key
@@ -43,10 +43,10 @@ enum WriterErrorKind {
             || error instanceof SQLRecoverableException
             || error instanceof SQLTransientConnectionException
             || isKilledWhileLoadingTriggers(error);
-    return gone ? DISCONNECT : FAULT;
+    return gone ? DISCONNECT : UNEXPECTED;
   }
 
-  /** MariaDB reports this with the code of any syntax error, so only the text tells it. */
+  /** MariaDB reports this as an ordinary syntax error, so only the message identifies it. */
   private static boolean isKilledWhileLoadingTriggers(SQLException error) {
     return error.getErrorCode() == MYSQL_SYNTAX_ERROR
         && String.valueOf(error.getMessage())
