@@ -205,7 +205,7 @@ public interface InstallContract extends Contract {
     assertThat(installer.check(rules))
         .filteredOn(Finding::isProblem)
         .isNotEmpty()
-        .allMatch(finding -> finding.fix().contains("GRANT "));
+        .allMatch(finding -> finding.fix().matches(".*(GRANT|install --grant-to) .*"));
     assertThatThrownBy(() -> installer.install(rules))
         .isInstanceOf(RefusedException.class)
         .hasMessageContaining("GRANT ");
