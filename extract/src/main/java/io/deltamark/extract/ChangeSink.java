@@ -2,9 +2,9 @@ package io.deltamark.extract;
 
 import java.util.List;
 
-/** Takes in pulls. A pull that is given up has a {@link #begin} and no {@link #commit}. */
+/** Receives pulls. A pull that fails calls {@link #begin} and never {@link #commit}. */
 public interface ChangeSink {
-  /** A pull starts. What an unfinished one before it sent may be kept or dropped. */
+  /** A pull starts. Changes from an earlier, unfinished pull may be kept or dropped. */
   default void begin(List<PulledTable> tables) {}
 
   void accept(Change change);

@@ -9,7 +9,7 @@ import java.util.List;
  * @param tables every table that it covered, changed or not, with the rows of its chunks
  */
 public record CompletedPull(Watermark since, PullSummary summary, List<TableChanges> tables) {
-  /** What was sent of one table. Its reset cause says whether it was sent whole. */
+  /** The changes sent for one table. The table has a reset cause if it was sent whole. */
   public record TableChanges(PulledTable table, long upserts, long deletes, long clears) {
     public long count(Change.Operation operation) {
       return switch (operation) {

@@ -62,7 +62,7 @@ public final class Extractor {
 
   /** Runs a whole pull into a sink, starting again whenever it has to give way to DDL. */
   public PullSummary deliver(PullRequest request, ChangeSink sink) {
-    return Pipeline.of(database, request).run(adapted(request, sink, Optional.empty()));
+    return Pipeline.of(database, request).run(adapt(request, sink, Optional.empty()));
   }
 
   /**
@@ -75,10 +75,10 @@ public final class Extractor {
   public PullSummary load(PullRequest request, LoadOptions options, LoadSink sink) {
     return Pipeline.of(database, request)
         .loading(options)
-        .run(adapted(request, sink, Optional.of(sink)));
+        .run(adapt(request, sink, Optional.of(sink)));
   }
 
-  private static PipelineSink adapted(
+  private static PipelineSink adapt(
       PullRequest request, ChangeSink sink, Optional<LoadSink> chunks) {
     return new ChangeSinkAdapter(sink, chunks, request.since(), PipelineSink.Finality.PROVISIONAL);
   }
@@ -92,22 +92,22 @@ public final class Extractor {
    * position yet. Copy those by other means afterwards. Other tables keep their position.
    */
   public PullSummary startNow(PullRequest request, ChangeSink sink) {
-    return Pipeline.of(database, request).startNow(adapted(request, sink, Optional.empty()));
+    return Pipeline.of(database, request).startNow(adapt(request, sink, Optional.empty()));
   }
 
-  /** Records that a consumer has safely finished with all up to this watermark. */
+  /** Records that a consumer has safely stored every change up to this watermark. */
   public void ack(String consumer, Watermark watermark) {
-    upkeep(TableSelector.all(), upkeep -> upkeep.ack(consumer, watermark));
+    withMaintenance(TableSelector.all(), maintenance -> maintenance.ack(consumer, watermark));
   }
 
   /** Forgets a consumer, so that it no longer holds purge back. */
   public void dropConsumer(String consumer) {
-    upkeep(TableSelector.all(), upkeep -> upkeep.dropConsumer(consumer));
+    withMaintenance(TableSelector.all(), maintenance -> maintenance.dropConsumer(consumer));
   }
 
   /** The health and audit size of each captured table, and the lag of each consumer. */
   public Status status() {
-    return upkeep(TableSelector.all(), AuditMaintenance::status);
+    return withMaintenance(TableSelector.all(), AuditMaintenance::status);
   }
 
   /**
@@ -117,25 +117,25 @@ public final class Extractor {
    * @param force ignore consumers; their next pull is then refused if it needed those rows
    */
   public List<Purged> purge(TableSelector tables, Duration olderThan, boolean force) {
-    return upkeep(tables, upkeep -> upkeep.purge(tables, olderThan, force));
+    return withMaintenance(tables, maintenance -> maintenance.purge(tables, olderThan, force));
   }
 
   /** Which of {@code clock} mode's two protections against late commits this user has. */
   public Finding clockProtection() {
-    return upkeep(TableSelector.all(), AuditMaintenance::clockProtection);
+    return withMaintenance(TableSelector.all(), AuditMaintenance::clockProtection);
   }
 
   /** The captured tables that a selector chooses, with their modes. */
   public SortedMap<TableName, CaptureMode> captured(TableSelector tables) {
-    return upkeep(tables, upkeep -> upkeep.captured(tables));
+    return withMaintenance(tables, maintenance -> maintenance.captured(tables));
   }
 
   /** The tables that a selector chooses but that are not in the registry. */
   public SortedSet<TableName> uncaptured(TableSelector tables) {
-    return upkeep(tables, upkeep -> upkeep.uncaptured(tables));
+    return withMaintenance(tables, maintenance -> maintenance.uncaptured(tables));
   }
 
-  private <T> T upkeep(TableSelector tables, Function<AuditMaintenance, T> work) {
+  private <T> T withMaintenance(TableSelector tables, Function<AuditMaintenance, T> work) {
     try (Session session = Session.openLeased(database)) {
       return work.apply(new AuditMaintenance(session, Registry.locate(session, tables)));
     }

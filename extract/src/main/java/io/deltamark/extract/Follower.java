@@ -25,12 +25,12 @@ public final class Follower {
   private volatile @Nullable Pipeline running;
   private volatile boolean stopped;
 
-  /** Hears what a follower does, on its thread. */
+  /** Receives a follower's events, on the follower's thread. */
   public interface Listener {
     /** A pull ended, perhaps with no change. */
     default void pulled(PullSummary summary) {}
 
-    /** A failure that the follower waits out. */
+    /** An attempt failed, and the follower retries after this pause. */
     default void retrying(DeltamarkException failure, Duration pause) {}
 
     default void purged(List<Purged> tables) {}

@@ -15,7 +15,7 @@ public final class JsonLinesSink implements StreamSink {
   private static final byte[] END_OF_LINE = "}\n".getBytes(US_ASCII);
 
   private final JsonOutput out;
-  private @Nullable LineTemplate layout;
+  private @Nullable LineTemplate template;
 
   /** The bytes that are the same for every change of one kind to one table. */
   private static final class LineTemplate {
@@ -51,12 +51,12 @@ public final class JsonLinesSink implements StreamSink {
   @Override
   @SuppressWarnings("ReferenceEquality") // One object stands for a table throughout a pull.
   public void accept(Change change) {
-    LineTemplate current = layout;
+    LineTemplate current = template;
     if (current == null
         || current.table != change.table()
         || current.operation != change.operation()) {
       current = new LineTemplate(change);
-      layout = current;
+      template = current;
     }
     out.raw(current.head);
     out.object(current.key, change.key());

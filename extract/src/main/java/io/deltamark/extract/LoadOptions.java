@@ -10,18 +10,18 @@ public final class LoadOptions {
   /** The number of chunks that are copied at once unless another is chosen. */
   public static final int DEFAULT_JOBS = 2;
 
-  private static final int MOST_JOBS = 64;
+  private static final int MAX_JOBS = 64;
 
   private final int jobs;
   private final OptionalLong chunkRows;
   private final Listener listener;
 
-  /** Hears how a load goes, on any of its threads but one call at a time. */
+  /** Receives a load's events, on any of its threads but one call at a time. */
   public interface Listener {
     /** A table is to be copied in chunks, from its start. Its reset cause says why. */
     default void started(PulledTable table) {}
 
-    /** An unfinished load goes on, with this many rows copied. */
+    /** An unfinished load is resumed. This many rows were already copied. */
     default void resumed(long rows) {}
 
     /** The chunks of a table were dropped. */
@@ -30,7 +30,7 @@ public final class LoadOptions {
     /**
      * More rows were read.
      *
-     * @param rows those of all runs of this load
+     * @param rows the total so far, including earlier runs of this load
      * @param estimatedRows the tables' size by the database's statistics, which can be wrong or 0
      */
     default void copied(long rows, long estimatedRows) {}
@@ -56,9 +56,9 @@ public final class LoadOptions {
 
   /** Copies this many chunks at once. Each takes up to three connections. */
   public LoadOptions withJobs(int count) {
-    if (count < 1 || count > MOST_JOBS) {
+    if (count < 1 || count > MAX_JOBS) {
       throw new RefusedException(
-          "jobs", count + " is out of range", "Give a number from 1 to " + MOST_JOBS);
+          "jobs", count + " is out of range", "Give a number from 1 to " + MAX_JOBS);
     }
     return new LoadOptions(count, chunkRows, listener);
   }

@@ -31,7 +31,10 @@ public interface LoadSink extends ChangeSink {
   interface Chunk extends AutoCloseable {
     void accept(Change change);
 
-    /** All rows have come. The place for slow work, since other chunks go on meanwhile. */
+    /**
+     * All rows have arrived. Do slow work here and not in {@link #commit}, because other chunks can
+     * proceed meanwhile.
+     */
     default void flush() {}
 
     /**
@@ -40,7 +43,7 @@ public interface LoadSink extends ChangeSink {
      */
     void commit(String progress);
 
-    /** Drops the rows unless they were committed, as a kill must. */
+    /** Drops the rows unless they were committed. A kill must have the same effect. */
     @Override
     void close();
   }

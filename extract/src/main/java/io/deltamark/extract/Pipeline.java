@@ -6,7 +6,6 @@ import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
 import io.deltamark.extract.internal.pipeline.CompositeListener;
 import io.deltamark.extract.internal.pipeline.FollowJob;
-import io.deltamark.extract.internal.pipeline.LoadListenerAdapter;
 import io.deltamark.extract.internal.pipeline.PipelineJob;
 import io.deltamark.extract.internal.pipeline.PipelineMaintenance;
 import io.deltamark.extract.internal.pipeline.PullRunner;
@@ -27,9 +26,11 @@ public final class Pipeline {
   private final Database source;
   private final PullRequest request;
   private final CompositeListener listeners = new CompositeListener();
-  private final StopSignal stopping = new StopSignal();
+  private final StopSignal stopSignal = new StopSignal();
   private LoadOptions load = LoadOptions.defaults();
-  private PipelineMaintenance.Options chores = PipelineMaintenance.Options.NONE;
+  private @Nullable Duration purgeOlderThan;
+  private @Nullable TableSelector watched;
+  private boolean measuresLag;
   private @Nullable TableSelector reloaded;
 
   private Pipeline(Database source, PullRequest request) {
@@ -62,34 +63,30 @@ public final class Pipeline {
 
   /** Also purges audit rows older than this: after a single pull, or at least once a minute. */
   public Pipeline purging(Duration olderThan) {
-    chores =
-        new PipelineMaintenance.Options(
-            Optional.of(olderThan), chores.watched(), chores.measuresLag());
+    purgeOlderThan = olderThan;
     return this;
   }
 
   /** Also looks, every few seconds, for tables of this choice that are not captured. */
   public Pipeline watching(TableSelector tables) {
-    chores =
-        new PipelineMaintenance.Options(
-            chores.purgeOlderThan(), Optional.of(tables), chores.measuresLag());
+    watched = tables;
     return this;
   }
 
   /** While following, also tells the listeners the sink's lag every few seconds. */
   public Pipeline measuringLag() {
-    chores = new PipelineMaintenance.Options(chores.purgeOlderThan(), chores.watched(), true);
+    measuresLag = true;
     return this;
   }
 
   /**
-   * Runs one whole pull. Once it has begun, it waits out a minute of failures in a row, if the sink
-   * {@link PipelineSink#dropsUnfinishedPulls}.
+   * Runs one whole pull. If the sink {@link PipelineSink#dropsUnfinishedPulls}, failures after the
+   * pull has begun are retried for up to a minute.
    *
    * @throws StaleWatermarkException if changes since the sink's position may have been missed
    */
   public PullSummary run(PipelineSink sink) {
-    return single(sink, delivery -> delivery.pull(request, sink, request.consumer()).summary());
+    return runSingle(sink, runner -> runner.pull(request, sink, request.consumer()).summary());
   }
 
   /**
@@ -101,18 +98,17 @@ public final class Pipeline {
       throw new RefusedException(
           "reload", "a start from now sends no row", "Leave out one of the two");
     }
-    return single(sink, delivery -> delivery.startNow(request, sink));
+    return runSingle(sink, runner -> runner.startNow(request, sink));
   }
 
-  private PullSummary single(PipelineSink sink, Function<PullRunner, PullSummary> pull) {
-    SinglePullJob feed =
-        new SinglePullJob(request, sink, pull, new PipelineMaintenance(chores, request, listeners));
-    drive(
-        feed,
+  private PullSummary runSingle(PipelineSink sink, Function<PullRunner, PullSummary> pull) {
+    SinglePullJob job = new SinglePullJob(request, sink, pull, maintenance());
+    runJob(
+        job,
         sink.dropsUnfinishedPulls()
             ? RetryController.Policy.ONCE
             : RetryController.Policy.ONLY_AFTER_DDL);
-    return feed.summary();
+    return job.summary();
   }
 
   /**
@@ -120,62 +116,63 @@ public final class Pipeline {
    * no change reaches the sink only once a minute. Throws what a retry cannot help.
    */
   public Watermark follow(PipelineSink sink, Duration interval) {
-    try (FollowJob feed =
-        new FollowJob(
-            request, sink, interval, new PipelineMaintenance(chores, request, listeners))) {
-      follow(feed);
-      return feed.position();
+    try (FollowJob job = new FollowJob(request, sink, interval, maintenance())) {
+      follow(job);
+      return job.position();
     }
   }
 
-  /** Follows with a feed that chooses each pull's tables and sink. For Deltamark's modules. */
-  public void follow(PipelineJob feed) {
-    drive(feed, RetryController.Policy.FOLLOWING);
+  /** Follows with a job that chooses each pull's tables and sink. For Deltamark's modules. */
+  public void follow(PipelineJob job) {
+    runJob(job, RetryController.Policy.FOLLOWING);
   }
 
   /** Ends the run, and cancels the queries of a pull that is under way. Any thread may call it. */
   public void stop() {
-    stopping.request();
+    stopSignal.request();
   }
 
-  private void drive(PipelineJob feed, RetryController.Policy policy) {
-    listeners.add(new LoadListenerAdapter(load.listener()));
-    PullRunner delivery = new PullRunner(source, load.withListener(listeners), listeners, stopping);
-    Optional.ofNullable(reloaded).ifPresent(delivery::requestReload);
-    RetryController retries = new RetryController(policy, delivery);
-    stopping.begin(feed::cancel);
+  private PipelineMaintenance maintenance() {
+    return new PipelineMaintenance(request, listeners, purgeOlderThan, watched, measuresLag);
+  }
+
+  private void runJob(PipelineJob job, RetryController.Policy policy) {
+    listeners.addForLoads(load.listener());
+    PullRunner runner = new PullRunner(source, load.withListener(listeners), listeners, stopSignal);
+    Optional.ofNullable(reloaded).ifPresent(runner::requestReload);
+    RetryController retries = new RetryController(policy, runner);
+    stopSignal.begin(job::cancel);
     try {
       Optional<Duration> pause = Optional.of(Duration.ZERO);
-      while (pause.isPresent() && !stopping.isRequestedWithin(pause.get())) {
-        pause = attempt(feed, delivery, retries);
+      while (pause.isPresent() && !stopSignal.isRequestedWithin(pause.get())) {
+        pause = attempt(job, runner, retries);
       }
     } finally {
-      stopping.end();
+      stopSignal.end();
     }
-    feed.finish(delivery);
+    job.finish(runner);
   }
 
   /** Returns the pause before the next attempt; empty if there is none. */
-  private Optional<Duration> attempt(
-      PipelineJob feed, PullRunner delivery, RetryController retries) {
+  private Optional<Duration> attempt(PipelineJob job, PullRunner runner, RetryController retries) {
     try {
-      Optional<Duration> pause = feed.runOnce(delivery);
+      Optional<Duration> pause = job.runOnce(runner);
       retries.succeeded();
       return pause;
     } catch (StopSignal.StoppedException stop) {
-      feed.abandon();
+      job.abandon();
       return Optional.empty();
     } catch (DeltamarkException e) {
-      feed.abandon();
-      if (stopping.isRequestedWithin(Duration.ZERO)) {
+      job.abandon();
+      if (stopSignal.isRequestedWithin(Duration.ZERO)) {
         return Optional.empty();
       }
       Optional<Duration> pause = retries.pauseAfter(e);
       if (pause.isEmpty()) {
-        delivery.giveUp();
+        runner.giveUp();
         throw e;
       }
-      delivery.recoverFrom(e);
+      runner.recoverFrom(e);
       listeners.retrying(e, pause.get());
       return pause;
     }

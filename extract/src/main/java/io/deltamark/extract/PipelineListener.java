@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
-/** Hears what a {@link Pipeline} does, on any of its threads but one call at a time. */
+/** Receives a {@link Pipeline}'s events, on any of its threads but one call at a time. */
 public interface PipelineListener extends LoadOptions.Listener {
   /** An attempt is about to pull these tables, or has a position for them. */
   default void starting(Set<TableName> tables) {}
@@ -24,7 +24,7 @@ public interface PipelineListener extends LoadOptions.Listener {
   /** An attempt failed, and the next starts after this pause. */
   default void retrying(DeltamarkException failure, Duration pause) {}
 
-  /** Something to look into, though the work goes on. */
+  /** Reports a problem that does not stop the run. */
   default void warning(Finding warning) {}
 
   default void purged(List<Purged> tables) {}

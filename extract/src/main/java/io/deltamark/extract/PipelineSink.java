@@ -13,7 +13,7 @@ import java.util.Optional;
 public interface PipelineSink extends ChangeSink {
   /** What a commit means to the source's record of a named consumer. */
   enum Finality {
-    /** Nothing yet: somebody acknowledges the pull later. */
+    /** The commit is not recorded. The caller acknowledges the pull later. */
     PROVISIONAL,
     /**
      * The consumer has the changes. Purge keeps them until its next pull, so this one can be
@@ -21,12 +21,13 @@ public interface PipelineSink extends ChangeSink {
      */
     REPEATABLE,
     /**
-     * The consumer has the changes and needs them no more, nor those of tables that it left out.
+     * The consumer has the changes, so purge may remove them. It also stops holding purge back for
+     * tables that it left out.
      */
     FINAL
   }
 
-  /** How far it has been brought, read from its store. The place to reconnect after a failure. */
+  /** Reads the committed position from the sink's store. After a failure, reconnect here. */
   Watermark position();
 
   /** Where big tables go in chunks; empty if all must come from one snapshot. */
@@ -46,10 +47,10 @@ public interface PipelineSink extends ChangeSink {
     return true;
   }
 
-  /** An attempt has failed. Lets go of what it holds for that, such as a transaction. */
+  /** Called when an attempt has failed. Releases its resources, such as a transaction. */
   default void abandon() {}
 
-  /** Makes a call that is under way fail soon. It comes from another thread. */
+  /** Called from another thread, to make a running call fail soon. */
   default void cancel() {}
 
   /** May refuse a pull's source, before anything is written. For Deltamark's modules. */

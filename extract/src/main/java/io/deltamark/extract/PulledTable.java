@@ -24,7 +24,7 @@ public record PulledTable(
   /** The cause of the reset with which each table's first pull starts. */
   public static final String FIRST_PULL = "it has no position yet";
 
-  /** The same table with another reason to send it whole, or none. For Deltamark's modules. */
+  /** A copy with another reset cause, or none. For Deltamark's modules. */
   public PulledTable withReset(Optional<String> cause, long rows) {
     return new PulledTable(name, mode, columns, key, cause, rows);
   }

@@ -6,7 +6,7 @@ import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.TableName;
 import java.util.Set;
 
-/** From a sink, to get some tables whole. The pull starts again with a reset of each. */
+/** Thrown by a sink that needs some tables whole. The pull restarts and resets them. */
 public final class ResetNeededException extends DeltamarkException {
   private static final long serialVersionUID = 1L;
 

@@ -47,14 +47,14 @@ public final class Watermark {
     return marks.keySet();
   }
 
-  /** The part that concerns these tables. */
+  /** The positions of these tables only. */
   public Watermark only(Collection<TableName> tables) {
     Map<TableName, Mark> some = new HashMap<>(marks);
     some.keySet().retainAll(Set.copyOf(tables));
     return of(some);
   }
 
-  /** The tables of both; where both have one, the other's position counts. */
+  /** The positions of both watermarks. Where both have a table, the other's position wins. */
   public Watermark merge(Watermark other) {
     Map<TableName, Mark> both = new HashMap<>(marks);
     both.putAll(other.marks);

@@ -57,7 +57,7 @@ public final class DebeziumSink implements StreamSink {
   @Override
   public void accept(Change change) {
     Change.Operation operation = change.operation();
-    // As with Debezium, a first load starts with no truncate, unless there are rows to take back.
+    // As in Debezium, a first load starts without a truncate, unless a failed attempt sent rows.
     if (operation == Change.Operation.RESET
         && !repeating
         && change.table().resetCause().equals(Optional.of(PulledTable.FIRST_PULL))) {

@@ -49,7 +49,7 @@ public final class Envelope {
                         : FieldType.of(column.type())));
   }
 
-  /** Refuses a mode whose changes have no event. */
+  /** Refuses a mode whose changes the envelope cannot express. */
   public static void requireExpressible(TableName table, CaptureMode mode) {
     if (ModeDefinition.of(mode).readsThroughParent()) {
       throw new RefusedException(

@@ -1,6 +1,5 @@
 package io.deltamark.extract.files;
 
-import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import java.util.Collection;
 import java.util.Set;
@@ -77,20 +76,6 @@ public final class FileOptions {
     requireFormat(
         !names.isEmpty() && format != FileFormat.DEBEZIUM, FileFormat.PARQUET, "text-columns");
     return with(copy -> copy.textColumns = Set.copyOf(names));
-  }
-
-  public boolean isTextColumn(Column column) {
-    return textColumns.stream().anyMatch(column.name()::equalsIgnoreCase);
-  }
-
-  public String extension() {
-    return "."
-        + (format == FileFormat.DEBEZIUM ? FileFormat.JSONL : format)
-        + switch (format == FileFormat.PARQUET ? Compression.NONE : compression) {
-          case GZIP -> ".gz";
-          case ZSTD -> ".zst";
-          case NONE, SNAPPY -> "";
-        };
   }
 
   private void requireFormat(boolean used, FileFormat needed, String option) {

@@ -1,6 +1,7 @@
 package io.deltamark.extract.files;
 
 import io.deltamark.core.TableName;
+import io.deltamark.extract.internal.folder.ManifestCodec;
 import io.deltamark.extract.internal.output.FlatRowLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,9 +22,9 @@ public record FinishedPull(Path folder, List<SetAside> setAside) {
    */
   public record SetAside(TableName table, String column, long values, String keptIn) {}
 
-  static FinishedPull of(Path folder, List<Manifest.Entry> entries) {
+  static FinishedPull of(Path folder, List<ManifestCodec.Entry> entries) {
     List<SetAside> setAside = new ArrayList<>();
-    for (Manifest.Entry entry : entries) {
+    for (ManifestCodec.Entry entry : entries) {
       Map<String, Long> counts = new TreeMap<>();
       entry
           .files()

@@ -11,6 +11,7 @@ import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
 import io.deltamark.extract.internal.folder.DataFile;
 import io.deltamark.extract.internal.folder.LoadJournal;
+import io.deltamark.extract.internal.folder.ManifestCodec;
 import io.deltamark.extract.internal.folder.OutputFolder;
 import io.deltamark.extract.internal.folder.PullFileWriter;
 import io.deltamark.extract.internal.folder.TableFileWriter;
@@ -28,18 +29,18 @@ import org.jspecify.annotations.Nullable;
  * sort in pull order. One that has a {@code manifest.json} is complete and durable.
  */
 public final class FolderSink implements LoadSink, AutoCloseable {
-  private final OutputFolder out;
+  private final OutputFolder output;
   private final FileOptions options;
 
-  /** Null while what an earlier process left in the draft has not been looked at. */
+  /** Null until the draft that an earlier process may have left has been read. */
   private @Nullable LoadJournal journal;
 
   private @Nullable PullFileWriter changes;
   private @Nullable FinishedPull finished;
   private boolean skipsEmptyPulls;
 
-  private FolderSink(OutputFolder out, FileOptions options) {
-    this.out = out;
+  private FolderSink(OutputFolder output, FileOptions options) {
+    this.output = output;
     this.options = options;
   }
 
@@ -69,9 +70,9 @@ public final class FolderSink implements LoadSink, AutoCloseable {
   public synchronized void begin(List<PulledTable> tables) {
     dropChanges();
     if (journal == null) {
-      adopt(new LoadJournal(out.draft(), options));
+      adopt(new LoadJournal(output.draft(), options));
     }
-    changes = new PullFileWriter(out.draft(), tables, options);
+    changes = new PullFileWriter(output.draft(), tables, options);
   }
 
   @Override
@@ -81,20 +82,23 @@ public final class FolderSink implements LoadSink, AutoCloseable {
 
   @Override
   public synchronized void commit(Watermark watermark) {
-    List<Manifest.Entry> entries = requireNonNull(changes, "no pull has begun").finish(journal());
+    List<ManifestCodec.Entry> entries =
+        requireNonNull(changes, "no pull has begun").finish(journal());
     List<String> paths =
         entries.stream().flatMap(entry -> entry.files().stream()).map(DataFile::path).toList();
     finished = null;
     try {
-      if (skipsEmptyPulls && paths.isEmpty() && entries.stream().noneMatch(Manifest.Entry::reset)) {
-        out.cleanDraft(List.of());
+      if (skipsEmptyPulls
+          && paths.isEmpty()
+          && entries.stream().noneMatch(ManifestCodec.Entry::reset)) {
+        output.cleanDraft(List.of());
       } else {
         finished =
             FinishedPull.of(
-                out.publish(Manifest.render(watermark, options, entries), paths), entries);
+                output.publish(ManifestCodec.render(watermark, options, entries), paths), entries);
       }
     } catch (IOException e) {
-      throw OutputFailure.of(out.draft(), e);
+      throw OutputFailure.of(output.draft(), e);
     }
     changes = null;
     journal = null;
@@ -111,7 +115,7 @@ public final class FolderSink implements LoadSink, AutoCloseable {
     try {
       journal().discard(progress, discarded);
     } catch (IOException e) {
-      throw OutputFailure.of(out.draft(), e);
+      throw OutputFailure.of(output.draft(), e);
     }
   }
 
@@ -119,35 +123,35 @@ public final class FolderSink implements LoadSink, AutoCloseable {
   public synchronized Chunk chunk(PulledTable table) {
     dropChanges();
     String prefix = String.format(Locale.ROOT, "load-%07d", journal().nextChunkNumber());
-    return new FileChunk(new TableFileWriter(out.draft(), prefix, table, options));
+    return new FileChunk(new TableFileWriter(output.draft(), prefix, table, options));
   }
 
   /** Drops an unfinished pull, but for the chunks that a load can go on from. */
   @Override
   public synchronized void close() {
-    try (out) {
+    try (output) {
       dropChanges();
       if (journal != null && journal.progress().isEmpty()) {
-        out.cleanDraft(List.of());
+        output.cleanDraft(List.of());
       }
     } catch (IOException e) {
-      throw OutputFailure.of(out.draft(), e);
+      throw OutputFailure.of(output.draft(), e);
     }
   }
 
   private LoadJournal journal() {
     try {
-      return journal != null ? journal : adopt(LoadJournal.read(out.draft(), options));
+      return journal != null ? journal : adopt(LoadJournal.read(output.draft(), options));
     } catch (IOException e) {
-      throw OutputFailure.of(out.draft(), e);
+      throw OutputFailure.of(output.draft(), e);
     }
   }
 
   private LoadJournal adopt(LoadJournal kept) {
     try {
-      out.cleanDraft(kept.paths());
+      output.cleanDraft(kept.paths());
     } catch (IOException e) {
-      throw OutputFailure.of(out.draft(), e);
+      throw OutputFailure.of(output.draft(), e);
     }
     journal = kept;
     return kept;
@@ -181,13 +185,13 @@ public final class FolderSink implements LoadSink, AutoCloseable {
     @Override
     public void commit(String progress) {
       List<DataFile> written = files.finish();
-      // Even a step that fails may have reached the journal.
+      // Keep the files even if the commit fails, because the journal may already list them.
       kept = true;
       synchronized (FolderSink.this) {
         try {
           journal().addChunk(progress, files.table().name(), written);
         } catch (IOException e) {
-          throw OutputFailure.of(out.draft(), e);
+          throw OutputFailure.of(output.draft(), e);
         }
       }
     }

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What the catalog showed of a table, to notice the changes that fire no trigger. Values are short
- * hashes that only need to differ when the thing does.
+ * A fingerprint of a table's catalog entries, which reveals changes that fire no trigger. Most
+ * values are short hashes that are only compared for equality.
  *
  * @param storage changes when the table is truncated, rewritten or replaced
  * @param triggers changes when a capture trigger or the key log is touched
@@ -31,7 +31,10 @@ public record TableShape(
   /** Where columns have no ids, the label that holds their {@link #hashedList}. */
   public static final String COLUMN_ORDER = "order";
 
-  /** Where {@code ddl} also moves when an index comes or goes, the label that says so. */
+  /**
+   * Where {@code ddl} also changes when an index is added or dropped, the label that hashes the
+   * index names.
+   */
   public static final String INDEXES = "indexes";
 
   /**
@@ -46,6 +49,9 @@ public record TableShape(
    */
   public static final String WITNESSES = "witnesses";
 
+  /** The prefix of the labels that hold the ids of excluded columns. */
+  public static final String EXCLUDED = "excluded:";
+
   public static final TableShape EMPTY = new TableShape("", "", "", Map.of(), Map.of(), Map.of());
 
   public TableShape {
@@ -54,7 +60,7 @@ public record TableShape(
     labels = Collections.unmodifiableSortedMap(new TreeMap<>(labels));
   }
 
-  /** A value for a shape. */
+  /** Hashes these parts into one value of a shape. */
   public static String hash(String... parts) {
     return StableHash.hex(10, List.of(parts));
   }
@@ -64,11 +70,11 @@ public record TableShape(
     return columns.stream().map(column -> StableHash.hex(6, List.of(column))).collect(joining(","));
   }
 
-  /** This shape with the given columns, which readers leave to the engine. */
+  /** A copy with these columns. A database's reader returns shapes without columns. */
   public TableShape withColumns(List<Column> pulled) {
-    Map<String, String> prints = new HashMap<>();
-    // Not a hash: the few types in use compress to less, and cost nothing to compute.
-    pulled.forEach(column -> prints.put(column.name(), column.id() + ":" + column.declaredType()));
-    return new TableShape(storage, triggers, ddl, prints, partitions, labels);
+    Map<String, String> types = new HashMap<>();
+    // Types are not hashed: the few that are in use compress better as text.
+    pulled.forEach(column -> types.put(column.name(), column.id() + ":" + column.declaredType()));
+    return new TableShape(storage, triggers, ddl, types, partitions, labels);
   }
 }

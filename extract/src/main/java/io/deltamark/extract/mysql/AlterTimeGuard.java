@@ -14,17 +14,17 @@ import java.util.Optional;
  */
 final class AlterTimeGuard {
   /** A second, and the lag of the file system's clock. */
-  private static final Duration BLIND = Duration.ofMillis(1020);
+  private static final Duration RESOLUTION = Duration.ofMillis(1020);
 
   private AlterTimeGuard() {}
 
-  /** How long it takes until another ALTER of these tables would get another time. */
+  /** How long to wait until another ALTER of these tables would get a different time. */
   static Optional<Duration> timeToWait(Collection<TableStorage> tables, Instant now) {
     return tables.stream()
         .map(TableStorage::alteredAt)
         .filter(time -> !time.isEmpty())
-        .map(time -> Duration.between(now, MysqlDictionary.parseUtc(time).plus(BLIND)))
-        .filter(rest -> !rest.isNegative() && rest.compareTo(BLIND.multipliedBy(2)) < 0)
+        .map(time -> Duration.between(now, MysqlDictionary.parseUtc(time).plus(RESOLUTION)))
+        .filter(rest -> !rest.isNegative() && rest.compareTo(RESOLUTION.multipliedBy(2)) < 0)
         .max(Comparator.naturalOrder());
   }
 }

@@ -29,12 +29,14 @@ final class InnodbTransactions {
     return read().isPresent();
   }
 
-  /** When the oldest transaction that writes began; empty if there is none, or no telling. */
+  /**
+   * When the oldest writing transaction began. Empty if there is none, or the user may not see it.
+   */
   Optional<Instant> oldestStart() {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      Optional<Sample> reading = read();
-      if (reading.isEmpty() || reading.get().fresh()) {
-        return reading.flatMap(Sample::oldest);
+      Optional<Sample> sample = read();
+      if (sample.isEmpty() || sample.get().fresh()) {
+        return sample.flatMap(Sample::oldest);
       }
       // The pause varies, so that two pulls do not keep the list stale for each other.
       Duration pause =

@@ -41,8 +41,8 @@ final class MetadataLocks {
   }
 
   /**
-   * Whether the application now queues for one of the tables, found by trying as it would. This
-   * takes no privilege. The second try tells a queue from a slow moment.
+   * Whether the application would have to wait for one of the tables. It is tested by taking the
+   * locks again, which needs no privilege. A second try rules out a slow moment.
    */
   boolean areContended(Session other) {
     return IntStream.range(0, 2).allMatch(attempt -> isBlocked(other));

@@ -1,11 +1,8 @@
 package io.deltamark.extract.mysql;
 
 import io.deltamark.core.Column;
-import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
-import io.deltamark.core.mysql.MysqlDialect;
 import io.deltamark.extract.internal.source.KeyRangeSyntax;
 import java.math.BigDecimal;
 import java.util.Base64;
@@ -13,23 +10,10 @@ import java.util.HexFormat;
 import java.util.Locale;
 
 /** Ranges of a key on MariaDB and MySQL, for a session in UTC. */
-public final class MysqlKeyRangeSyntax implements KeyRangeSyntax {
+final class MysqlKeyRangeSyntax implements KeyRangeSyntax {
   private final Dialect dialect;
 
-  /** Serves MariaDB and MySQL. */
-  public static final class Provider implements KeyRangeSyntax.Provider {
-    @Override
-    public boolean serves(Dialect dialect) {
-      return dialect instanceof MysqlDialect;
-    }
-
-    @Override
-    public KeyRangeSyntax open(Session session, TableName table) {
-      return new MysqlKeyRangeSyntax(session.dialect());
-    }
-  }
-
-  private MysqlKeyRangeSyntax(Dialect dialect) {
+  MysqlKeyRangeSyntax(Dialect dialect) {
     this.dialect = dialect;
   }
 

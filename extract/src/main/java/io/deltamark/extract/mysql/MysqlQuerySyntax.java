@@ -48,7 +48,10 @@ record MysqlQuerySyntax(Dialect dialect) implements SealedQuerySyntax {
     return Sql.of("TIMESTAMP%s", dialect.literal(TIME.format(time)));
   }
 
-  /** No condition names a row's partition; its key does. With no key, the whole table is sent. */
+  /**
+   * MySQL has no condition for a row's partition, so rows are matched by key. With no key, the
+   * whole table is sent.
+   */
   @Override
   public Sql inPartition(Table table, List<String> key, String partition) {
     if (key.isEmpty()) {

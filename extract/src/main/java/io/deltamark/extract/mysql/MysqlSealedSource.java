@@ -13,6 +13,7 @@ import io.deltamark.core.mysql.MysqlDialect;
 import io.deltamark.core.mysql.ReplicaStatus;
 import io.deltamark.core.mysql.TableStorage;
 import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.sealed.SealedSnapshot;
 import io.deltamark.extract.internal.sealed.SealedSource;
 import io.deltamark.extract.internal.sealed.SealedSourceReader;
 import io.deltamark.extract.internal.source.QuerySyntax;
@@ -78,20 +79,21 @@ public final class MysqlSealedSource implements SealedSource {
 
   @Override
   public int sealChunk(Sql log, long batch, int limit) {
-    return byId(log, Sql.of("batch = 0"), limit, template("seal").with("batch", Sql.number(batch)));
+    return changeById(
+        log, Sql.of("batch = 0"), limit, template("seal").with("batch", Sql.number(batch)));
   }
 
   @Override
   public int deleteChunk(Sql log, long lastBatch, int limit) {
-    return byId(
+    return changeById(
         log, Sql.of("batch BETWEEN 1 AND %s", Sql.number(lastBatch)), limit, template("purge"));
   }
 
   /**
-   * A statement that searched by batch would wait for each row that a writer has not committed. A
-   * plain read passes those over, and the primary key then leads only to the others.
+   * Finds the ids with a plain read, and then changes those rows by primary key. An UPDATE or
+   * DELETE that searched by batch would wait for every uncommitted row.
    */
-  private int byId(Sql log, Sql condition, int limit, SqlTemplate change) {
+  private int changeById(Sql log, Sql condition, int limit, SqlTemplate change) {
     List<Long> ids =
         session.list(
             Sql.of(
@@ -99,15 +101,15 @@ public final class MysqlSealedSource implements SealedSource {
                 log, condition, Sql.number(limit)),
             row -> row.getLong(1));
     if (!ids.isEmpty()) {
-      chooseADatabase();
+      ensureDefaultDatabase();
       session.update(
           change.with("log", log).with("ids", session.dialect().literal(ids.toString())).render());
     }
     return ids.size();
   }
 
-  // MySQL refuses a join in an UPDATE or DELETE, however qualified, on a connection that has none.
-  private void chooseADatabase() {
+  // MySQL refuses a join in an UPDATE or DELETE on a connection with no default database.
+  private void ensureDefaultDatabase() {
     if (session.one(Sql.of("SELECT DATABASE() IS NULL"), row -> row.getBoolean(1))) {
       session.execute(Sql.of("USE %s", session.dialect().identifier(home)));
     }
@@ -146,7 +148,7 @@ public final class MysqlSealedSource implements SealedSource {
   }
 
   @Override
-  public ReadTransaction beginSnapshot(List<Capture> captures) {
+  public SealedSnapshot beginSnapshot(List<Capture> captures) {
     if (captures.stream().anyMatch(Capture::hasKeyLog)) {
       requirePrimary();
     }

@@ -23,7 +23,7 @@ public final class MysqlSessionSettings implements AutoCloseable {
     this.before = before;
   }
 
-  /** Makes values come and go whole and in UTC, and then sets more variables. */
+  /** Sets the variables under which values travel exactly and in UTC, and then the given ones. */
   public static MysqlSessionSettings forExactValues(Session session, Map<String, String> more) {
     Map<String, String> settings =
         new HashMap<>(
@@ -34,7 +34,7 @@ public final class MysqlSessionSettings implements AutoCloseable {
                 "'ALLOW_INVALID_DATES'",
                 "character_set_results",
                 "utf8mb4",
-                // Each of these could cut a result short, or take different keys for one.
+                // Other values of these could truncate a result, or treat different keys as equal.
                 "sql_select_limit",
                 "18446744073709551615",
                 "sql_big_selects",

@@ -13,10 +13,10 @@ import io.deltamark.core.mysql.MysqlDialect;
 import io.deltamark.core.mysql.TableStorage;
 import io.deltamark.extract.internal.TableShape;
 import io.deltamark.extract.internal.cursor.RowCursor;
-import io.deltamark.extract.internal.sealed.SealedSource;
+import io.deltamark.extract.internal.sealed.SealedSnapshot;
 import io.deltamark.extract.internal.source.DdlWaitMonitor;
+import io.deltamark.extract.internal.source.KeyRangeSyntax;
 import io.deltamark.extract.internal.source.QuerySyntax;
-import io.deltamark.extract.internal.source.SourceSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,11 +27,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One REPEATABLE READ transaction, whose tables were locked against DDL before its snapshot. */
-final class MysqlSnapshot implements SealedSource.ReadTransaction {
+final class MysqlSnapshot extends SealedSnapshot {
 
   private static final int ATTEMPTS = 60;
 
-  private final Session session;
   private final MysqlSessionSettings settings;
   private final MetadataLocks locks;
   private final InstallerCatalog catalog;
@@ -39,20 +38,18 @@ final class MysqlSnapshot implements SealedSource.ReadTransaction {
   private final String server;
   private final String home;
   private final long started = System.nanoTime();
-  private final Instant time;
-  private final Instant heldBackTime;
-  private @Nullable DdlWaitMonitor watch;
-  private boolean probesIndex;
+
+  private @Nullable DdlWaitMonitor ddlMonitor;
+  private boolean usesIndexLookups;
   private boolean closed;
 
   private MysqlSnapshot(
       Session session, String home, MetadataLocks locks, Instant time, Instant heldBackTime) {
 
-    this.session = session;
+    super(session, time, heldBackTime);
     this.home = home;
     this.locks = locks;
-    this.time = time;
-    this.heldBackTime = heldBackTime;
+
     this.catalog = new InstallerCatalog(session, home);
     this.shapes = new MysqlTableShapes(session, catalog);
     this.server =
@@ -94,17 +91,17 @@ final class MysqlSnapshot implements SealedSource.ReadTransaction {
       MysqlSealedSource.begin(session, "REPEATABLE READ", "READ ONLY");
       locks.take(session);
       Map<TableName, TableStorage> storage = shapes.readStorage(captures);
-      Optional<Duration> rest =
+      Optional<Duration> wait =
           MysqlDialect.isMariadb(session.dialect())
               ? AlterTimeGuard.timeToWait(
                   followed.stream().map(storage::get).filter(Objects::nonNull).toList(),
-                  time.plusNanos(System.nanoTime() - started))
+                  time().plusNanos(System.nanoTime() - started))
               : Optional.empty();
-      if (rest.isEmpty()) {
+      if (wait.isEmpty()) {
         return;
       }
       session.rollback();
-      if (!Backoff.sleep(rest.get().plusMillis(1))) {
+      if (!Backoff.sleep(wait.get().plusMillis(1))) {
         break;
       }
     }
@@ -116,35 +113,21 @@ final class MysqlSnapshot implements SealedSource.ReadTransaction {
   }
 
   @Override
-  public String sourceId() {
-    return TableShape.hash(server);
-  }
-
-  @Override
   public String sourceId(Capture capture) {
     return capture.name().isEmpty()
-        ? sourceId()
+        ? TableShape.hash(server)
         : TableShape.hash(server, catalog.procedureCreatedAt());
   }
 
-  // MariaDB's servers all have the same id unless they replicate, and a mark holds only a hash of
-  // it.
+  // A MariaDB server id is unique only among replicas, and a mark holds only its hash. So the
+  // schema is compared too.
   @Override
-  public SourceSnapshot.Location location() {
-    return new SourceSnapshot.Location(
+  public Location location() {
+    return new Location(
         session.serverSession().orElseThrow().server(),
         home,
-        (table, mark) -> table.schema().equals(home) || mark.source().equals(sourceId()));
-  }
-
-  @Override
-  public Instant time() {
-    return time;
-  }
-
-  @Override
-  public Instant heldBackTime() {
-    return heldBackTime;
+        (table, mark) ->
+            table.schema().equals(home) || mark.source().equals(TableShape.hash(server)));
   }
 
   @Override
@@ -163,41 +146,46 @@ final class MysqlSnapshot implements SealedSource.ReadTransaction {
   }
 
   @Override
-  public void beforeReads() {
-    watch =
+  public KeyRangeSyntax keyRangeSyntax(TableName table) {
+    return new MysqlKeyRangeSyntax(session.dialect());
+  }
+
+  @Override
+  public void beforeReads(boolean anythingNew) {
+    ddlMonitor =
         new DdlWaitMonitor(
             session, locks::areContended, session.serverSession().orElseThrow()::terminate);
   }
 
   @Override
   public RowCursor read(Sql query, List<Column> columns, boolean indexedLookups) {
-    plan(indexedLookups);
+    setJoinStrategy(indexedLookups);
     return new MysqlRowReader().read(session, query, columns);
   }
 
   @Override
   public DeltamarkException translateFailure(FailureException failure) {
-    return watch == null ? failure : watch.translateFailure(failure);
+    return ddlMonitor == null ? failure : ddlMonitor.translateFailure(failure);
   }
 
   /** Left to itself, the server may answer NOT EXISTS by reading every key of the table first. */
-  private void plan(boolean indexedLookups) {
-    if (indexedLookups != probesIndex) {
+  private void setJoinStrategy(boolean indexedLookups) {
+    if (indexedLookups != usesIndexLookups) {
       String state = indexedLookups ? "off" : "on";
       String flags =
           MysqlDialect.isMariadb(session.dialect())
               ? "exists_to_in=X,subquery_cache=X"
               : "semijoin=X,materialization=X";
       session.execute(Sql.of("SET optimizer_switch = '" + flags.replace("X", state) + "'"));
-      probesIndex = indexedLookups;
+      usesIndexLookups = indexedLookups;
     }
   }
 
   @Override
-  public void verifyNoDdl() {
-    if (watch != null) {
-      watch.stop();
-      watch.requireNotEnded();
+  protected void verifyNoDdl() {
+    if (ddlMonitor != null) {
+      ddlMonitor.stop();
+      ddlMonitor.requireNotEnded();
     }
   }
 
@@ -205,8 +193,8 @@ final class MysqlSnapshot implements SealedSource.ReadTransaction {
   public void close() {
     if (!closed) {
       closed = true;
-      if (watch != null) {
-        watch.stop();
+      if (ddlMonitor != null) {
+        ddlMonitor.stop();
       }
       session.rollback();
       settings.close();

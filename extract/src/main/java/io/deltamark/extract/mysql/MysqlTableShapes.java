@@ -21,19 +21,19 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what shows the changes that fire no trigger. Columns have no ids here. */
+/** Reads table shapes from the catalog. MariaDB and MySQL give columns no ids. */
 final class MysqlTableShapes {
   private final Session session;
   private final InstallerCatalog catalog;
   private Map<TableName, TableStorage> storage = Map.of();
-  private @Nullable InnodbTables ownView;
+  private @Nullable InnodbTables directlyVisible;
 
   MysqlTableShapes(Session session, InstallerCatalog catalog) {
     this.session = session;
     this.catalog = catalog;
   }
 
-  /** Comes first, once the tables are locked. */
+  /** Must be called first, once the tables are locked. */
   Map<TableName, TableStorage> readStorage(List<Capture> captures) {
     storage = TableStorage.of(session, captures.stream().map(Capture::table).toList());
     return storage;
@@ -44,7 +44,8 @@ final class MysqlTableShapes {
         captures.stream().filter(capture -> !capture.mode().readsWholeTable()).toList();
     List<TableName> tables = followed.stream().map(Capture::table).toList();
     Map<TableName, List<String>> partitions =
-        names(tables.stream().filter(table -> stored(table).partitioned()).toList(), "partitions");
+        names(
+            tables.stream().filter(table -> storageOf(table).partitioned()).toList(), "partitions");
     Map<TableName, List<String>> indexes = new HashMap<>();
     Map<TableName, SortedSet<String>> indexParts = new HashMap<>();
     MysqlDictionary.forEachRow(
@@ -98,9 +99,9 @@ final class MysqlTableShapes {
       shapes.put(
           table,
           new TableShape(
-              TableShape.hash(innodb.id(table), Boolean.toString(stored(table).partitioned())),
+              TableShape.hash(innodb.id(table), Boolean.toString(storageOf(table).partitioned())),
               triggers(capture),
-              TableShape.hash(stored(table).alteredAt(), innodb.rowVersions(table)),
+              TableShape.hash(storageOf(table).alteredAt(), innodb.rowVersions(table)),
               Map.of(),
               parts,
               own));
@@ -109,10 +110,10 @@ final class MysqlTableShapes {
   }
 
   long estimatedRows(TableName table) {
-    return stored(table).rows();
+    return storageOf(table).rows();
   }
 
-  private TableStorage stored(TableName table) {
+  private TableStorage storageOf(TableName table) {
     return requireNonNull(storage.get(table), "a locked table is in the catalog");
   }
 
@@ -131,10 +132,10 @@ final class MysqlTableShapes {
       return catalog.innodbTables(capture.table().schema());
     }
     // Nothing is installed for this table, so there may be no procedure to ask.
-    if (ownView == null) {
-      ownView = InnodbTables.visibleTo(session);
+    if (directlyVisible == null) {
+      directlyVisible = InnodbTables.visibleTo(session);
     }
-    return ownView;
+    return directlyVisible;
   }
 
   private Map<TableName, List<String>> names(List<TableName> tables, String query) {

@@ -1,6 +1,6 @@
 package io.deltamark.extract.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.deltamark.extract.internal.cursor.JdbcRowCursor.ValueReader.text;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
@@ -31,11 +31,11 @@ final class MysqlValues {
         if (base.equals("bit")) {
           yield Sql.of("CAST(%s AS UNSIGNED)", reference);
         }
-        boolean dressed =
+        boolean formatted =
             base.equals("tinyint")
                 || base.equals("year")
                 || column.declaredType().contains("zerofill");
-        yield dressed ? Sql.of("%s + 0", reference) : reference;
+        yield formatted ? Sql.of("%s + 0", reference) : reference;
       }
       default -> reference;
     };
@@ -56,8 +56,8 @@ final class MysqlValues {
       case FLOAT ->
           text(
               type.precision() == Float.SIZE
-                  ? MysqlValues::single
-                  : MysqlValues::asTheServerPrints);
+                  ? MysqlValues::singlePrecision
+                  : MysqlValues::toServerNotation);
       case TIME -> text(FractionalSeconds::trimZeros);
       case TIMESTAMP -> text(time -> isoTimestamp(time, ""));
       case TIMESTAMP_TZ -> text(time -> isoTimestamp(time, "Z"));
@@ -65,19 +65,12 @@ final class MysqlValues {
     };
   }
 
-  private static JdbcRowCursor.ValueReader text(UnaryOperator<String> canonical) {
-    return (results, index) -> {
-      String text = results.getString(index);
-      return text == null ? null : canonical.apply(text).getBytes(UTF_8);
-    };
-  }
-
-  private static String single(String widened) {
-    return asTheServerPrints(Float.toString((float) Double.parseDouble(widened)));
+  private static String singlePrecision(String widened) {
+    return toServerNotation(Float.toString((float) Double.parseDouble(widened)));
   }
 
   /** With statements prepared on the server, the driver prints a double as Java does. */
-  private static String asTheServerPrints(String shortest) {
+  private static String toServerNotation(String shortest) {
     return shortest.endsWith(".0")
         ? shortest.substring(0, shortest.length() - 2)
         : shortest.replace(".0E", "E").replace('E', 'e');
@@ -85,13 +78,13 @@ final class MysqlValues {
 
   private static String isoTimestamp(String time, String zone) {
     String trimmed = FractionalSeconds.trimZeros(time);
-    return isDate(time)
+    return isValidDate(time)
         ? trimmed.substring(0, DATE_LENGTH) + 'T' + trimmed.substring(DATE_LENGTH + 1) + zone
         : trimmed;
   }
 
   /** The server can store a month or day of zero, and 31 February. */
-  private static boolean isDate(String time) {
+  private static boolean isValidDate(String time) {
     int month = Integer.parseInt(time, 5, 7, 10);
     int day = Integer.parseInt(time, 8, DATE_LENGTH, 10);
     return month > 0

@@ -2,11 +2,8 @@ package io.deltamark.extract.oracle;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
-import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
-import io.deltamark.core.oracle.OracleDialect;
 import io.deltamark.core.oracle.OracleTypes;
 import io.deltamark.extract.internal.source.KeyRangeSyntax;
 import java.math.BigDecimal;
@@ -21,23 +18,10 @@ public final class OracleKeyRangeSyntax implements KeyRangeSyntax {
   private final Session session;
   private @Nullable Sorting sorting;
 
-  /** Serves Oracle. */
-  public static final class Provider implements KeyRangeSyntax.Provider {
-    @Override
-    public boolean serves(Dialect dialect) {
-      return dialect.id().equals(OracleDialect.ID);
-    }
-
-    @Override
-    public KeyRangeSyntax open(Session session, TableName table) {
-      return new OracleKeyRangeSyntax(session);
-    }
-  }
-
   /** The session's NLS_COMP and NLS_SORT. */
   private record Sorting(String comparison, String sort) {}
 
-  private OracleKeyRangeSyntax(Session session) {
+  public OracleKeyRangeSyntax(Session session) {
     this.session = session;
   }
 
@@ -54,7 +38,7 @@ public final class OracleKeyRangeSyntax implements KeyRangeSyntax {
     return Sql.of("%s " + operator + " %s", reference, constant(column, value));
   }
 
-  // Of the column's own type: otherwise Oracle converts the column, and cannot use its index.
+  // Use the column's own type, or Oracle converts the column and cannot use its index.
   private static Sql constant(Column column, String value) {
     return switch (OracleTypes.withoutSizes(column.declaredType())) {
       case "NUMBER", "FLOAT" -> Sql.bind(new BigDecimal(value));

@@ -50,7 +50,7 @@ public final class OracleQuerySyntax implements SealedQuerySyntax {
         : Optional.empty();
   }
 
-  // The hint makes the receipts drive, through the stamp's index, whatever their statistics say.
+  // The hint makes the receipts drive the join through the stamp's index, whatever the statistics.
   @Override
   public Sql asDrivingQuery(Sql writers) {
     return Sql.of("SELECT /*+ NO_MERGE(w) CARDINALITY(w 1) */ w.txid FROM (%s) w", writers);
@@ -64,7 +64,7 @@ public final class OracleQuerySyntax implements SealedQuerySyntax {
 
   @Override
   public Sql timeValue(Column column, LocalDateTime time) {
-    // Of the column's own type: otherwise Oracle converts the column, and cannot use its index.
+    // Use the column's own type, or Oracle converts the column and cannot use its index.
     Sql inUtc = Sql.bind(time.atOffset(ZoneOffset.UTC));
     return switch (OracleTypes.withoutSizes(column.declaredType())) {
       case "DATE" -> Sql.of("CAST(%s AS DATE)", Sql.bind(time));

@@ -11,6 +11,7 @@ import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.core.oracle.OracleDialect;
 import io.deltamark.core.oracle.OracleDictionary;
 import io.deltamark.extract.internal.TableShape;
+import io.deltamark.extract.internal.sealed.SealedSnapshot;
 import io.deltamark.extract.internal.sealed.SealedSource;
 import io.deltamark.extract.internal.sealed.SealedSourceReader;
 import io.deltamark.extract.internal.source.QuerySyntax;
@@ -103,7 +104,7 @@ public final class OracleSealedSource implements SealedSource {
   }
 
   @Override
-  public ReadTransaction beginSnapshot(List<Capture> captures) {
+  public SealedSnapshot beginSnapshot(List<Capture> captures) {
     if (server().user().equals("SYS")) {
       throw new RefusedException(
           "SYS",

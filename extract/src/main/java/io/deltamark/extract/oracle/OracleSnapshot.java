@@ -8,10 +8,10 @@ import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.extract.internal.TableShape;
 import io.deltamark.extract.internal.cursor.RowCursor;
-import io.deltamark.extract.internal.sealed.SealedSource;
+import io.deltamark.extract.internal.sealed.SealedSnapshot;
 import io.deltamark.extract.internal.source.ExistenceProbes;
+import io.deltamark.extract.internal.source.KeyRangeSyntax;
 import io.deltamark.extract.internal.source.QuerySyntax;
-import io.deltamark.extract.internal.source.SourceSnapshot;
 import io.deltamark.extract.internal.source.YieldedToDdlException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,38 +22,34 @@ import java.util.Map;
  * A read-only transaction. It takes no lock, so DDL never waits for it; instead the object ids are
  * compared before it, inside it and after it.
  */
-final class OracleSnapshot implements SealedSource.ReadTransaction {
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+final class OracleSnapshot extends SealedSnapshot {
+  private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
-  private final Session session;
   private final List<Capture> captures;
-  private final OracleTableShapes ids;
+  private final OracleTableShapes shapes;
   private final OracleQuerySyntax syntax;
   private final String source;
-  private final Instant time;
-  private final Instant heldBackTime;
 
   private OracleSnapshot(
       Session session,
       List<Capture> captures,
-      OracleTableShapes ids,
+      OracleTableShapes shapes,
       String source,
       Instant time,
       Instant heldBackTime) {
-    this.session = session;
+    super(session, time, heldBackTime);
     this.captures = captures;
-    this.ids = ids;
-    this.syntax = new OracleQuerySyntax(session.dialect(), ids.partitionClauses(session.dialect()));
+    this.shapes = shapes;
+    this.syntax =
+        new OracleQuerySyntax(session.dialect(), shapes.partitionClauses(session.dialect()));
     this.source = source;
-    this.time = time;
-    this.heldBackTime = heldBackTime;
   }
 
   static OracleSnapshot begin(
       Session session, List<Capture> captures, String source, Instant time, Instant heldBackTime) {
-    Backoff backoff = new Backoff(Duration.ofMillis(20), Duration.ofMillis(200), PATIENCE);
+    Backoff backoff = new Backoff(Duration.ofMillis(20), Duration.ofMillis(200), MAX_WAIT);
     do {
-      OracleSnapshot view =
+      OracleSnapshot snapshot =
           new OracleSnapshot(
               session,
               captures,
@@ -63,14 +59,14 @@ final class OracleSnapshot implements SealedSource.ReadTransaction {
               heldBackTime);
       boolean open = false;
       try {
-        open = !view.ids.alteredThisSecond() && view.open();
+        open = !snapshot.shapes.alteredThisSecond() && snapshot.open();
       } finally {
         if (!open) {
-          view.close();
+          snapshot.close();
         }
       }
       if (open) {
-        return view;
+        return snapshot;
       }
     } while (backoff.pause());
     throw new YieldedToDdlException(null);
@@ -80,42 +76,32 @@ final class OracleSnapshot implements SealedSource.ReadTransaction {
     session.begin();
     // Connection.setReadOnly starts no snapshot.
     session.execute(Sql.of("SET TRANSACTION READ ONLY"));
-    // For some seconds after DDL a new snapshot gets ORA-01466. Met here, before any change has
-    // been handed out, it is retried.
+    // For some seconds after DDL, a new snapshot fails with ORA-01466. Provoke that here, where it
+    // can be retried because no change has been sent yet.
     ExistenceProbes.nonEmpty(
         session,
         syntax,
-        ids.recentlyAltered().stream()
+        shapes.recentlyAltered().stream()
             .map(table -> Sql.of("SELECT 1 FROM %s t", syntax.table(table)))
             .toList());
-    return ids.sameAs(new OracleTableShapes(session, captures));
+    return shapes.sameAs(new OracleTableShapes(session, captures));
   }
 
   @Override
-  public String sourceId() {
+  public String sourceId(Capture capture) {
     return source;
   }
 
   @Override
-  public SourceSnapshot.Location location() {
+  public Location location() {
     String[] names = source.split("/", 2);
-    return new SourceSnapshot.Location(
+    return new Location(
         names[0], names[names.length - 1], (table, mark) -> mark.source().equals(source));
   }
 
   @Override
-  public Instant time() {
-    return time;
-  }
-
-  @Override
-  public Instant heldBackTime() {
-    return heldBackTime;
-  }
-
-  @Override
   public Map<TableName, TableShape> readShapes(List<Capture> involved) {
-    return ids.shapes(involved);
+    return shapes.shapes(involved);
   }
 
   @Override
@@ -133,6 +119,11 @@ final class OracleSnapshot implements SealedSource.ReadTransaction {
   }
 
   @Override
+  public KeyRangeSyntax keyRangeSyntax(TableName table) {
+    return new OracleKeyRangeSyntax(session);
+  }
+
+  @Override
   public RowCursor read(Sql query, List<Column> columns, boolean indexedLookups) {
     // Statistics from a time when the log was large would choose a scan of the whole table.
     Sql hinted =
@@ -145,10 +136,10 @@ final class OracleSnapshot implements SealedSource.ReadTransaction {
   }
 
   @Override
-  public void verifyNoDdl() {
+  protected void verifyNoDdl() {
     // Inside the transaction the dictionary may still show the snapshot's state.
     close();
-    if (!ids.segmentsSurviveIn(new OracleTableShapes(session, captures))) {
+    if (!shapes.segmentsSurviveIn(new OracleTableShapes(session, captures))) {
       throw new YieldedToDdlException(null);
     }
   }

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 final class OracleTableShapes {
   private final SortedMap<Long, DictionaryObject> byId = new TreeMap<>();
   private final Map<TableName, List<DictionaryObject>> byName = new HashMap<>();
-  // Not part of an entry: a grant moves this time, and must not make sameAs false.
+  // Kept apart from the objects, because a grant changes this time and must not make sameAs false.
   private final Map<Long, String> lastDdlById = new HashMap<>();
   private final Set<TableName> freshlyAltered = new TreeSet<>();
 
@@ -112,14 +112,15 @@ final class OracleTableShapes {
     table.stream()
         .filter(entry -> entry.isPartition() && !entry.segment().isEmpty() && !indexOrganized)
         .forEach(entry -> partitions.put(Long.toString(entry.id()), entry.segment()));
-    // The triggers' times are kept apart from the table's: an added column explains that one, and
-    // must not excuse a trigger that the same migration disabled.
+    // The triggers' times are hashed apart from the table's. Otherwise an added column would
+    // explain the change, and hide a trigger that the same migration disabled.
     return new TableShape(
         indexOrganized
             ? indexSegments(table)
-            : segments(table.stream().filter(entry -> !entry.isPartition())),
-        TableShape.hash(segments(entries(logs(capture))), times(entries(triggers(capture)))),
-        times(table.stream().filter(entry -> entry.type().equals("TABLE"))),
+            : hashSegments(table.stream().filter(entry -> !entry.isPartition())),
+        TableShape.hash(
+            hashSegments(entries(logs(capture))), hashDefinitionTimes(entries(triggers(capture)))),
+        hashDefinitionTimes(table.stream().filter(entry -> entry.type().equals("TABLE"))),
         Map.of(),
         partitions,
         Map.of());
@@ -157,15 +158,15 @@ final class OracleTableShapes {
             table.stream()
                 .map(entry -> entry.id() + ":" + lastDdlById.get(entry.id()))
                 .toArray(String[]::new))
-        : segments(table.stream());
+        : hashSegments(table.stream());
   }
 
-  private static String segments(Stream<DictionaryObject> entries) {
+  private static String hashSegments(Stream<DictionaryObject> entries) {
     return TableShape.hash(
         entries.map(entry -> entry.id() + ":" + entry.segment()).toArray(String[]::new));
   }
 
-  private static String times(Stream<DictionaryObject> entries) {
+  private static String hashDefinitionTimes(Stream<DictionaryObject> entries) {
     return TableShape.hash(entries.map(DictionaryObject::definedAt).toArray(String[]::new));
   }
 

@@ -25,8 +25,8 @@ public final class OracleTimes {
   private OracleTimes() {}
 
   /**
-   * From {@code SYYYY-MM-DD"T"HH24:MI:SS}, with or without a fraction. The sign is a blank or a
-   * minus.
+   * Converts from {@code SYYYY-MM-DD"T"HH24:MI:SS}, with or without a fraction. The sign is a blank
+   * or a minus.
    */
   static String timestamp(String text) {
     String trimmed = FractionalSeconds.trimZeros(text);
@@ -41,8 +41,8 @@ public final class OracleTimes {
   }
 
   /**
-   * From {@code +01-02} or {@code -03 04:05:06.500}. Each field of a negative interval gets the
-   * sign.
+   * Converts from {@code +01-02} or {@code -03 04:05:06.500}. Each field of a negative interval
+   * gets the sign.
    */
   static String interval(String text) {
     Matcher years = YEARS.matcher(text);

@@ -1,5 +1,6 @@
 package io.deltamark.extract.oracle;
 
+import static io.deltamark.extract.internal.cursor.JdbcRowCursor.ValueReader.text;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -99,13 +100,6 @@ final class OracleValues {
   private static boolean comesAsClob(String family) {
     return family.contains(".")
         || Set.of("CLOB", "NCLOB", "JSON", "XMLTYPE", "VECTOR").contains(family);
-  }
-
-  private static ValueReader text(UnaryOperator<String> canonical) {
-    return (row, i) -> {
-      String text = row.getString(i);
-      return text == null ? null : canonical.apply(text).getBytes(UTF_8);
-    };
   }
 
   private static byte @Nullable [] unlessNull(ResultSet row, String justRead) throws SQLException {

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Turns one line of COPY's text format into canonical values, in place where they fit. */
+/**
+ * Turns one line of COPY's text format into canonical values, in place where they fit. Every row of
+ * the {@code first-load} benchmark passes through it, so it avoids making strings.
+ */
 final class CopyTextParser {
   private final RowBuffer row;
   private final ColumnType.Kind[] kinds;
@@ -110,7 +113,7 @@ final class CopyTextParser {
         row.put(column, row.text(column) + ":00");
       }
     } else if (bytes[start + 4] != '-' || bytes[start + length - 1] == 'C') {
-      row.put(column, unusualTime(requireNonNull(row.text(column))));
+      row.put(column, toIsoExtendedYear(requireNonNull(row.text(column))));
     } else if (kind != ColumnType.Kind.DATE) {
       bytes[start + "2026-01-05".length()] = 'T';
       if (kind == ColumnType.Kind.TIMESTAMP_TZ) {
@@ -121,7 +124,7 @@ final class CopyTextParser {
   }
 
   /** Infinities stay; years after 9999 get a sign, and 1 BC is year 0, as ISO 8601 has it. */
-  private static String unusualTime(String text) {
+  private static String toIsoExtendedYear(String text) {
     if (text.endsWith("infinity")) {
       return text;
     }

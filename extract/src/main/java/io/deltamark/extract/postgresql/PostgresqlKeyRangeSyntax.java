@@ -8,7 +8,6 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
-import io.deltamark.core.postgresql.PostgresqlDialect;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
 import io.deltamark.extract.internal.source.KeyRangeSyntax;
 import java.util.Base64;
@@ -25,22 +24,9 @@ public final class PostgresqlKeyRangeSyntax implements KeyRangeSyntax {
   private final PostgresqlTableShapes catalog;
   private final Map<String, KeyColumn> facts = new HashMap<>();
 
-  /** Serves PostgreSQL. */
-  public static final class Provider implements KeyRangeSyntax.Provider {
-    @Override
-    public boolean serves(Dialect dialect) {
-      return dialect.id().equals(PostgresqlDialect.ID);
-    }
-
-    @Override
-    public KeyRangeSyntax open(Session session, TableName table) {
-      return new PostgresqlKeyRangeSyntax(session, table);
-    }
-  }
-
   private record KeyColumn(Sql type, String collation) {}
 
-  private PostgresqlKeyRangeSyntax(Session session, TableName table) {
+  PostgresqlKeyRangeSyntax(Session session, TableName table) {
     this.session = session;
     this.table = table;
     this.catalog = new PostgresqlTableShapes(session);

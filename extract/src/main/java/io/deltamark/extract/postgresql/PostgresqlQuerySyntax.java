@@ -19,27 +19,26 @@ import java.util.UUID;
 /** A pull's SQL on PostgreSQL. COPY takes no parameters, so values are written as literals. */
 public final class PostgresqlQuerySyntax implements QuerySyntax {
   private final Dialect dialect;
-  private final PostgresqlTableShapes catalog;
+  private final PostgresqlTableShapes shapes;
   private final long xmax;
 
   /** SQL for the snapshot that has this {@code xmax}. */
-  public PostgresqlQuerySyntax(Dialect dialect, PostgresqlTableShapes catalog, long xmax) {
+  public PostgresqlQuerySyntax(Dialect dialect, PostgresqlTableShapes shapes, long xmax) {
     this.dialect = dialect;
-    this.catalog = catalog;
+    this.shapes = shapes;
     this.xmax = xmax;
   }
 
   @Override
   public Sql table(TableName table) {
     // A table that inherits from this one is a table of its own.
-    return Sql.of(catalog.partitions(table).isPresent() ? "%s" : "ONLY %s", dialect.table(table));
+    return Sql.of(shapes.partitions(table).isPresent() ? "%s" : "ONLY %s", dialect.table(table));
   }
 
   @Override
   public Sql snapshotScope(TableName table) {
-    // A query also reads partitions attached after the snapshot, which the watermark would not
-    // know.
-    return catalog
+    // A query would also read partitions attached after the snapshot, which the watermark lacks.
+    return shapes
         .partitions(table)
         .map(ids -> Sql.of("t.tableoid = ANY (%s::oid[])", array(ids)))
         .orElse(Sql.EMPTY);
@@ -57,7 +56,7 @@ public final class PostgresqlQuerySyntax implements QuerySyntax {
     }
     return Sql.of(
         "%s OPERATOR(%s.=) %s",
-        inTable, dialect.identifier(catalog.equalitySchema(table, column)), candidate);
+        inTable, dialect.identifier(shapes.equalitySchema(table, column)), candidate);
   }
 
   @Override
@@ -72,7 +71,7 @@ public final class PostgresqlQuerySyntax implements QuerySyntax {
   @Override
   public Sql loggedKey(Capture capture, List<Column> key, int index) {
     return Sql.of(
-        catalog.hasPackedKeyLog(capture.table()) ? "unnest(l.%s)" : "l.%s",
+        shapes.hasPackedKeyLog(capture.table()) ? "unnest(l.%s)" : "l.%s",
         ReservedNames.keyLogColumn(index));
   }
 
@@ -83,19 +82,20 @@ public final class PostgresqlQuerySyntax implements QuerySyntax {
 
   @Override
   public List<Sql> loggedSince(String position) {
-    return unseen(Sql.of("l.txid"), position);
+    return invisibleAt(Sql.of("l.txid"), position);
   }
 
   @Override
   public List<Sql> stampedSince(Capture capture, String position) {
-    return unseen(Sql.of("t.dm_txid"), position);
+    return invisibleAt(Sql.of("t.dm_txid"), position);
   }
 
   /**
-   * The writers that the earlier snapshot could not see. "Above its xmin" would do too, but behind
-   * a day-old transaction that sends the whole day again on every pull.
+   * Conditions for the writers that the earlier snapshot could not see. "At or above its xmin"
+   * would be correct too, but behind a day-old transaction it would resend the whole day on every
+   * pull.
    */
-  private List<Sql> unseen(Sql writer, String position) {
+  private List<Sql> invisibleAt(Sql writer, String position) {
     SnapshotPosition since = SnapshotPosition.parse(position);
     Sql later =
         Sql.of("%s >= %s AND %s < %s", writer, Sql.number(since.xmax()), writer, Sql.number(xmax));
@@ -120,7 +120,7 @@ public final class PostgresqlQuerySyntax implements QuerySyntax {
   public Sql inPartition(Table table, List<String> key, String partition) {
     long oid = Long.parseLong(partition);
     Sql own = Sql.of("t.tableoid = %s::oid", Sql.number(oid));
-    return catalog
+    return shapes
         .partitionBounds(oid)
         .map(bounds -> Sql.of("%s AND (%s)", own, Sql.of(bounds)))
         .orElse(own);

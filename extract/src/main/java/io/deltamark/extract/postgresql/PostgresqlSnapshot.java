@@ -16,6 +16,7 @@ import io.deltamark.core.postgresql.UnavailableFunctions;
 import io.deltamark.extract.internal.TableShape;
 import io.deltamark.extract.internal.cursor.RowCursor;
 import io.deltamark.extract.internal.source.DdlWaitMonitor;
+import io.deltamark.extract.internal.source.KeyRangeSyntax;
 import io.deltamark.extract.internal.source.QuerySyntax;
 import io.deltamark.extract.internal.source.SourceSnapshot;
 import io.deltamark.extract.internal.source.YieldedToDdlException;
@@ -34,14 +35,14 @@ final class PostgresqlSnapshot implements SourceSnapshot {
   private final Session session;
   private final PreSnapshotState before;
   private final SnapshotState state;
-  private final PostgresqlTableShapes catalog;
-  private final DdlWaitMonitor watch;
+  private final PostgresqlTableShapes tableShapes;
+  private final DdlWaitMonitor ddlMonitor;
   private final WalFlush flush;
   private final boolean hidesFlush;
-  private final boolean goesByIds;
+  private final boolean usesTransactionIds;
   private final PullLockBudget locks;
-  private boolean plansForReads;
-  private boolean joinsProbe;
+  private boolean hasPlanSettings;
+  private boolean hashJoinsDisabled;
 
   /** What must be known from before the snapshot. */
   private record PreSnapshotState(
@@ -61,7 +62,7 @@ final class PostgresqlSnapshot implements SourceSnapshot {
       Session session, Registry registry, List<Capture> captures, UnavailableFunctions refused) {
     this.flush = new WalFlush(session, registry);
     this.hidesFlush = refused.hidesFlushPosition();
-    this.goesByIds = captures.stream().anyMatch(Capture::hasKeyLog);
+    this.usesTransactionIds = captures.stream().anyMatch(Capture::hasKeyLog);
     this.session = session;
     boolean clock = captures.stream().anyMatch(capture -> capture.mode().readsByTime());
     this.before =
@@ -80,8 +81,8 @@ final class PostgresqlSnapshot implements SourceSnapshot {
     this.locks = new PullLockBudget(session, captures, before.lockCapacity());
     session.begin();
     try {
-      // TRUNCATE and rewrites are not MVCC-safe, so the locks come first. None of this takes a
-      // snapshot.
+      // Lock before the snapshot, because TRUNCATE and rewrites are not MVCC-safe. No statement of
+      // this template takes a snapshot.
       session.execute(
           PostgresqlSourceReader.template("begin")
               .with("exact_values", TransactionLocalSettings.exactValues(session))
@@ -108,10 +109,10 @@ final class PostgresqlSnapshot implements SourceSnapshot {
       session.rollback();
       throw e;
     }
-    this.catalog = new PostgresqlTableShapes(session);
+    this.tableShapes = new PostgresqlTableShapes(session);
     Sql backend = Sql.bind(state.backend());
     Sql blocksDdl = PostgresqlSourceReader.template("blocks-ddl").with("backend", backend).render();
-    this.watch =
+    this.ddlMonitor =
         new DdlWaitMonitor(
             session,
             other -> other.one(blocksDdl, row -> row.getBoolean(1)),
@@ -126,7 +127,7 @@ final class PostgresqlSnapshot implements SourceSnapshot {
 
   @Override
   public String sourceId(Capture capture) {
-    // The registry's object id shows a dump that was restored into the same database.
+    // The registry's object id reveals a dump that was restored into the same database.
     return state.system()
         + "/"
         + state.database()
@@ -171,7 +172,8 @@ final class PostgresqlSnapshot implements SourceSnapshot {
 
   @Override
   public String position() {
-    // A standby's snapshot lists no open transaction. An earlier, complete one only adds repeats.
+    // A standby's snapshot lists no open transactions, so use an earlier, complete one. That only
+    // repeats some changes.
     return (before.standby()
             ? SnapshotPosition.ofSnapshot(before.snapshot(), state.seen().lsn())
             : state.seen())
@@ -198,7 +200,7 @@ final class PostgresqlSnapshot implements SourceSnapshot {
 
   @Override
   public long purgeFloor(Capture capture) {
-    // A floor that came with a dump counts another server's transactions.
+    // A floor that was restored from a dump counts another server's transactions, so it is ignored.
     boolean ours =
         capture.purgeSource().equals(state.system())
             || (mayBeSame(capture.purgeSource(), state.system())
@@ -208,24 +210,29 @@ final class PostgresqlSnapshot implements SourceSnapshot {
 
   @Override
   public Map<TableName, TableShape> readShapes(List<Capture> captures) {
-    Map<TableName, TableShape> shapes = catalog.read(captures);
-    locks.plan(catalog);
+    Map<TableName, TableShape> shapes = tableShapes.read(captures);
+    locks.plan(tableShapes);
     return shapes;
   }
 
   @Override
   public List<TableName> tablesWithOutsideDependencies() {
-    return catalog.tablesWithOutsideDependencies();
+    return tableShapes.tablesWithOutsideDependencies();
   }
 
   @Override
   public long estimatedRows(TableName table) {
-    return catalog.estimatedRows(table);
+    return tableShapes.estimatedRows(table);
   }
 
   @Override
   public QuerySyntax syntax() {
-    return new PostgresqlQuerySyntax(session.dialect(), catalog, state.seen().xmax());
+    return new PostgresqlQuerySyntax(session.dialect(), tableShapes, state.seen().xmax());
+  }
+
+  @Override
+  public KeyRangeSyntax keyRangeSyntax(TableName table) {
+    return new PostgresqlKeyRangeSyntax(session, table);
   }
 
   @Override
@@ -236,12 +243,12 @@ final class PostgresqlSnapshot implements SourceSnapshot {
   @Override
   public void beforeReads(boolean anythingNew) {
     if (anythingNew) {
-      if (hidesFlush && goesByIds) {
+      if (hidesFlush && usesTransactionIds) {
         flush.force();
       } else if (!hidesFlush && !state.flushed()) {
         flush.await(state.insertedLsn());
       }
-      plansForReads = true;
+      hasPlanSettings = true;
       applyPlanSettings();
     }
   }
@@ -257,8 +264,8 @@ final class PostgresqlSnapshot implements SourceSnapshot {
 
   @Override
   public void beforeQuery(Set<TableName> tables) {
-    if (locks.makeRoomFor(tables) && plansForReads) {
-      joinsProbe = false;
+    if (locks.makeRoomFor(tables) && hasPlanSettings) {
+      hashJoinsDisabled = false;
       applyPlanSettings();
     }
   }
@@ -270,13 +277,13 @@ final class PostgresqlSnapshot implements SourceSnapshot {
 
   @Override
   public DeltamarkException translateFailure(FailureException failure) {
-    return watch.translateFailure(failure);
+    return ddlMonitor.translateFailure(failure);
   }
 
   @Override
   public RowCursor read(Sql query, List<Column> columns, boolean indexedLookups) {
-    if (indexedLookups != joinsProbe) {
-      joinsProbe = indexedLookups;
+    if (indexedLookups != hashJoinsDisabled) {
+      hashJoinsDisabled = indexedLookups;
       session.execute(Sql.of("SET LOCAL enable_hashjoin = " + !indexedLookups));
     }
     return new CopyRowCursor(session, query, columns);
@@ -293,7 +300,7 @@ final class PostgresqlSnapshot implements SourceSnapshot {
 
   @Override
   public void close() {
-    watch.stop();
+    ddlMonitor.stop();
     session.rollback();
   }
 }

@@ -106,8 +106,7 @@ public final class PostgresqlSourceReader implements SourceReader {
 
   private record PurgedChunk(int rows, long keys, long last) {}
 
-  // Ids that this server has not issued yet came with a dump; no watermark of this source needs
-  // them.
+  // Ids that this server has not issued yet came from a dump, so no watermark needs them.
   private long purgeForeign(Capture capture, Sql cutoff, Sql keys) {
     Sql delete =
         template("purge-foreign")
@@ -142,18 +141,15 @@ public final class PostgresqlSourceReader implements SourceReader {
         .map(OffsetDateTime::toInstant);
   }
 
-  // A stamp holds the time of a row's last change only.
   @Override
-  public boolean hasUndatedChange(Capture capture, String position) {
-    return capture.mode().readsByWriter()
-        && session.one(
-            // Unlike EXISTS, this does not tempt the planner into a scan that hopes for an early
-            // match.
-            Sql.of(
-                "SELECT min(t.dm_txid) IS NOT NULL FROM %s t WHERE %s",
-                session.dialect().table(capture.table()),
-                Sql.join(" OR ", latestSyntax().stampedSince(capture, position))),
-            row -> row.getBoolean(1));
+  public boolean hasRowStampedSince(Capture capture, String position) {
+    return session.one(
+        // With EXISTS, the planner might scan the table for an early match.
+        Sql.of(
+            "SELECT min(t.dm_txid) IS NOT NULL FROM %s t WHERE %s",
+            session.dialect().table(capture.table()),
+            Sql.join(" OR ", latestSyntax().stampedSince(capture, position))),
+        row -> row.getBoolean(1));
   }
 
   private QuerySyntax latestSyntax() {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the catalog, as one snapshot sees it, says of the captured tables beyond their columns. */
+/** Reads the captured tables' shapes, sizes and partitions from the catalog. */
 public final class PostgresqlTableShapes {
   private final Session session;
   private final Map<TableName, TableFacts> facts = new HashMap<>();

@@ -16,15 +16,15 @@ import java.util.Set;
 
 /**
  * Keeps a pull within half of the server's lock table. Only the tables themselves stay locked
- * throughout. The locks that a query adds, on partitions, indexes and key logs, are given back by a
- * rollback to a savepoint; so at the end it checks that none of those was emptied meanwhile.
+ * throughout. Locks on partitions, indexes and key logs are released by a rollback to a savepoint.
+ * Those objects could then be truncated, so their storage is checked at the end.
  */
 final class PullLockBudget {
   /** With no more tables than this, their key logs stay locked too, which spares that check. */
   private static final int FEW_TABLES = 32;
 
   /** Queries may add this many locks before any is given back. */
-  private static final int SPARE = 128;
+  private static final int MAX_QUERY_LOCKS = 128;
 
   private static final String REMEDY = "pull fewer tables at a time";
 
@@ -32,7 +32,7 @@ final class PullLockBudget {
   private final List<Capture> captures;
   private final long capacity;
   private final Set<TableName> queried = new HashSet<>();
-  private Map<TableName, Integer> added = Map.of();
+  private Map<TableName, Integer> queryLocks = Map.of();
   private boolean hasPartitions;
 
   PullLockBudget(Session session, List<Capture> captures, long capacity) {
@@ -58,20 +58,22 @@ final class PullLockBudget {
     return captures.size() <= FEW_TABLES;
   }
 
-  /** Takes in what a query of each table will lock, and refuses a pull that cannot fit. */
-  void plan(PostgresqlTableShapes catalog) {
+  /** Notes what a query of each table will lock, and refuses a pull that cannot fit. */
+  void plan(PostgresqlTableShapes shapes) {
     Map<TableName, Integer> locks = new HashMap<>();
     for (Capture capture : captures) {
       int parents =
           capture.mode().readsThroughParent()
-              ? catalog.lockCount(capture.parent(session.dialect()))
+              ? shapes.lockCount(capture.parent(session.dialect()))
               : 0;
-      locks.put(capture.table(), catalog.lockCount(capture.table()) + parents);
-      hasPartitions |= catalog.partitions(capture.table()).isPresent();
+      locks.put(capture.table(), shapes.lockCount(capture.table()) + parents);
+      hasPartitions |= shapes.partitions(capture.table()).isPresent();
     }
-    added = locks;
+    queryLocks = locks;
     long atOnce =
-        Math.max(Collections.max(locks.values()), Math.min(SPARE, addedBy(locks.keySet())));
+        Math.max(
+            Collections.max(locks.values()),
+            Math.min(MAX_QUERY_LOCKS, locksAddedBy(locks.keySet())));
     requireRoom(heldThroughout().size() + atOnce);
   }
 
@@ -83,18 +85,18 @@ final class PullLockBudget {
 
   /** Whether one query may read all of these tables. */
   boolean fitsOneQuery(Set<TableName> tables) {
-    return tables.size() == 1 || addedBy(tables) <= SPARE;
+    return tables.size() == 1 || locksAddedBy(tables) <= MAX_QUERY_LOCKS;
   }
 
   /** How many sessions may read this table at once. */
   int maxConcurrentReaders(TableName table) {
-    return (int) Math.max(1, capacity / 2 / (1 + addedBy(Set.of(table))));
+    return (int) Math.max(1, capacity / 2 / (1 + locksAddedBy(Set.of(table))));
   }
 
   /** Makes room for a query. Returns whether that took a rollback, which also undoes settings. */
   boolean makeRoomFor(Set<TableName> tables) {
     queried.addAll(tables);
-    if (queried.size() == tables.size() || addedBy(queried) <= SPARE) {
+    if (queried.size() == tables.size() || locksAddedBy(queried) <= MAX_QUERY_LOCKS) {
       return false;
     }
     session.execute(Sql.of("ROLLBACK TO SAVEPOINT deltamark_locks"));
@@ -102,8 +104,8 @@ final class PullLockBudget {
     return true;
   }
 
-  private long addedBy(Set<TableName> tables) {
-    return tables.stream().mapToLong(table -> added.getOrDefault(table, 0)).sum();
+  private long locksAddedBy(Set<TableName> tables) {
+    return tables.stream().mapToLong(table -> queryLocks.getOrDefault(table, 0)).sum();
   }
 
   /** Whether all that was read is still stored as the snapshot knows it. */

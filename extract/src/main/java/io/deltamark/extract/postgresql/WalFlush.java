@@ -13,8 +13,8 @@ import java.time.Duration;
  * otherwise take back what the snapshot saw and issue its transaction ids again.
  */
 final class WalFlush {
-  private static final Duration BY_ITSELF = Duration.ofMillis(15);
-  private static final Duration AT_MOST = Duration.ofSeconds(60);
+  private static final Duration UNAIDED_WAIT = Duration.ofMillis(15);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(60);
 
   private final Session session;
   private final Registry registry;
@@ -24,7 +24,7 @@ final class WalFlush {
     this.registry = registry;
   }
 
-  /** For a server that does not tell how far its log is on disk. */
+  /** Flushes the log by committing a write, for a server that hides its flush position. */
   void force() {
     Sql write =
         PostgresqlSourceReader.template("flush-by-writing")
@@ -42,14 +42,14 @@ final class WalFlush {
   }
 
   void await(long lsn) {
-    if (flushedWithin(lsn, BY_ITSELF)) {
+    if (flushedWithin(lsn, UNAIDED_WAIT)) {
       return;
     }
-    // The tail may be an open transaction's, which nothing hurries to flush. An empty commit makes
-    // the log writer do so.
+    // The end of the log may belong to an open transaction, which the server is in no hurry to
+    // flush. An empty commit makes it flush.
     session.onSideConnection(
         other -> other.one(Sql.of("SELECT pg_catalog.txid_current()"), row -> row.getLong(1)));
-    if (!flushedWithin(lsn, AT_MOST)) {
+    if (!flushedWithin(lsn, MAX_WAIT)) {
       throw FailureException.passing(
           "server", "its write-ahead log is not being flushed", "Try again", null);
     }

@@ -31,6 +31,7 @@ import io.deltamark.extract.files.FolderSink;
 import io.deltamark.extract.internal.consumer.ConsumerTable;
 import io.deltamark.extract.internal.maintenance.LagCalculator;
 import io.deltamark.extract.internal.source.KeyRangeSyntax;
+import io.deltamark.extract.oracle.OracleKeyRangeSyntax;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -214,7 +215,7 @@ final class Rehearsal {
     // The recorder has no rows to cut at, so the bounds of chunks are written here.
     TableName table = new TableName(schema, spelling.apply("LOGGED"));
     try (Session session = Session.open(database)) {
-      KeyRangeSyntax keys = KeyRangeSyntax.of(session, table);
+      KeyRangeSyntax keys = new OracleKeyRangeSyntax(session);
       for (Column column : session.dictionary().describe(List.of(table)).get(table).keyColumns()) {
         Sql name = session.dialect().identifier(column.name());
         if (keys.canCompare(column)) {

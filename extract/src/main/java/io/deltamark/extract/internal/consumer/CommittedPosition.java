@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What the source remembers of a mark that a consumer has committed, to tell its lag.
+ * What the source stores of a mark that a consumer has committed, to calculate its lag.
  *
  * @param fingerprint differs once the table has changed in a way that logs no key
  */
@@ -30,12 +30,12 @@ public record CommittedPosition(String position, Instant takenAt, String fingerp
         shape.partitions().toString());
   }
 
-  /** A JSON array of the source and, if the consumer has committed the mark, its standing. */
+  /** Encodes a JSON array of the source id and, if the mark is committed, this record's fields. */
   static String encode(Mark mark, boolean committed) {
-    CommittedPosition standing = of(mark);
+    CommittedPosition value = of(mark);
     return Json.write(
         committed
-            ? List.of(mark.source(), standing.position, mark.takenAt(), standing.fingerprint)
+            ? List.of(mark.source(), value.position, mark.takenAt(), value.fingerprint)
             : List.of(mark.source()));
   }
 

@@ -26,7 +26,9 @@ public final class ConsumerTable {
   private static final int FORMAT_VERSION = 2;
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.:@/-]{0,63}");
 
-  /** A dropped consumer's rows stay, since a missing row is the sign of a restore. */
+  /**
+   * A dropped consumer's rows are kept with this value, because a missing row signals a restore.
+   */
   private static final long DROPPED = -1;
 
   private final Session session;
@@ -34,7 +36,7 @@ public final class ConsumerTable {
   private @Nullable List<Entry> cached;
 
   /**
-   * One consumer's place in one table.
+   * One consumer's position in one table.
    *
    * @param stored its {@link CommittedPosition}; empty in format 1, which has none
    */
@@ -82,7 +84,7 @@ public final class ConsumerTable {
         .orElse(0);
   }
 
-  /** A token above all that the consumer's rows have had. */
+  /** A token greater than any that the consumer's rows have had. */
   public long nextToken(String consumer, Instant now) {
     return Math.max(
         now.toEpochMilli(),
@@ -95,7 +97,7 @@ public final class ConsumerTable {
   }
 
   /**
-   * Holds purge back from these marks on, and returns the token.
+   * Keeps purge from removing changes after these marks, and stores the token.
    *
    * @param uncommitted the tables whose rows up to their mark the consumer does not have yet
    */
@@ -120,7 +122,7 @@ public final class ConsumerTable {
         });
   }
 
-  /** Notes that the consumer has committed these marks, which a pull has just made. */
+  /** Records that the consumer has committed these marks, which a pull has just returned. */
   public void recordCommit(String consumer, Map<TableName, Mark> marks, boolean movesHold) {
     SourceReader reader = SourceReader.of(session, registry);
     session.transaction(
@@ -176,7 +178,7 @@ public final class ConsumerTable {
     return held;
   }
 
-  /** Ends its hold on those of these tables for which it has committed no mark. */
+  /** Ends the consumer's hold on those of these tables for which it has never committed a mark. */
   public void releaseUncommitted(String consumer, Set<TableName> tables) {
     release(
         consumer,

@@ -1,10 +1,10 @@
 package io.deltamark.extract.internal.cursor;
 
-/** Gives the fraction of a second its canonical form. */
+/** Puts the fraction of a second into its canonical form. */
 public final class FractionalSeconds {
   private FractionalSeconds() {}
 
-  /** A time that ends in its seconds, with no zeros at the end of their fraction. */
+  /** Removes trailing zeros from the fraction of a time that ends in its seconds. */
   public static String trimZeros(String time) {
     int point = time.indexOf('.');
     if (point < 0) {

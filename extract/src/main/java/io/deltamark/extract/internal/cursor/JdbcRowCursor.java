@@ -1,5 +1,6 @@
 package io.deltamark.extract.internal.cursor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Column;
@@ -12,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a query through a JDBC result set. */
@@ -30,6 +32,14 @@ public final class JdbcRowCursor extends StreamingRowCursor {
   public interface ValueReader {
     /** The value at this JDBC index; null for NULL. */
     byte @Nullable [] read(ResultSet results, int index) throws SQLException;
+
+    /** Reads a value as a string, and converts that to its canonical form. */
+    static ValueReader text(UnaryOperator<String> canonical) {
+      return (results, index) -> {
+        String text = results.getString(index);
+        return text == null ? null : canonical.apply(text).getBytes(UTF_8);
+      };
+    }
   }
 
   public JdbcRowCursor(
@@ -58,7 +68,7 @@ public final class JdbcRowCursor extends StreamingRowCursor {
     results = statement.executeQuery();
   }
 
-  /** Each value after its length. */
+  /** Packs the next row into one array, with each value preceded by its length. */
   @Override
   protected byte @Nullable [] fetch() throws SQLException {
     ResultSet current = requireNonNull(results);

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
-/** A queue of rows in a temporary file that only this process can open, made when first needed. */
+/** A queue of rows in a private temporary file, which is created on first use. */
 final class RowSpool implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 16;
 
@@ -64,8 +64,8 @@ final class RowSpool implements AutoCloseable {
   }
 
   /**
-   * The file is a series of blocks of rows, each after its length. A negative length is that of one
-   * large row.
+   * Writes the buffered rows as one block, preceded by its length. A negative length marks a block
+   * that is one large row.
    */
   private void writeTail() {
     if (tail.position() > 0) {
@@ -74,7 +74,7 @@ final class RowSpool implements AutoCloseable {
     }
   }
 
-  // In slices, since a channel copies all that it is given into native memory.
+  // Write in slices, because a channel copies its whole argument into native memory.
   private void write(ByteBuffer bytes) {
     try {
       while (bytes.hasRemaining()) {

@@ -9,20 +9,23 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cursor over a result that the server sends as it goes. The server cannot tell a slow reader
- * from a process that has stopped, so the session's lease has rows read ahead into a file for one.
+ * A cursor over a result that the server streams. The server cannot tell a slow reader from a
+ * stopped process, and would end the session. So while the reader is slow, the session's lease
+ * reads rows ahead into a file.
  */
 public abstract class StreamingRowCursor implements RowCursor {
   private static final int BLOCK_ROWS = 128;
   private static final int BLOCK_BYTES = 1 << 16;
 
-  /** A few of these empty any socket's buffers, after which a heartbeat gets through again. */
+  /**
+   * Reading this much a few times empties the socket's buffers, so that a heartbeat gets through.
+   */
   private static final long BYTES_PER_RENEWAL = 16 << 20;
 
   private final Session session;
   private final Queue<byte[]> block = new ArrayDeque<>();
 
-  // These are used only within the session's calls, which makes them safe between threads.
+  // These fields are used only inside the session's calls, which never run concurrently.
   private final RowSpool spool = new RowSpool();
   private long fetchedSinceRenewal;
   private boolean started;
@@ -56,7 +59,7 @@ public abstract class StreamingRowCursor implements RowCursor {
   @Override
   public final boolean next() {
     if (block.isEmpty()) {
-      // The last row may be large, and must not wait in memory beside the next.
+      // Release the previous row first, or two large rows would be in memory at once.
       row().clear();
       session.run(this::fillBlock);
     }
@@ -142,7 +145,8 @@ public abstract class StreamingRowCursor implements RowCursor {
   public final void close() {
     closed = true;
     if (isStreaming()) {
-      // Reading on could take hours, and a cancel could hit another client's query behind a pooler.
+      // End the session: draining the result could take hours, and behind a pooler a cancel could
+      // hit another client's query.
       session.terminate("its query was given up");
     } else {
       try {

@@ -7,7 +7,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** A new file that knows its size. It is the only stream that reaches the disk. */
+/** A stream into a new file, which counts its bytes and syncs them to disk on close. */
 final class DurableFileStream extends OutputStream {
   // A channel copies each write whole into memory outside the heap.
   private static final int LARGEST_WRITE = 1 << 20;

@@ -22,12 +22,14 @@ final class FolderNames {
   // Windows takes a device's name for the device, whatever follows the dot.
   private static final Pattern RESERVED =
       Pattern.compile("(con|prn|aux|nul|com[0-9]|lpt[0-9])\\..*|manifest\\.json");
-  private static final int LONGEST_STEM = 64;
+  private static final int MAX_STEM_LENGTH = 64;
   private static final int HASH_DIGITS = 16;
 
   private FolderNames() {}
 
-  /** {@code schema.table} where that is safe everywhere; else what is left of it, and a hash. */
+  /**
+   * Returns {@code schema.table} if every file system takes it, or else a cleaned name and a hash.
+   */
   static String forTable(TableName table) {
     String name = table.schema() + "." + table.name();
     if (PLAIN.matcher(name).matches() && !RESERVED.matcher(name).matches()) {
@@ -35,12 +37,12 @@ final class FolderNames {
     }
     String stem =
         name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_").replaceAll("^_|_$", "");
-    return (stem.isEmpty() ? "table" : stem.substring(0, Math.min(stem.length(), LONGEST_STEM)))
+    return (stem.isEmpty() ? "table" : stem.substring(0, Math.min(stem.length(), MAX_STEM_LENGTH)))
         + "-"
         + StableHash.hex(HASH_DIGITS, List.of(table.schema(), table.name()));
   }
 
-  /** The time as a name, but after the last name even if the clock went back. */
+  /** Names a pull by the time. The name sorts after the last one, even if the clock went back. */
   static String forNextPull(Optional<String> last, Instant now) {
     Instant time = now.truncatedTo(ChronoUnit.MILLIS);
     return TIME.format(
@@ -57,7 +59,7 @@ final class FolderNames {
   private static Optional<Instant> timeOf(String name) {
     try {
       return Optional.of(TIME.parse(name, Instant::from));
-    } catch (DateTimeParseException somebodyElses) {
+    } catch (DateTimeParseException notAPull) {
       return Optional.empty();
     }
   }

@@ -8,7 +8,6 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.files.AtomicFile;
 import io.deltamark.core.text.Json;
 import io.deltamark.extract.files.FileOptions;
-import io.deltamark.extract.files.Manifest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a draft keeps across a kill: its chunks, and the progress of the load. Each step is a small
- * file, so that a step costs the same however long the load has run.
+ * Records an unfinished load's chunks and progress, so that they survive a kill. Each step is its
+ * own small file, so a step costs the same however long the load has run.
  */
 public final class LoadJournal {
   private static final String FOLDER = ".journal";
@@ -41,7 +40,7 @@ public final class LoadJournal {
   /** An empty journal. */
   public LoadJournal(Path draft, FileOptions options) {
     this.draft = draft;
-    this.options = Json.write(Manifest.describe(options));
+    this.options = Json.write(ManifestCodec.describe(options));
   }
 
   /** The journal that the draft holds, or a refusal if the load cannot go on from it. */

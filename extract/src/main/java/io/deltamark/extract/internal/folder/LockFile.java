@@ -23,7 +23,7 @@ public final class LockFile implements AutoCloseable {
     this.file = file;
   }
 
-  /** Takes the lock, unless somebody has it. The path must have no links in it. */
+  /** Takes the lock; empty if it is held. The path must contain no symbolic links. */
   public static Optional<LockFile> tryLock(Path file) throws IOException {
     if (!OPEN.add(file)) {
       return Optional.empty();

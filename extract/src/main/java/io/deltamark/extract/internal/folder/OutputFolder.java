@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.files.AtomicFile;
-import io.deltamark.extract.files.Manifest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,8 +20,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The folder that holds the pulls, locked against other writers. A pull grows in a hidden draft,
- * which is renamed and only then gets its manifest.
+ * The folder that holds the pulls, locked against other writers. A pull is written to a hidden
+ * draft folder. That is renamed, and only then gets its manifest.
  */
 public final class OutputFolder implements AutoCloseable {
   private static final String DRAFT = ".unfinished";
@@ -66,7 +65,7 @@ public final class OutputFolder implements AutoCloseable {
               .map(folder::resolve)
               .filter(pull -> Files.exists(pull.resolve(STAGED_MANIFEST)));
       if (staged.isPresent()) {
-        complete(staged.get(), Manifest.pathsIn(staged.get().resolve(STAGED_MANIFEST)));
+        complete(staged.get(), ManifestCodec.pathsIn(staged.get().resolve(STAGED_MANIFEST)));
       }
       return out;
     } catch (IOException | RuntimeException e) {
@@ -90,7 +89,7 @@ public final class OutputFolder implements AutoCloseable {
 
   /** Removes all but these files from the draft, and the draft itself if none is left. */
   public void cleanDraft(Collection<String> kept) throws IOException {
-    sweep(draft(), kept);
+    deleteAllBut(draft(), kept);
   }
 
   /** Makes the draft the next pull, with just the listed files, and returns its folder. */
@@ -106,13 +105,15 @@ public final class OutputFolder implements AutoCloseable {
   }
 
   private static void complete(Path pull, List<String> files) throws IOException {
-    sweep(pull, Stream.concat(files.stream(), Stream.of(STAGED_MANIFEST)).toList());
+    deleteAllBut(pull, Stream.concat(files.stream(), Stream.of(STAGED_MANIFEST)).toList());
     Files.move(
-        pull.resolve(STAGED_MANIFEST), pull.resolve(Manifest.NAME), StandardCopyOption.ATOMIC_MOVE);
+        pull.resolve(STAGED_MANIFEST),
+        pull.resolve(ManifestCodec.NAME),
+        StandardCopyOption.ATOMIC_MOVE);
     AtomicFile.syncFolder(pull);
   }
 
-  private static void sweep(Path root, Collection<String> kept) throws IOException {
+  private static void deleteAllBut(Path root, Collection<String> kept) throws IOException {
     if (!Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
       return;
     }
@@ -131,7 +132,7 @@ public final class OutputFolder implements AutoCloseable {
     for (Path path : unneeded) {
       Files.delete(path);
     }
-    // A file that came back after a power cut would be found by a reader's wildcard.
+    // Sync the deletions, or a file could return after a power cut and match a reader's wildcard.
     unneeded.stream()
         .map(Path::getParent)
         .distinct()

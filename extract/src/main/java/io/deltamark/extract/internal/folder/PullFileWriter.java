@@ -7,7 +7,6 @@ import io.deltamark.core.TableName;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.files.FileOptions;
-import io.deltamark.extract.files.Manifest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The files of one pull's changes, which come table by table. */
+/** Writes the files of one pull, whose changes arrive table by table. */
 public final class PullFileWriter {
   private final Map<TableName, TableOutput> tables = new LinkedHashMap<>();
   private @Nullable TableOutput current;
@@ -61,16 +60,16 @@ public final class PullFileWriter {
     return current;
   }
 
-  /** Makes the files durable. A table's chunks come first, unless a reset has overtaken them. */
-  public List<Manifest.Entry> finish(LoadJournal journal) {
-    List<Manifest.Entry> entries = new ArrayList<>();
+  /** Makes the files durable. A table's chunks come first, unless a later reset replaced them. */
+  public List<ManifestCodec.Entry> finish(LoadJournal journal) {
+    List<ManifestCodec.Entry> entries = new ArrayList<>();
     tables.forEach(
         (name, changes) -> {
           Optional<List<DataFile>> chunks = journal.chunksOf(name).filter(files -> !changes.reset);
           List<DataFile> files = new ArrayList<>(chunks.orElse(List.of()));
           files.addAll(changes.files.finish());
           entries.add(
-              new Manifest.Entry(
+              new ManifestCodec.Entry(
                   changes.files.table(),
                   changes.reset || chunks.isPresent(),
                   changes.clearKey,

@@ -8,6 +8,7 @@ import io.deltamark.extract.Change;
 import io.deltamark.extract.JsonLinesSink;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.debezium.DebeziumSink;
+import io.deltamark.extract.files.Compression;
 import io.deltamark.extract.files.FileFormat;
 import io.deltamark.extract.files.FileOptions;
 import io.deltamark.extract.internal.output.CompressionCodecs;
@@ -25,9 +26,9 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Writes some of one table's changes to a run of files. For one thread. */
+/** Writes some of one table's changes to a series of numbered files. For one thread. */
 public final class TableFileWriter {
-  /** Below this file size, a buffer would hide much of a file. */
+  /** Files smaller than this are flushed after each row, or buffering would hide their size. */
   private static final int SMALL_FILE_BYTES = 1 << 20;
 
   /** The Parquet files that are open in this process share this much of the heap. */
@@ -61,14 +62,14 @@ public final class TableFileWriter {
 
   public void write(Change change) {
     try {
-      OpenFile file = current == null ? start() : current;
+      OpenFile file = current == null ? openNextFile() : current;
       file.encoder().write(change);
       rows++;
       if (options.fileBytes() < SMALL_FILE_BYTES) {
         file.encoder().flush();
       }
       if (file.disk().size() >= options.fileBytes() || file.encoder().isFull()) {
-        end(file);
+        closeFile(file);
       }
     } catch (IOException | RuntimeException e) {
       throw failure(e);
@@ -79,7 +80,7 @@ public final class TableFileWriter {
   public List<DataFile> finish() {
     try {
       if (current != null) {
-        end(current);
+        closeFile(current);
       }
     } catch (IOException | RuntimeException e) {
       throw failure(e);
@@ -105,7 +106,7 @@ public final class TableFileWriter {
     }
   }
 
-  private OpenFile start() throws IOException {
+  private OpenFile openNextFile() throws IOException {
     Files.createDirectories(root.resolve(FolderNames.forTable(table.name())));
     String path =
         String.format(
@@ -114,7 +115,7 @@ public final class TableFileWriter {
             FolderNames.forTable(table.name()),
             prefix,
             started.size() + 1,
-            options.extension());
+            extension());
     started.add(path);
     DurableFileStream disk = new DurableFileStream(root.resolve(path));
     try {
@@ -145,7 +146,18 @@ public final class TableFileWriter {
     }
   }
 
-  private void end(OpenFile file) throws IOException {
+  private String extension() {
+    FileFormat format = options.format();
+    return "."
+        + (format == FileFormat.DEBEZIUM ? FileFormat.JSONL : format)
+        + switch (format == FileFormat.PARQUET ? Compression.NONE : options.compression()) {
+          case GZIP -> ".gz";
+          case ZSTD -> ".zst";
+          case NONE, SNAPPY -> "";
+        };
+  }
+
+  private void closeFile(OpenFile file) throws IOException {
     file.encoder().finish();
     file.stream().close();
     release();

@@ -17,12 +17,12 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands out the ranges that are left and stores the progress, for several jobs. A table's snapshots
- * are opened one at a time, so that each can be checked against the one before.
+ * Hands the remaining key ranges to the workers, and stores their progress. A table's snapshots
+ * open one at a time, so that each can be validated against the one before.
  */
 final class ChunkQueue {
   private final SortedMap<TableName, TableLoadProgress> loads;
-  private final Map<TableName, TableState> lanes = new LinkedHashMap<>();
+  private final Map<TableName, TableState> states = new LinkedHashMap<>();
   private final LoadOptions.Listener listener;
   private final long estimatedRows;
   private long rows;
@@ -30,11 +30,11 @@ final class ChunkQueue {
   private boolean halted;
   private boolean aborted;
 
-  /** What is not stored of a table. */
+  /** The state of a table's load that is kept only in memory. */
   private static final class TableState {
     final Set<KeyRange> claimed = new HashSet<>();
     final ChunkSizer size;
-    @Nullable Claim opening;
+    @Nullable Claim openingClaim;
     long opened;
     long latestFinished;
 
@@ -43,19 +43,19 @@ final class ChunkQueue {
     }
   }
 
-  /** A job's right to a range. Closing it gives back what was not committed. */
+  /** One worker's claim on a range. Closing it returns the range unless it was committed. */
   final class Claim implements AutoCloseable {
     private final TableName table;
-    private final TableState lane;
+    private final TableState state;
     private final long number;
     private KeyRange range;
     private long counted;
 
-    private Claim(TableName table, TableState lane, KeyRange range) {
+    private Claim(TableName table, TableState state, KeyRange range) {
       this.table = table;
-      this.lane = lane;
+      this.state = state;
       this.range = range;
-      this.number = ++lane.opened;
+      this.number = ++state.opened;
     }
 
     TableName table() {
@@ -67,7 +67,7 @@ final class ChunkQueue {
     }
 
     ChunkSizer sizer() {
-      return lane.size;
+      return state.size;
     }
 
     TableLoadProgress load() {
@@ -76,18 +76,21 @@ final class ChunkQueue {
       }
     }
 
-    /** Notes what the chunk's snapshot saw, and leaves the keys after {@code end} to others. */
+    /**
+     * Records what the chunk's snapshot saw, and leaves the keys after {@code end} to other
+     * workers.
+     */
     void recordSnapshot(Mark seen, Optional<List<String>> end) {
       synchronized (ChunkQueue.this) {
         TableLoadProgress load = load().withSnapshot(seen, seen.position());
         if (end.isPresent()) {
           load = load.withRangeSplit(range, end.get());
-          lane.claimed.remove(range);
+          state.claimed.remove(range);
           range = new KeyRange(range.after(), end.get());
-          lane.claimed.add(range);
+          state.claimed.add(range);
         }
         loads.put(table, load);
-        lane.opening = null;
+        state.openingClaim = null;
         ChunkQueue.this.notifyAll();
       }
     }
@@ -107,11 +110,11 @@ final class ChunkQueue {
         if (aborted) {
           return;
         }
-        String proof = number > lane.latestFinished ? position : load().finished();
-        lane.latestFinished = Math.max(lane.latestFinished, number);
+        String proof = number > state.latestFinished ? position : load().finished();
+        state.latestFinished = Math.max(state.latestFinished, number);
         loads.put(table, load().withRangeCopied(range, counted, proof));
-        // If the commit fails, only the sink knows what it holds, and no later one may speak for
-        // it.
+        // Stay aborted if the commit fails. The sink may or may not hold the chunk, so the progress
+        // of a later commit could be wrong.
         aborted = true;
         chunk.commit(LoadProgressCodec.encode(loads));
         aborted = false;
@@ -124,9 +127,9 @@ final class ChunkQueue {
     public void close() {
       synchronized (ChunkQueue.this) {
         rows -= counted;
-        lane.claimed.remove(range);
-        if (equals(lane.opening)) {
-          lane.opening = null;
+        state.claimed.remove(range);
+        if (equals(state.openingClaim)) {
+          state.openingClaim = null;
         }
         ChunkQueue.this.notifyAll();
       }
@@ -140,25 +143,26 @@ final class ChunkQueue {
     this.loads = new TreeMap<>(loads);
     this.listener = listener;
     this.rows = loads.values().stream().mapToLong(TableLoadProgress::rows).sum();
-    this.estimatedRows = loads.values().stream().mapToLong(TableLoadProgress::estimatedRows).sum();
+    this.estimatedRows =
+        loads.values().stream().mapToLong(load -> load.start().estimatedRows()).sum();
     loads
         .keySet()
-        .forEach(table -> lanes.put(table, new TableState(requireNonNull(sizes.get(table)))));
+        .forEach(table -> states.put(table, new TableState(requireNonNull(sizes.get(table)))));
   }
 
-  /** The next range; empty once there is none for this job. */
+  /** Claims the next range. Empty once there is none left for this worker. */
   synchronized Optional<Claim> claim() throws InterruptedException {
     while (!halted && !aborted) {
-      for (Map.Entry<TableName, TableState> entry : lanes.entrySet()) {
-        TableState lane = entry.getValue();
-        for (KeyRange range : requireNonNull(loads.get(entry.getKey())).pending()) {
-          if (lane.opening == null && lane.claimed.add(range)) {
-            lane.opening = new Claim(entry.getKey(), lane, range);
-            return Optional.of(lane.opening);
+      for (Map.Entry<TableName, TableState> entry : states.entrySet()) {
+        TableState state = entry.getValue();
+        for (KeyRange range : requireNonNull(loads.get(entry.getKey())).pass().pending()) {
+          if (state.openingClaim == null && state.claimed.add(range)) {
+            state.openingClaim = new Claim(entry.getKey(), state, range);
+            return Optional.of(state.openingClaim);
           }
         }
       }
-      if (lanes.values().stream().allMatch(lane -> lane.opening == null)) {
+      if (states.values().stream().allMatch(state -> state.openingClaim == null)) {
         break;
       }
       wait();
@@ -166,13 +170,13 @@ final class ChunkQueue {
     return Optional.empty();
   }
 
-  /** Hands out no more, but lets the chunks that are under way finish. */
+  /** Hands out no more ranges, but lets the running chunks finish. */
   synchronized void stopHandingOut() {
     halted = true;
     notifyAll();
   }
 
-  /** Commits no more. */
+  /** Hands out no more ranges, and commits no more chunks. */
   synchronized void abort() {
     aborted = true;
     notifyAll();

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Copies chunk after chunk, each on a snapshot of its own. */
+/** Copies one chunk after another, each on its own snapshot. */
 final class ChunkWorker implements Runnable {
   private static final int ROWS_PER_REPORT = 4_096;
 
@@ -71,9 +71,9 @@ final class ChunkWorker implements Runnable {
       if (claim.isEmpty()) {
         return;
       }
-      try (ChunkQueue.Claim mine = claim.get()) {
-        copy(mine);
-      } catch (StaleWatermarkException forThePlanner) {
+      try (ChunkQueue.Claim held = claim.get()) {
+        copy(held);
+      } catch (StaleWatermarkException leftToThePlanner) {
         queue.stopHandingOut();
       } catch (DeltamarkException e) {
         claim.get().sizer().recordFailure();
@@ -87,14 +87,14 @@ final class ChunkWorker implements Runnable {
   private void copy(ChunkQueue.Claim claim) {
     long started = System.nanoTime();
     long size = claim.sizer().nextSize();
-    PullRequest own =
+    PullRequest chunkRequest =
         request
             .withTables(TableSelector.of(List.of(claim.table())))
             .withSince(Watermark.of(Map.of(claim.table(), claim.load().mark())))
             .withResync(false);
     Optional<SnapshotPull> opened =
-        new PullOpener(Session.openLeased(database), own)
-            .withContext(opening -> open(opening, claim, size));
+        new PullOpener(Session.openLeased(database), chunkRequest)
+            .withContext(context -> open(context, claim, size));
     if (opened.isEmpty()) {
       queue.stopHandingOut();
       return;
@@ -120,46 +120,50 @@ final class ChunkWorker implements Runnable {
     }
   }
 
-  /** Empty, with the opening closed, if the table's load cannot simply go on. */
-  private Optional<SnapshotPull> open(PullContext opening, ChunkQueue.Claim claim, long size) {
-    CapturedTable table = opening.tables().get(0);
+  /**
+   * Opens the chunk's pull. If the load must be planned again, closes the context and returns
+   * empty.
+   */
+  private Optional<SnapshotPull> open(PullContext context, ChunkQueue.Claim claim, long size) {
+    CapturedTable table = context.tables().get(0);
     TableLoadProgress load = claim.load();
-    LoadValidator check = new LoadValidator(opening, table, load, request);
-    KeyRangeSplitter order = new KeyRangeSplitter(opening, table);
-    if (check.findStaleCause().isPresent() || check.findRestartCause(order).isPresent()) {
-      opening.close();
+    LoadValidator validator = new LoadValidator(context, table, load, request);
+    KeyRangeSplitter splitter = new KeyRangeSplitter(context, table);
+    if (validator.findStaleCause().isPresent()
+        || validator.findRestartCause(splitter).isPresent()) {
+      context.close();
       return Optional.empty();
     }
-    check.recordConsumer();
-    opening.snapshot().beforeReads(true);
-    opening.snapshot().beforeQuery(Set.of(table.name()));
-    claim.recordSnapshot(check.mark(), order.findChunkEnd(claim.range(), size));
+    validator.recordConsumer();
+    context.snapshot().beforeReads(true);
+    context.snapshot().beforeQuery(Set.of(table.name()));
+    claim.recordSnapshot(validator.mark(), splitter.findChunkEnd(claim.range(), size));
 
     PulledTable pulled =
         new PulledTable(
             table.name(),
             table.capture().mode().id(),
             table.columns().stream()
-                .filter(column -> load.columns().contains(column.name()))
+                .filter(column -> load.pass().columns().contains(column.name()))
                 .toList(),
             table.capture().key(),
-            Optional.of(load.cause()),
-            load.estimatedRows());
+            Optional.of(load.start().cause()),
+            load.start().estimatedRows());
     List<ChangeQuery> reads =
         new TableQueryBuilder(
-                opening.session().dialect(),
-                opening.snapshot().syntax(),
+                context.session().dialect(),
+                context.snapshot().syntax(),
                 table,
                 pulled,
                 request.keysOnly())
-            .chunk(order.conditions(claim.range()), load.filling());
+            .chunk(splitter.conditions(claim.range()), load.pass().filling());
     return Optional.of(
         new SnapshotPull(
-            opening.session(),
-            opening.snapshot(),
+            context.session(),
+            context.snapshot(),
             List.of(table),
             List.of(pulled),
             reads,
-            position -> Watermark.of(Map.of(table.name(), check.markAt(position)))));
+            position -> Watermark.of(Map.of(table.name(), validator.markAt(position)))));
   }
 }

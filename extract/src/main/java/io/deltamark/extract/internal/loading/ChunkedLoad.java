@@ -39,25 +39,25 @@ import java.util.function.Consumer;
  * other rows are the same in every snapshot. So the whole gives the source at the closing one.
  */
 public final class ChunkedLoad {
-  private static final int MOST_DISCARDS = 5;
-  private static final int MOST_IDLE_ROUNDS = 10;
+  private static final int MAX_DISCARDS = 5;
+  private static final int MAX_IDLE_ROUNDS = 10;
 
   private final Database database;
   private final LoadOptions options;
 
   private final Runnable checkpoint;
   private SortedMap<TableName, TableLoadProgress> loads = new TreeMap<>();
-  private final Map<TableName, ChunkSizer> sizes = new HashMap<>();
+  private final Map<TableName, ChunkSizer> sizers = new HashMap<>();
   private int jobs;
   private long committedChunks;
   private boolean ranBefore;
   private boolean gaveUp;
 
-  /** What the chunks of one table came to. */
+  /** The totals of one table's chunks. */
   public record CopiedTable(String cause, long rows, long estimatedRows) {}
 
   /**
-   * Loads for one pull after another.
+   * Creates a loader that can serve one pull after another.
    *
    * @param checkpoint is run often, on any thread, and may throw to stop the load
    */
@@ -69,7 +69,8 @@ public final class ChunkedLoad {
   }
 
   /**
-   * Goes on from the sink's progress until only the closing changes are left, and opens those.
+   * Copies the chunks that the sink's progress still lacks, and then opens the pull of the closing
+   * changes.
    *
    * @param consumer holds purge back for the tables being copied, whatever the request says
    */
@@ -80,20 +81,20 @@ public final class ChunkedLoad {
       Consumer<SourceIdentity> admission) {
     PullRequest loading = request.withConsumer(consumer.orElse(null));
     Map<TableName, Integer> discards = new HashMap<>();
-    for (int idleRounds = 0; idleRounds < MOST_IDLE_ROUNDS; ) {
+    for (int idleRounds = 0; idleRounds < MAX_IDLE_ROUNDS; ) {
       loads = sink.progress().map(LoadProgressCodec::decode).orElseGet(TreeMap::new);
       if (!ranBefore && !loads.isEmpty()) {
-        options.listener().resumed(rows());
+        options.listener().resumed(copiedRows());
       }
       ranBefore = true;
       PlanningResult round = plan(request, loading, admission);
       if (round.closing().isPresent()) {
         return round.closing().get();
       }
-      store(round.planner(), sink);
+      saveProgress(round.planner(), sink);
       round.planner().discarded().forEach((table, cause) -> countDiscard(discards, table, cause));
       jobs = Math.min(jobs, round.planner().maxJobs());
-      idleRounds = copy(loading, sink) ? 0 : idleRounds + 1;
+      idleRounds = copyChunks(loading, sink) ? 0 : idleRounds + 1;
     }
     gaveUp = true;
     throw FailureException.passing(
@@ -109,43 +110,44 @@ public final class ChunkedLoad {
     return new PullOpener(
             Session.openLeased(database), request.withSince(Watermark.of(known)), admission)
         .withContext(
-            opening -> {
-              LoadPlanner planner = new LoadPlanner(opening, request, loading, options, loads);
+            context -> {
+              LoadPlanner planner = new LoadPlanner(context, request, loading, options, loads);
               Optional<SnapshotPull> closing = planner.plan();
               if (closing.isEmpty()) {
-                opening.close();
+                context.close();
               }
               return new PlanningResult(planner, closing);
             });
   }
 
-  private void store(LoadPlanner planner, LoadSink sink) {
+  private void saveProgress(LoadPlanner planner, LoadSink sink) {
     sink.save(LoadProgressCodec.encode(planner.loads()), planner.discarded().keySet());
     loads = planner.loads();
-    sizes.keySet().removeAll(planner.discarded().keySet());
+    sizers.keySet().removeAll(planner.discarded().keySet());
     planner.discarded().forEach(options.listener()::discarded);
     planner.started().forEach(options.listener()::started);
   }
 
   private void countDiscard(Map<TableName, Integer> discards, TableName table, String cause) {
-    if (discards.merge(table, 1, Integer::sum) == MOST_DISCARDS) {
+    if (discards.merge(table, 1, Integer::sum) == MAX_DISCARDS) {
       gaveUp = true;
       throw FailureException.passing(
           table,
-          "its load had to start afresh " + MOST_DISCARDS + " times, last because " + cause,
+          "its load had to start afresh " + MAX_DISCARDS + " times, last because " + cause,
           "Load it between such changes, or with more --jobs; for partitions that age out, choose --on-partition-drop ignore",
           null);
     }
   }
 
   /**
-   * Runs the jobs until no range is left or one meets a change. Returns whether that got anywhere.
+   * Runs the workers until no range is left or a table changes. Returns whether they made progress.
    */
-  private boolean copy(PullRequest loading, LoadSink sink) {
+  private boolean copyChunks(PullRequest loading, LoadSink sink) {
     loads.forEach(
         (table, load) ->
-            sizes.putIfAbsent(table, new ChunkSizer(options, load.estimatedRows() - load.rows())));
-    ChunkQueue queue = new ChunkQueue(loads, sizes, options.listener());
+            sizers.putIfAbsent(
+                table, new ChunkSizer(options, load.start().estimatedRows() - load.rows())));
+    ChunkQueue queue = new ChunkQueue(loads, sizers, options.listener());
     Queue<Throwable> failures = new ConcurrentLinkedDeque<>();
     List<Thread> threads = new ArrayList<>();
     for (int i = 1; i <= jobs; i++) {
@@ -203,7 +205,7 @@ public final class ChunkedLoad {
         : SqlErrors.kindOf(failure) == Dialect.ErrorKind.FULL;
   }
 
-  // No job may be left writing to the sink, even after an interrupt.
+  // Wait even after an interrupt, or a worker could still write to the sink after the load ended.
   private static void awaitAll(List<Thread> jobs, ChunkQueue queue) {
     InterruptedException interrupt = null;
     for (Thread job : jobs) {
@@ -221,19 +223,21 @@ public final class ChunkedLoad {
     }
   }
 
-  /** The pull that was last opened is committed. Returns what its chunks came to. */
+  /** Called once the last opened pull is committed. Returns the totals of its chunks. */
   public Map<TableName, CopiedTable> finish() {
     Map<TableName, CopiedTable> copied = new HashMap<>();
     loads.forEach(
         (table, load) ->
-            copied.put(table, new CopiedTable(load.cause(), load.rows(), load.estimatedRows())));
+            copied.put(
+                table,
+                new CopiedTable(load.start().cause(), load.rows(), load.start().estimatedRows())));
     loads = new TreeMap<>();
-    sizes.clear();
+    sizers.clear();
     jobs = options.jobs();
     return copied;
   }
 
-  /** The tables whose unfinished load a later run can go on with. */
+  /** The tables whose unfinished load a later run can resume. */
   public Set<TableName> resumableTables(Watermark position) {
     Set<TableName> tables = new TreeSet<>(loads.keySet());
     tables.removeIf(
@@ -242,17 +246,17 @@ public final class ChunkedLoad {
     return tables;
   }
 
-  /** The chunks of all its loads. */
+  /** The number of chunks committed in all its loads. */
   public long committedChunks() {
     return committedChunks;
   }
 
-  /** Whether it failed because its tables would not hold still. */
+  /** Whether it failed because its tables kept changing. */
   public boolean hasGivenUp() {
     return gaveUp;
   }
 
-  private long rows() {
+  private long copiedRows() {
     return loads.values().stream().mapToLong(TableLoadProgress::rows).sum();
   }
 }

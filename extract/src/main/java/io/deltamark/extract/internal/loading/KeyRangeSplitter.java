@@ -17,25 +17,28 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The order in which a table is cut into chunks: that of its own key, whose index serves it. */
+/**
+ * Splits a table into chunks in the order of its key, so that the key's index serves each chunk.
+ */
 final class KeyRangeSplitter {
-  private final PullContext opening;
+  private final PullContext context;
   private final TableName table;
   private final KeyRangeSyntax keys;
   private final List<Column> columns;
 
-  KeyRangeSplitter(PullContext opening, CapturedTable subject) {
-    this.opening = opening;
-    this.table = subject.name();
-    this.keys = KeyRangeSyntax.of(opening.session(), table);
-    // A row could move between chunks unnoticed by a change to a column that is left out.
+  KeyRangeSplitter(PullContext context, CapturedTable captured) {
+    this.context = context;
+    this.table = captured.name();
+    this.keys = context.snapshot().keyRangeSyntax(table);
+    // Excluded columns cannot order chunks: a change to one could move a row between chunks
+    // unnoticed.
     this.columns =
-        subject.table().keyColumns().stream()
-            .takeWhile(column -> keys.canCompare(column) && subject.columns().contains(column))
+        captured.table().keyColumns().stream()
+            .takeWhile(column -> keys.canCompare(column) && captured.columns().contains(column))
             .toList();
   }
 
-  /** Differs whenever a stored range might stand for other rows than it did. */
+  /** A hash that changes whenever a stored range might cover different rows than before. */
   String orderFingerprint() {
     return TableShape.hash(
         columns.stream().map(Column::name).toList().toString(), keys.collationRules(columns));
@@ -43,8 +46,8 @@ final class KeyRangeSplitter {
 
   /** The table's rows, counted no further than a limit. */
   long countRows(long limit) {
-    opening.snapshot().beforeQuery(Set.of(table));
-    return opening
+    context.snapshot().beforeQuery(Set.of(table));
+    return context
         .session()
         .one(
             Sql.of(
@@ -67,7 +70,7 @@ final class KeyRangeSplitter {
     for (KeyRange.IndexRange piece : range.indexRanges()) {
       Optional<List<String>> key = keyAt(piece, rows);
       if (key.isPresent()) {
-        return key.filter(found -> !found.equals(range.upTo()) && leadsBackToARow(found));
+        return key.filter(found -> !found.equals(range.upTo()) && matchesARow(found));
       }
     }
     return Optional.empty();
@@ -84,9 +87,9 @@ final class KeyRangeSplitter {
             Sql.join(", ", columns, column -> keys.sortKey(column, reference(column))),
             keys.limitClause(row - 1, 1));
     Optional<List<String>> found = Optional.empty();
-    try (RowCursor cursor = opening.snapshot().read(query, columns, true)) {
+    try (RowCursor cursor = context.snapshot().read(query, columns, true)) {
       while (cursor.next()) {
-        // The prefix keeps its spelling, so that values which look different are different.
+        // Keep the prefix as it was spelled, so that values which compare equal also look equal.
         List<String> key = new ArrayList<>(piece.prefix());
         for (int i = key.size(); i < columns.size(); i++) {
           key.add(requireNonNull(cursor.row().text(i), "a key has no NULL"));
@@ -97,13 +100,15 @@ final class KeyRangeSplitter {
     return found;
   }
 
-  /** A value can be spoilt on its way here and back, as by a character set. It is no bound then. */
-  private boolean leadsBackToARow(List<String> key) {
+  /**
+   * A character set can corrupt a value between server and client. Such a value cannot be a bound.
+   */
+  private boolean matchesARow(List<String> key) {
     Sql probe =
         select(
             Sql.of("1"),
             condition(new KeyRange.IndexRange(key, Optional.empty(), Optional.empty(), false)));
-    return !ExistenceProbes.nonEmpty(opening.session(), syntax(), List.of(probe)).isEmpty();
+    return !ExistenceProbes.nonEmpty(context.session(), syntax(), List.of(probe)).isEmpty();
   }
 
   private Sql select(Sql values, Sql condition) {
@@ -131,10 +136,10 @@ final class KeyRangeSplitter {
   }
 
   private Sql reference(Column column) {
-    return Sql.of("t.%s", opening.session().dialect().identifier(column.name()));
+    return Sql.of("t.%s", context.session().dialect().identifier(column.name()));
   }
 
   private QuerySyntax syntax() {
-    return opening.snapshot().syntax();
+    return context.snapshot().syntax();
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.PulledTable;
@@ -14,6 +13,7 @@ import io.deltamark.extract.internal.pull.PullContext;
 import io.deltamark.extract.internal.pull.PullOpener;
 import io.deltamark.extract.internal.pull.PullPlan;
 import io.deltamark.extract.internal.pull.SnapshotPull;
+import io.deltamark.extract.internal.reading.ChangeReader;
 import io.deltamark.extract.internal.selection.CaptureHealth;
 import io.deltamark.extract.internal.selection.CapturedTable;
 import java.util.ArrayList;
@@ -27,12 +27,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Looks at all tables in one snapshot, and either finds chunks to copy or closes the load. */
+/** Examines all tables in one snapshot, and either plans chunks or opens the closing pull. */
 final class LoadPlanner {
   /** Resets of up to this many rows in all are left to the closing snapshot. */
   private static final long SMALL_ROWS = 100_000;
 
-  private final PullContext opening;
+  private final PullContext context;
   private final PullRequest request;
   private final PullRequest loading;
   private final SortedMap<TableName, TableLoadProgress> loads;
@@ -41,17 +41,17 @@ final class LoadPlanner {
   private long smallRowsLeft;
 
   /**
-   * Plans in an opening that includes the tables being loaded.
+   * Plans in a context that includes the tables being loaded.
    *
    * @param loading the request, with the consumer that holds purge back for those tables
    */
   LoadPlanner(
-      PullContext opening,
+      PullContext context,
       PullRequest request,
       PullRequest loading,
       LoadOptions options,
       SortedMap<TableName, TableLoadProgress> loads) {
-    this.opening = opening;
+    this.context = context;
     this.request = request;
     this.loading = loading;
     this.loads = new TreeMap<>(loads);
@@ -59,16 +59,17 @@ final class LoadPlanner {
   }
 
   /**
-   * The closing pull, which then owns the opening; empty if {@link #loads} must be stored first.
+   * Returns the closing pull, which then owns the context. Empty if {@link #loads} must be stored
+   * first.
    */
   Optional<SnapshotPull> plan() {
     reviewLoads();
     PullRequest closing = closingRequest();
-    PullPlan plan = opening.plan(closing, loads.keySet());
+    PullPlan plan = context.plan(closing, loads.keySet());
     startLoads(plan);
-    boolean copied = loads.values().stream().allMatch(load -> load.pending().isEmpty());
+    boolean copied = loads.values().stream().allMatch(load -> load.pass().pending().isEmpty());
     return copied && discarded.isEmpty()
-        ? Optional.of(opening.toPull(closing, plan))
+        ? Optional.of(context.toPull(closing, plan))
         : Optional.empty();
   }
 
@@ -76,7 +77,7 @@ final class LoadPlanner {
     return loads;
   }
 
-  /** The tables whose chunks are of no use, with the cause. */
+  /** The tables whose chunks must be dropped, with the cause. */
   SortedMap<TableName, String> discarded() {
     return discarded;
   }
@@ -84,7 +85,7 @@ final class LoadPlanner {
   /** How many jobs the source has room for. */
   int maxJobs() {
     return loads.keySet().stream()
-        .mapToInt(opening.snapshot()::maxConcurrentReaders)
+        .mapToInt(context.snapshot()::maxConcurrentReaders)
         .min()
         .orElse(Integer.MAX_VALUE);
   }
@@ -95,16 +96,17 @@ final class LoadPlanner {
 
   private void reviewLoads() {
     Set<TableName> unchosen = new TreeSet<>(loads.keySet());
-    SortedMap<TableName, String> stale = PullOpener.uninstalledCauses(opening.selection());
+    SortedMap<TableName, String> stale = PullOpener.uninstalledCauses(context.selection());
     stale.keySet().retainAll(unchosen);
     unchosen.removeAll(stale.keySet());
-    for (CapturedTable table : opening.tables()) {
+    for (CapturedTable table : context.tables()) {
       if (unchosen.remove(table.name())) {
         review(table, requireNonNull(loads.get(table.name())))
             .ifPresent(cause -> stale.put(table.name(), cause));
       }
     }
-    // A first load with no row yet has nothing to lose, and its consumer may have let go of it.
+    // A first load that has copied no row is dropped without an error. Nothing is lost, and its
+    // consumer may have released the table.
     loads.forEach(
         (table, load) -> {
           if (!load.isWorthKeeping(request.since().tables().contains(table))
@@ -129,22 +131,23 @@ final class LoadPlanner {
 
   /** Returns why the load is stale, if it is. */
   private Optional<String> review(CapturedTable table, TableLoadProgress load) {
-    LoadValidator check = new LoadValidator(opening, table, load, loading);
-    Optional<String> stale = check.findStaleCause();
+    LoadValidator validator = new LoadValidator(context, table, load, loading);
+    Optional<String> stale = validator.findStaleCause();
     if (stale.isPresent()) {
       return stale;
     }
-    KeyRangeSplitter order = new KeyRangeSplitter(opening, table);
-    check.findRestartCause(order).ifPresent(cause -> discarded.put(table.name(), cause));
-    TableLoadProgress current = load.withSnapshot(check.mark(), load.opened());
-    boolean fill = current.pending().isEmpty() && !current.lateColumns().isEmpty();
-    loads.put(table.name(), fill ? current.withLateColumnPass(order.orderFingerprint()) : current);
+    KeyRangeSplitter splitter = new KeyRangeSplitter(context, table);
+    validator.findRestartCause(splitter).ifPresent(cause -> discarded.put(table.name(), cause));
+    TableLoadProgress current = load.withSnapshot(validator.mark(), load.opened());
+    boolean fill = current.pass().pending().isEmpty() && !current.lateColumns().isEmpty();
+    loads.put(
+        table.name(), fill ? current.withLateColumnPass(splitter.orderFingerprint()) : current);
     return Optional.empty();
   }
 
   private PullRequest closingRequest() {
     Map<TableName, Mark> marks = new HashMap<>(request.since().marks());
-    opening.tables().stream()
+    context.tables().stream()
         .map(CapturedTable::name)
         .filter(table -> discarded.containsKey(table))
         .forEach(marks::remove);
@@ -155,26 +158,27 @@ final class LoadPlanner {
   }
 
   private void startLoads(PullPlan plan) {
-    PullRequest afresh = loading.withSince(Watermark.NONE);
-    PullPlan starts = opening.emptyPlan(afresh);
+    PullRequest fromStart = loading.withSince(Watermark.NONE);
+    PullPlan starts = context.emptyPlan(fromStart);
     Map<TableName, String> orders = new HashMap<>();
     List<PulledTable> planned = plan.tables();
     for (int i = 0; i < planned.size(); i++) {
-      CapturedTable table = opening.tables().get(i);
+      CapturedTable table = context.tables().get(i);
       PulledTable pulled = planned.get(i);
-      // Nothing says what changed in a table in full mode, so nothing could heal its chunks.
-      if (pulled.resetCause().isPresent() && !ModeDefinition.of(pulled.mode()).readsWholeTable()) {
-        KeyRangeSplitter order = new KeyRangeSplitter(opening, table);
-        if (!isSmall(pulled, order)) {
+      // A table in full mode cannot be chunked: nothing records the changes made between chunks.
+      if (pulled.resetCause().isPresent()
+          && ChangeReader.of(table.capture()).alwaysResetCause().isEmpty()) {
+        KeyRangeSplitter splitter = new KeyRangeSplitter(context, table);
+        if (!isSmall(pulled, splitter)) {
           starts.add(table);
-          orders.put(table.name(), order.orderFingerprint());
-          started.add(withCause(pulled));
+          orders.put(table.name(), splitter.orderFingerprint());
+          started.add(withDiscardCause(pulled));
         }
       }
     }
     if (!started.isEmpty()) {
-      opening.recordConsumer(afresh, starts, Set.of());
-      Map<TableName, Mark> marks = opening.finishWithoutReading(starts);
+      context.recordConsumer(fromStart, starts, Set.of());
+      Map<TableName, Mark> marks = context.finishWithoutReading(starts);
       for (PulledTable table : started) {
         loads.put(
             table.name(),
@@ -188,17 +192,17 @@ final class LoadPlanner {
   }
 
   // Statistics can be missing or old, so a table that they call small is counted.
-  private boolean isSmall(PulledTable table, KeyRangeSplitter order) {
+  private boolean isSmall(PulledTable table, KeyRangeSplitter splitter) {
     if (table.estimatedRows() > smallRowsLeft) {
       return false;
     }
-    long rows = order.countRows(smallRowsLeft + 1);
+    long rows = splitter.countRows(smallRowsLeft + 1);
     boolean small = rows <= smallRowsLeft;
     smallRowsLeft = Math.max(0, smallRowsLeft - rows);
     return small;
   }
 
-  private PulledTable withCause(PulledTable table) {
+  private PulledTable withDiscardCause(PulledTable table) {
     return table.withReset(
         Optional.ofNullable(discarded.get(table.name())).or(table::resetCause),
         table.estimatedRows());

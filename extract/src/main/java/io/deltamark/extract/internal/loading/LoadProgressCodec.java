@@ -9,7 +9,6 @@ import io.deltamark.core.text.Json;
 import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.watermark.WatermarkCodec;
 import java.util.Base64;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,17 +46,17 @@ final class LoadProgressCodec {
     return List.of(
         table.schema(),
         table.name(),
-        load.cause(),
-        load.keysOnly(),
-        List.copyOf(new TreeSet<>(load.columns())),
+        load.start().cause(),
+        load.start().keysOnly(),
+        List.copyOf(new TreeSet<>(load.pass().columns())),
         List.copyOf(new TreeSet<>(load.partitions())),
-        load.filling(),
-        load.order(),
-        load.pending().stream().map(range -> List.of(range.after(), range.upTo())).toList(),
+        load.pass().filling(),
+        load.pass().order(),
+        load.pass().pending().stream().map(range -> List.of(range.after(), range.upTo())).toList(),
         load.opened(),
         load.finished(),
         load.rows(),
-        load.estimatedRows());
+        load.start().estimatedRows());
   }
 
   static SortedMap<TableName, TableLoadProgress> decode(String text) {
@@ -76,8 +75,8 @@ final class LoadProgressCodec {
       Map<TableName, Mark> marks = WatermarkCodec.decode(Json.text(json.get("watermark")));
       SortedMap<TableName, TableLoadProgress> loads = new TreeMap<>();
       for (Object entry : Json.array(json.get("tables"))) {
-        Iterator<?> fields = Json.array(entry).iterator();
-        TableName table = new TableName(Json.text(fields.next()), Json.text(fields.next()));
+        List<?> fields = Json.array(entry);
+        TableName table = new TableName(Json.text(fields.get(0)), Json.text(fields.get(1)));
         loads.put(table, load(Optional.ofNullable(marks.get(table)).orElseThrow(), fields));
       }
       return loads;
@@ -86,30 +85,30 @@ final class LoadProgressCodec {
     }
   }
 
-  private static TableLoadProgress load(Mark mark, Iterator<?> f) {
-    return new TableLoadProgress(
-        mark,
-        Json.text(f.next()),
-        Boolean.TRUE.equals(f.next()),
-        Set.copyOf(texts(f.next())),
-        Set.copyOf(texts(f.next())),
-        texts(f.next()),
-        Json.text(f.next()),
-        Json.array(f.next()).stream()
+  /** Reads the array that {@link #fields} wrote, after the table's schema and name. */
+  private static TableLoadProgress load(Mark mark, List<?> f) {
+    List<KeyRange> pending =
+        Json.array(f.get(8)).stream()
             .map(Json::array)
             .map(range -> new KeyRange(texts(range.get(0)), texts(range.get(1))))
-            .toList(),
-        Json.text(f.next()),
-        Json.text(f.next()),
-        Json.number(f.next()),
-        Json.number(f.next()));
+            .toList();
+    return new TableLoadProgress(
+        new TableLoadProgress.Start(
+            Json.text(f.get(2)), Boolean.TRUE.equals(f.get(3)), Json.number(f.get(12))),
+        new TableLoadProgress.Pass(
+            Set.copyOf(texts(f.get(4))), texts(f.get(6)), Json.text(f.get(7)), pending),
+        mark,
+        Set.copyOf(texts(f.get(5))),
+        Json.text(f.get(9)),
+        Json.text(f.get(10)),
+        Json.number(f.get(11)));
   }
 
   private static List<String> texts(Object array) {
     return Json.array(array).stream().map(Json::text).toList();
   }
 
-  // A damaged bound would still parse, and leave rows out.
+  // Without a checksum, a damaged range bound would still parse, and rows would be skipped.
   private static String checksum(String body) {
     return StableHash.hex(CHECKSUM_LENGTH, List.of(body));
   }

@@ -14,35 +14,35 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Decides whether the chunks that a table has so far are still good in a later snapshot. */
+/** Decides whether the chunks copied so far are still valid in a later snapshot. */
 final class LoadValidator {
-  private final PullContext opening;
+  private final PullContext context;
   private final CapturedTable table;
   private final TableLoadProgress load;
   private final PullRequest request;
   private final PullPlan plan;
   private final Optional<String> staleMark;
 
-  /** Going on from chunk to chunk takes all that going on from pull to pull does, and more. */
+  /** The load's mark must pass every check that a watermark must, and some more. */
   LoadValidator(
-      PullContext opening, CapturedTable table, TableLoadProgress load, PullRequest request) {
-    this.opening = opening;
+      PullContext context, CapturedTable table, TableLoadProgress load, PullRequest request) {
+    this.context = context;
     this.table = table;
     this.load = load;
     this.request =
         request.withSince(Watermark.of(Map.of(table.name(), load.mark()))).withResets(Set.of());
-    this.plan = opening.emptyPlan(this.request);
+    this.plan = context.emptyPlan(this.request);
     this.staleMark = plan.add(table);
   }
 
-  /** Why the load may go on only with resync, and then from the start. */
+  /** Why the load is stale. A stale load restarts from the beginning, and only with resync. */
   Optional<String> findStaleCause() {
     if (staleMark.isPresent()) {
       return staleMark;
     }
     return Stream.of(load.opened(), load.finished())
         .distinct()
-        .flatMap(position -> opening.snapshot().findRestoreEvidence(position).stream())
+        .flatMap(position -> context.snapshot().findRestoreEvidence(position).stream())
         .findFirst()
         .map(
             evidence ->
@@ -50,16 +50,16 @@ final class LoadValidator {
   }
 
   /** Why the table must be copied from its start again. */
-  Optional<String> findRestartCause(KeyRangeSplitter order) {
+  Optional<String> findRestartCause(KeyRangeSplitter splitter) {
     Optional<String> reset = plan.tables().get(0).resetCause();
     if (reset.isPresent()) {
       return reset;
     }
-    if (load.keysOnly() != request.keysOnly()) {
+    if (load.start().keysOnly() != request.keysOnly()) {
       return Optional.of("keys-only was switched");
     }
     ShapeChange change = ShapeChange.between(load.mark().shape(), table.watermarkShape());
-    if (change.addedColumns().stream().anyMatch(load.columns()::contains)) {
+    if (change.addedColumns().stream().anyMatch(load.pass().columns()::contains)) {
       return Optional.of("a column was dropped and its name reused");
     }
     boolean grew = !change.addedColumns().isEmpty() || !change.addedPartitions().isEmpty();
@@ -67,19 +67,20 @@ final class LoadValidator {
       return Optional.of("it gained a column or partition, and has no key to send rows again by");
     }
 
-    return !load.order().equals(order.orderFingerprint()) && !load.pending().isEmpty()
+    return !load.pass().order().equals(splitter.orderFingerprint())
+            && !load.pass().pending().isEmpty()
         ? Optional.of("its key, or the key's collation, changed")
         : Optional.empty();
   }
 
-  /** Gives the consumer's row a new token, which a restore to before this snapshot would lack. */
+  /** Writes a new token to the consumer's row, so that a restore to an earlier time is noticed. */
   void recordConsumer() {
-    opening.recordConsumer(request, plan, Set.of(table.name()));
+    context.recordConsumer(request, plan, Set.of(table.name()));
   }
 
   /** The table's mark at this snapshot. */
   Mark mark() {
-    return markAt(opening.snapshot().position());
+    return markAt(context.snapshot().position());
   }
 
   Mark markAt(String position) {

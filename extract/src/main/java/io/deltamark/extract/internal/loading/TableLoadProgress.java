@@ -13,102 +13,73 @@ import java.util.TreeSet;
 /**
  * How far one table has been copied.
  *
- * @param mark the position from before its first chunk, with the shape that the latest one saw
- * @param cause why it is sent whole
- * @param columns those that its chunks carry
- * @param partitions those that every chunk saw
- * @param filling columns that came during the load, if this pass only sends the rows that have them
- * @param order the {@link KeyRangeSplitter#orderFingerprint} under which the ranges were cut
- * @param pending the ranges that no committed chunk covers
- * @param opened the position of the latest chunk, and {@code finished} that of the latest to end;
- *     they show a restore to a time after the mark, which would take back rows that were copied
+ * @param mark the position from before its first chunk, with the shape that the latest chunk saw
+ * @param partitions the partitions that every chunk saw
+ * @param opened the position of the latest chunk to open. With {@code finished} it reveals a
+ *     restore to a time after the mark, which would undo rows that were already copied
+ * @param finished the position of the latest chunk to end
  */
 record TableLoadProgress(
+    Start start,
+    Pass pass,
     Mark mark,
-    String cause,
-    boolean keysOnly,
-    Set<String> columns,
     Set<String> partitions,
-    List<String> filling,
-    String order,
-    List<KeyRange> pending,
     String opened,
     String finished,
-    long rows,
-    long estimatedRows) {
+    long rows) {
+
+  /** What was decided when the load began. {@code cause} says why the table is sent whole. */
+  record Start(String cause, boolean keysOnly, long estimatedRows) {}
+
+  /**
+   * The current pass over the table.
+   *
+   * @param columns the columns that its chunks carry
+   * @param filling columns that were added during the load, if this pass sends only the rows that
+   *     have a value in one
+   * @param order the {@link KeyRangeSplitter#orderFingerprint} under which the ranges were cut
+   * @param pending the ranges that no committed chunk covers
+   */
+  record Pass(Set<String> columns, List<String> filling, String order, List<KeyRange> pending) {
+    /** A copy in which a pending range is replaced by these. */
+    Pass replacing(KeyRange range, KeyRange... parts) {
+      List<KeyRange> ranges = new ArrayList<>(pending);
+      int index = ranges.indexOf(range);
+      ranges.remove(index);
+      ranges.addAll(index, List.of(parts));
+      return new Pass(columns, filling, order, ranges);
+    }
+  }
 
   static TableLoadProgress starting(Mark mark, PulledTable table, boolean keysOnly, String order) {
     return new TableLoadProgress(
+        new Start(table.resetCause().orElseThrow(), keysOnly, table.estimatedRows()),
+        new Pass(mark.shape().columns().keySet(), List.of(), order, List.of(KeyRange.ALL)),
         mark,
-        table.resetCause().orElseThrow(),
-        keysOnly,
-        mark.shape().columns().keySet(),
         mark.shape().partitions().keySet(),
-        List.of(),
-        order,
-        List.of(KeyRange.ALL),
         mark.position(),
         mark.position(),
-        0,
-        table.estimatedRows());
+        0);
   }
 
-  /** With the shape and the consumer's token of a later snapshot. */
+  /** A copy with the shape and the consumer's token of a later snapshot. */
   TableLoadProgress withSnapshot(Mark later, String latestOpened) {
     Set<String> throughout = new TreeSet<>(partitions);
     throughout.retainAll(later.shape().partitions().keySet());
-    return new TableLoadProgress(
-        markWith(later.consumer(), later.token(), later.shape()),
-        cause,
-        keysOnly,
-        columns,
-        throughout,
-        filling,
-        order,
-        pending,
-        latestOpened,
-        finished,
-        rows,
-        estimatedRows);
+    Mark seen = markWith(later.consumer(), later.token(), later.shape());
+    return new TableLoadProgress(start, pass, seen, throughout, latestOpened, finished, rows);
   }
 
-  /** With a range cut in two after a key. */
+  /** A copy with a pending range split in two after a key. */
   TableLoadProgress withRangeSplit(KeyRange range, List<String> key) {
-    List<KeyRange> ranges = new ArrayList<>(pending);
-    int index = ranges.indexOf(range);
-    ranges.set(index, new KeyRange(range.after(), key));
-    ranges.add(index + 1, new KeyRange(key, range.upTo()));
-    return new TableLoadProgress(
-        mark,
-        cause,
-        keysOnly,
-        columns,
-        partitions,
-        filling,
-        order,
-        ranges,
-        opened,
-        finished,
-        rows,
-        estimatedRows);
+    Pass split =
+        pass.replacing(range, new KeyRange(range.after(), key), new KeyRange(key, range.upTo()));
+    return new TableLoadProgress(start, split, mark, partitions, opened, finished, rows);
   }
 
   TableLoadProgress withRangeCopied(KeyRange copied, long count, String latestFinished) {
-    List<KeyRange> ranges = new ArrayList<>(pending);
-    ranges.remove(copied);
     return new TableLoadProgress(
-        mark,
-        cause,
-        keysOnly,
-        columns,
-        partitions,
-        filling,
-        order,
-        ranges,
-        opened,
-        latestFinished,
-        rows + count,
-        estimatedRows);
+        start, pass.replacing(copied), mark, partitions, opened, latestFinished, rows + count);
   }
 
   /** Whether the sink has anything of the table that depends on this load's mark. */
@@ -119,27 +90,16 @@ record TableLoadProgress(
   /** The table's columns that no chunk carries. */
   List<String> lateColumns() {
     return mark.shape().columns().keySet().stream()
-        .filter(name -> !columns.contains(name))
+        .filter(name -> !pass.columns().contains(name))
         .toList();
   }
 
-  /** With another pass over the table, for the rows that have a value in a late column. */
+  /** A copy with another pass over the table, for the rows that have a value in a late column. */
   TableLoadProgress withLateColumnPass(String currentOrder) {
-    Set<String> all = new TreeSet<>(columns);
+    Set<String> all = new TreeSet<>(pass.columns());
     all.addAll(lateColumns());
-    return new TableLoadProgress(
-        mark,
-        cause,
-        keysOnly,
-        all,
-        partitions,
-        lateColumns(),
-        currentOrder,
-        List.of(KeyRange.ALL),
-        opened,
-        finished,
-        rows,
-        estimatedRows);
+    Pass next = new Pass(all, lateColumns(), currentOrder, List.of(KeyRange.ALL));
+    return new TableLoadProgress(start, next, mark, partitions, opened, finished, rows);
   }
 
   /** Where the closing changes start. A partition that some chunk missed is new to this mark. */

@@ -37,7 +37,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Status, consumers and purge: what keeps the audit tables from growing for ever. */
+/** Acknowledges, purges and reports status, which together keep the audit tables bounded. */
 public final class AuditMaintenance {
   private final Session session;
   private final Registry registry;
@@ -57,16 +57,17 @@ public final class AuditMaintenance {
   public long ack(String consumer, Watermark watermark) {
     String name = ConsumerTable.checkName(consumer);
     Map<TableName, Mark> marks = new TreeMap<>(watermark.marks());
-    marks.keySet().removeIf(table -> driver(table).isEmpty());
+    marks.keySet().removeIf(table -> auditedCapture(table).isEmpty());
     if (marks.isEmpty()) {
       throw new RefusedException(
           "watermark",
           "it has no table with audit rows in this database",
           "Pass one from a pull of this database");
     }
-    // A watermark from elsewhere would let purge take rows that the consumer has not read.
+    // The watermark must come from this database, or purge could remove rows that the consumer has
+    // not read.
     SortedMap<TableName, String> stale =
-        Backoff.forLocks().retryOnContention(session, () -> whyStale(marks));
+        Backoff.forLocks().retryOnContention(session, () -> findStaleCauses(marks));
     if (!stale.isEmpty()) {
       throw CaptureHealth.needsResync(stale);
     }
@@ -74,12 +75,12 @@ public final class AuditMaintenance {
         name, marks, Set.of(), consumers.nextToken(name, session.dictionary().serverTime()));
   }
 
-  private SortedMap<TableName, String> whyStale(Map<TableName, Mark> marks) {
+  private SortedMap<TableName, String> findStaleCauses(Map<TableName, Mark> marks) {
     SortedMap<TableName, String> stale = new TreeMap<>();
     try (SourceSnapshot snapshot =
         reader.openSnapshot(
             marks.keySet().stream()
-                .map(table -> driver(table).orElseThrow())
+                .map(table -> auditedCapture(table).orElseThrow())
                 .distinct()
                 .toList())) {
       MarkValidator check = new MarkValidator(reader, snapshot, consumers);
@@ -133,12 +134,12 @@ public final class AuditMaintenance {
         long below =
             force
                 ? Long.MAX_VALUE
-                : readersOf(capture)
+                : positionsNeeding(capture)
                     .mapToLong(ConsumerTable.Entry::neededFrom)
                     .min()
                     .orElse(Long.MAX_VALUE);
         long rows = reader.purge(capture, olderThan, below);
-        purged.add(new Purged(table, rows, force ? List.of() : holdingBack(capture)));
+        purged.add(new Purged(table, rows, force ? List.of() : consumersHoldingBack(capture)));
       }
     }
     reader.purgeShared(olderThan);
@@ -165,7 +166,7 @@ public final class AuditMaintenance {
               logged ? reader.countAuditRows(capture, 0) : 0,
               logged ? reader.auditBytes(capture) : 0));
       if (logged) {
-        holdingBack(capture)
+        consumersHoldingBack(capture)
             .forEach(
                 name -> holding.computeIfAbsent(name, n -> new ArrayList<>()).add(capture.table()));
       }
@@ -195,7 +196,7 @@ public final class AuditMaintenance {
                   positions.stream()
                       .mapToLong(
                           p ->
-                              driver(p.table())
+                              auditedCapture(p.table())
                                   .filter(this::hasAuditTable)
                                   .map(log -> reader.countAuditRows(log, p.neededFrom()))
                                   .orElse(0L))
@@ -231,12 +232,12 @@ public final class AuditMaintenance {
             "Choose an --overlap above the longest transaction, or grant the right that the database's page in the manual names");
   }
 
-  private List<String> holdingBack(Capture capture) {
-    OptionalLong least = readersOf(capture).mapToLong(ConsumerTable.Entry::neededFrom).min();
+  private List<String> consumersHoldingBack(Capture capture) {
+    OptionalLong least = positionsNeeding(capture).mapToLong(ConsumerTable.Entry::neededFrom).min();
     if (least.isEmpty() || reader.countAuditRows(capture, least.getAsLong()) == 0) {
       return List.of();
     }
-    return readersOf(capture)
+    return positionsNeeding(capture)
         .filter(p -> p.neededFrom() == least.getAsLong())
         .map(ConsumerTable.Entry::consumer)
         .distinct()
@@ -245,14 +246,17 @@ public final class AuditMaintenance {
   }
 
   /** The consumers' positions that depend on a capture's audit rows: its own and its children's. */
-  private Stream<ConsumerTable.Entry> readersOf(Capture capture) {
+  private Stream<ConsumerTable.Entry> positionsNeeding(Capture capture) {
     return consumers.activePositions().stream()
         .filter(
-            p -> driver(p.table()).filter(log -> log.name().equals(capture.name())).isPresent());
+            p ->
+                auditedCapture(p.table())
+                    .filter(log -> log.name().equals(capture.name()))
+                    .isPresent());
   }
 
   /** The capture whose audit rows a pull of this table reads. */
-  private Optional<Capture> driver(TableName table) {
+  private Optional<Capture> auditedCapture(TableName table) {
     return Optional.ofNullable(captures.get(table))
         .map(
             capture ->

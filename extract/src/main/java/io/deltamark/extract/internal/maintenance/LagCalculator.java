@@ -10,6 +10,7 @@ import io.deltamark.extract.Lag;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.consumer.CommittedPosition;
+import io.deltamark.extract.internal.reading.ChangeReader;
 import io.deltamark.extract.internal.selection.CaptureSelection;
 import io.deltamark.extract.internal.source.SourceReader;
 import java.time.Duration;
@@ -44,10 +45,14 @@ public final class LagCalculator {
     return lag;
   }
 
-  /** Reads these healthy captures' tables from the catalog. Others have no exact lag. */
+  /**
+   * Reads these healthy captures' shapes from the catalog. Any other table gets only an upper
+   * bound.
+   */
   void loadCaptures(List<Capture> healthy) {
     healthy.forEach(capture -> captures.put(capture.table(), capture));
-    List<Capture> exact = healthy.stream().filter(LagCalculator::logsEveryChange).toList();
+    List<Capture> exact =
+        healthy.stream().filter(capture -> ChangeReader.of(capture).canMeasureLag()).toList();
     if (!exact.isEmpty()) {
       reader
           .readShapes(exact)
@@ -62,24 +67,20 @@ public final class LagCalculator {
     }
   }
 
-  private static boolean logsEveryChange(Capture capture) {
-    return !capture.mode().readsByTime() && !capture.mode().readsWholeTable();
-  }
-
-  Lag lagOf(TableName table, CommittedPosition standing) {
+  Lag lagOf(TableName table, CommittedPosition committed) {
     Capture capture = captures.get(table);
-    Capture driver =
+    Capture tracked =
         capture != null && capture.mode().readsThroughParent()
             ? captures.get(capture.parent(session.dialect()))
             : capture;
-    if (driver == null
-        || !logsEveryChange(driver)
-        || !standing.fingerprint().equals(fingerprints.get(table))
-        || reader.hasUndatedChange(driver, standing.position())) {
-      return lagSince(standing.takenAt(), true);
+    if (tracked == null
+        || !ChangeReader.of(tracked).canMeasureLag()
+        || !committed.fingerprint().equals(fingerprints.get(table))
+        || ChangeReader.of(tracked).hasUndatedChange(reader, tracked, committed.position())) {
+      return lagSince(committed.takenAt(), true);
     }
     return reader
-        .oldestLoggedAt(driver, standing.position())
+        .oldestLoggedAt(tracked, committed.position())
         .map(time -> lagSince(time, false))
         .orElse(Lag.NONE);
   }

@@ -7,7 +7,10 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Base64;
 
-/** A buffer in front of a stream, for one thread. A failed write is a {@link FailureException}. */
+/**
+ * A buffer in front of a stream, for one thread. Unlike BufferedOutputStream it takes no lock, and
+ * lets {@link JsonOutput} escape straight into it. A failed write is a {@link FailureException}.
+ */
 public class ByteOutput {
   private static final int BUFFER_BYTES = 1 << 16;
 

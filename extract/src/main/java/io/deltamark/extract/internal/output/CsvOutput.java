@@ -9,8 +9,9 @@ import java.io.OutputStream;
 import java.util.List;
 
 /**
- * Writes CSV as RFC 4180 has it, but with line feeds. Text is always in quotes and NULL is an empty
- * field with none, as in PostgreSQL's COPY.
+ * Writes CSV by RFC 4180, but with line feeds. Text is always quoted and NULL is an unquoted empty
+ * field, as in PostgreSQL's COPY. It is written by hand because no library that we ship writes CSV,
+ * and it copies bytes without decoding them.
  */
 public final class CsvOutput extends ByteOutput {
   private static final String FORMULA_STARTS = "=+-@\uff1d\uff0b\uff0d\uff20";
@@ -53,21 +54,22 @@ public final class CsvOutput extends ByteOutput {
         raw('"');
       }
       // A negative number is no formula, but -Infinity is.
-      case INTEGER, DECIMAL, FLOAT -> bare(bytes, offset, length, bytes[offset + length - 1] > '9');
-      default -> bare(bytes, offset, length, true);
+      case INTEGER, DECIMAL, FLOAT ->
+          unquoted(bytes, offset, length, bytes[offset + length - 1] > '9');
+      default -> unquoted(bytes, offset, length, true);
     }
   }
 
-  private void bare(byte[] bytes, int offset, int length, boolean mayRun) {
-    if (mayRun) {
-      defuse(bytes, offset, length);
+  private void unquoted(byte[] bytes, int offset, int length, boolean mayBeFormula) {
+    if (mayBeFormula) {
+      escapeFormula(bytes, offset, length);
     }
     raw(bytes, offset, length);
   }
 
   private void quoted(byte[] bytes, int offset, int length) {
     raw('"');
-    defuse(bytes, offset, length);
+    escapeFormula(bytes, offset, length);
     int from = offset;
     int stop = offset + length;
     for (int i = offset; i < stop; i++) {
@@ -80,8 +82,11 @@ public final class CsvOutput extends ByteOutput {
     raw('"');
   }
 
-  /** A value's own apostrophe gets one too, so that removing the first gives every value back. */
-  private void defuse(byte[] bytes, int offset, int length) {
+  /**
+   * Puts an apostrophe before a possible formula. A leading apostrophe gets one too, so that a
+   * reader can always remove the first.
+   */
+  private void escapeFormula(byte[] bytes, int offset, int length) {
     if (spreadsheetSafe && length > 0) {
       char first = new String(bytes, offset, Math.min(length, 4), UTF_8).charAt(0);
       if (first == '\''

@@ -19,7 +19,7 @@ public interface FileEncoder {
     return false;
   }
 
-  /** Per column, how many values its type could not hold. */
+  /** By column, the number of values that the column's type could not hold. */
   default Map<String, Long> setAside() {
     return Map.of();
   }

@@ -12,28 +12,28 @@ import java.util.List;
 public final class FlatRowLayout {
   private final PulledTable table;
   private List<Column> carried = List.of();
-  private int[] places;
+  private int[] indexes;
 
   public FlatRowLayout(PulledTable table) {
     this.table = table;
-    this.places = placesIn(carried);
+    this.indexes = indexesIn(carried);
   }
 
   public static String operationColumn(PulledTable table) {
-    return unused("dm_op", table);
+    return unusedName("dm_op", table);
   }
 
   /** Where Parquet keeps the values that their columns' types cannot hold. */
   public static String exactColumn(PulledTable table) {
-    return unused("dm_exact", table);
+    return unusedName("dm_exact", table);
   }
 
-  private static String unused(String wish, PulledTable table) {
+  private static String unusedName(String wanted, PulledTable table) {
     boolean taken =
         table.columns().stream()
             .map(Column::name)
-            .anyMatch(name -> name.strip().equalsIgnoreCase(wish));
-    return taken ? unused(wish + "_", table) : wish;
+            .anyMatch(name -> name.strip().equalsIgnoreCase(wanted));
+    return taken ? unusedName(wanted + "_", table) : wanted;
   }
 
   /** The values that a change carries, to which {@link #valueIndex} then refers. */
@@ -42,7 +42,7 @@ public final class FlatRowLayout {
   Row valuesOf(Change change) {
     Row values = change.row().columns().isEmpty() ? change.key() : change.row();
     if (values.columns() != carried) {
-      places = placesIn(values.columns());
+      indexes = indexesIn(values.columns());
       carried = values.columns();
     }
     return values;
@@ -50,10 +50,10 @@ public final class FlatRowLayout {
 
   /** Where a column of the table is among the values; -1 if the change does not carry it. */
   public int valueIndex(int column) {
-    return places[column];
+    return indexes[column];
   }
 
-  private int[] placesIn(List<Column> columns) {
+  private int[] indexesIn(List<Column> columns) {
     List<String> names = table.columns().stream().map(Column::name).toList();
     int[] found = new int[names.size()];
     Arrays.fill(found, -1);

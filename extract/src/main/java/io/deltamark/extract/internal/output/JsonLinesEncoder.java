@@ -3,7 +3,7 @@ package io.deltamark.extract.internal.output;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.StreamSink;
 
-/** Writes the lines that a pull prints. */
+/** Writes a file with the same lines that a pull prints to a stream. */
 public final class JsonLinesEncoder implements FileEncoder {
   private final StreamSink lines;
 

@@ -13,13 +13,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Writes rows' canonical bytes as JSON without decoding them, which is most of what a pull costs on
- * this side.
+ * Writes rows' canonical bytes as JSON without decoding them. It is written by hand because it is
+ * most of a pull's cost in this process: the {@code first-load} benchmark in docs/performance.md
+ * measures it.
  */
 public final class JsonOutput extends ByteOutput {
   private static final int LONGEST_ESCAPE = 6;
 
-  /** So much of a value fits the buffer, whatever it holds. */
+  /** A slice of this size fits the buffer even if every byte needs escaping. */
   private static final int SLICE_BYTES = 1 << 13;
 
   private static final byte[] NULL = "null".getBytes(US_ASCII);
@@ -35,7 +36,7 @@ public final class JsonOutput extends ByteOutput {
       this(columns, ",\"" + name + "\":{");
     }
 
-    /** For an object that is no member of another. */
+    /** For a top-level object. */
     public Fields(List<Column> columns) {
       this(columns, "{");
     }

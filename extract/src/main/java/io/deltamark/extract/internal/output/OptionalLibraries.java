@@ -5,7 +5,7 @@ import io.deltamark.extract.files.Compression;
 import io.deltamark.extract.files.FileFormat;
 import io.deltamark.extract.files.FileOptions;
 
-/** The optional libraries, which are looked for before a pull starts and not in its middle. */
+/** Checks for the optional libraries before a pull starts, so that it cannot fail halfway. */
 public final class OptionalLibraries {
   private OptionalLibraries() {}
 

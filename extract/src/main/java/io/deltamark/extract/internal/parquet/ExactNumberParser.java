@@ -9,8 +9,9 @@ import java.time.LocalTime;
 import java.util.stream.LongStream;
 
 /**
- * Reads canonical values as the numbers that Parquet stores. Nothing is rounded: a value with no
- * such number throws an ArithmeticException, a NumberFormatException or a DateTimeException.
+ * Parses canonical values into the numbers that Parquet stores. It works on bytes because it runs
+ * for every value of a load. Nothing is rounded: a value that does not fit throws an
+ * ArithmeticException, a NumberFormatException or a DateTimeException.
  */
 final class ExactNumberParser {
   private static final int DATE_LENGTH = "2026-01-05".length();

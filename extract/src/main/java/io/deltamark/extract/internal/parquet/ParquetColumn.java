@@ -32,7 +32,7 @@ record ParquetColumn(PrimitiveType type, ValueWriter conversion) {
   private static final int LONG_DIGITS = 18;
 
   /** Parquet allows more, but most readers refuse them or turn them into doubles. */
-  private static final int MOST_DIGITS = 38;
+  private static final int MAX_DIGITS = 38;
 
   private static final int WIDE_BYTES = 16;
   private static final int MICROS = 6;
@@ -49,12 +49,12 @@ record ParquetColumn(PrimitiveType type, ValueWriter conversion) {
     long read(byte[] bytes, int offset, int length);
   }
 
-  /** Writes a value; or nothing, and returns false, if the type cannot hold it exactly. */
+  /** Writes a value. Returns false, and writes nothing, if the type cannot hold it exactly. */
   boolean write(ColumnWriter out, byte[] bytes, int offset, int length) {
     try {
       conversion.write(out, bytes, offset, length);
       return true;
-    } catch (ArithmeticException | NumberFormatException | DateTimeException unfit) {
+    } catch (ArithmeticException | NumberFormatException | DateTimeException unrepresentable) {
       return false;
     }
   }
@@ -96,7 +96,7 @@ record ParquetColumn(PrimitiveType type, ValueWriter conversion) {
                   column.type().kind() == ColumnType.Kind.TIMESTAMP_TZ, unit),
               (b, at, n) -> ExactNumberParser.timestamp(b, at, n, fraction));
       case UUID ->
-          wide(
+          fixedLength(
               name,
               LogicalTypeAnnotation.uuidType(),
               (out, b, at, n) ->
@@ -149,7 +149,7 @@ record ParquetColumn(PrimitiveType type, ValueWriter conversion) {
     // A database's scale may be negative, or above its precision. Parquet's may not.
     int scale = Math.max(declaredScale, 0);
     int digits = Math.max(declaredDigits - Math.min(declaredScale, 0), scale);
-    if (declaredDigits == ColumnType.UNLIMITED || digits > MOST_DIGITS) {
+    if (declaredDigits == ColumnType.UNLIMITED || digits > MAX_DIGITS) {
       return text(name);
     }
     LogicalTypeAnnotation logical = LogicalTypeAnnotation.decimalType(scale, digits);
@@ -166,7 +166,7 @@ record ParquetColumn(PrimitiveType type, ValueWriter conversion) {
             return value;
           });
     }
-    return wide(
+    return fixedLength(
         name,
         logical,
         (out, b, at, n) -> {
@@ -181,15 +181,15 @@ record ParquetColumn(PrimitiveType type, ValueWriter conversion) {
   }
 
   private static ParquetColumn number(
-      String name, PrimitiveTypeName stored, LogicalTypeAnnotation logical, NumberParser reading) {
+      String name, PrimitiveTypeName stored, LogicalTypeAnnotation logical, NumberParser parser) {
     return new ParquetColumn(
         Types.optional(stored).as(logical).named(name),
         stored == INT32
-            ? (out, b, at, n) -> out.write(Math.toIntExact(reading.read(b, at, n)), 0, PRESENT)
-            : (out, b, at, n) -> out.write(reading.read(b, at, n), 0, PRESENT));
+            ? (out, b, at, n) -> out.write(Math.toIntExact(parser.read(b, at, n)), 0, PRESENT)
+            : (out, b, at, n) -> out.write(parser.read(b, at, n), 0, PRESENT));
   }
 
-  private static ParquetColumn wide(
+  private static ParquetColumn fixedLength(
       String name, LogicalTypeAnnotation logical, ValueWriter conversion) {
     return new ParquetColumn(
         Types.optional(FIXED_LEN_BYTE_ARRAY).length(WIDE_BYTES).as(logical).named(name),

@@ -41,8 +41,8 @@ public final class ParquetEncoder implements FileEncoder {
     this.layout = new FlatRowLayout(table);
     columns.add(ParquetColumn.text(FlatRowLayout.operationColumn(table)));
     for (Column column : table.columns()) {
-      columns.add(
-          options.isTextColumn(column) ? ParquetColumn.asText(column) : ParquetColumn.of(column));
+      boolean asText = options.textColumns().stream().anyMatch(column.name()::equalsIgnoreCase);
+      columns.add(asText ? ParquetColumn.asText(column) : ParquetColumn.of(column));
     }
     columns.add(ParquetColumn.text(FlatRowLayout.exactColumn(table)));
     this.groups = new RowGroupWriter(file, columns, options, memory);

@@ -109,8 +109,8 @@ final class RowGroupWriter {
         .build();
   }
 
-  private static int pageBytes(long wish) {
-    return (int) Math.max(SMALLEST_PAGE, Math.min(LARGEST_PAGE, wish));
+  private static int pageBytes(long wanted) {
+    return (int) Math.max(SMALLEST_PAGE, Math.min(LARGEST_PAGE, wanted));
   }
 
   /** The writers that must each get one value before {@link #endRow}. */

@@ -12,11 +12,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Stands for a sink that is given its first position with the request, and may keep none itself.
+ * Adapts a plain sink to a pipeline. The sink starts at the request's watermark, and need not store
+ * a position itself.
  */
 public final class ChangeSinkAdapter implements PipelineSink {
   private final ChangeSink sink;
-  private final Optional<PipelineSink> owner;
+  private final Optional<PipelineSink> positionOwner;
   private final Optional<LoadSink> chunks;
   private final Finality finality;
   private Watermark committed;
@@ -25,7 +26,7 @@ public final class ChangeSinkAdapter implements PipelineSink {
   public ChangeSinkAdapter(
       ChangeSink sink, Optional<LoadSink> chunks, Watermark since, Finality finality) {
     this.sink = sink;
-    this.owner = sink instanceof PipelineSink own ? Optional.of(own) : Optional.empty();
+    this.positionOwner = sink instanceof PipelineSink own ? Optional.of(own) : Optional.empty();
     this.chunks = chunks;
     this.committed = since;
     this.finality = finality;
@@ -36,7 +37,7 @@ public final class ChangeSinkAdapter implements PipelineSink {
    */
   @Override
   public Watermark position() {
-    Watermark stored = owner.map(PipelineSink::position).orElse(committed);
+    Watermark stored = positionOwner.map(PipelineSink::position).orElse(committed);
     return hasCommitted ? stored : stored.only(committed.tables());
   }
 
@@ -47,7 +48,7 @@ public final class ChangeSinkAdapter implements PipelineSink {
 
   @Override
   public Finality finality() {
-    return owner.map(PipelineSink::finality).orElse(finality);
+    return positionOwner.map(PipelineSink::finality).orElse(finality);
   }
 
   @Override
@@ -57,7 +58,7 @@ public final class ChangeSinkAdapter implements PipelineSink {
 
   @Override
   public void admit(SourceIdentity source) {
-    owner.ifPresent(own -> own.admit(source));
+    positionOwner.ifPresent(own -> own.admit(source));
   }
 
   @Override
@@ -84,11 +85,11 @@ public final class ChangeSinkAdapter implements PipelineSink {
 
   @Override
   public void abandon() {
-    owner.ifPresent(PipelineSink::abandon);
+    positionOwner.ifPresent(PipelineSink::abandon);
   }
 
   @Override
   public void cancel() {
-    owner.ifPresent(PipelineSink::cancel);
+    positionOwner.ifPresent(PipelineSink::cancel);
   }
 }

@@ -20,8 +20,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
- * Keeps the source's rows for a request's consumer true to what its sink holds. A failure here
- * loses nothing, since it only keeps audit rows for longer, so it is a warning.
+ * Keeps the source's record of a consumer in step with what its sink has committed. A failure here
+ * is only a warning, because it merely keeps audit rows for longer.
  */
 public final class ConsumerAcknowledger {
 
@@ -44,7 +44,7 @@ public final class ConsumerAcknowledger {
     Set<TableName> pulled = pull.tables().stream().map(PulledTable::name).collect(toSet());
     Set<TableName> leftOut = new TreeSet<>(pull.watermark().tables());
     leftOut.removeAll(pulled);
-    write(
+    writeOrWarn(
         "its pull could not be acknowledged",
         (consumers, name) -> {
           consumers.recordCommit(name, pull.watermark().only(pulled).marks(), isFinal);
@@ -60,7 +60,7 @@ public final class ConsumerAcknowledger {
 
   /** Lets purge go on for the consumer's tables other than these. */
   public void releaseAllBut(Set<TableName> kept) {
-    write(
+    writeOrWarn(
         "the tables that it left out could not be released",
         (consumers, name) -> {
           Set<TableName> others = new TreeSet<>(consumers.tablesOf(name));
@@ -72,7 +72,7 @@ public final class ConsumerAcknowledger {
   void releaseUncommitted(Supplier<Set<TableName>> tables) {
     try {
       Set<TableName> unwanted = tables.get();
-      use((consumers, name) -> consumers.releaseUncommitted(name, unwanted));
+      withConsumerTable((consumers, name) -> consumers.releaseUncommitted(name, unwanted));
     } catch (DeltamarkException alsoFailed) {
       // The failure that ends the run is the one to report.
     }
@@ -98,9 +98,9 @@ public final class ConsumerAcknowledger {
                 + "`; the next pull registers the other tables again"));
   }
 
-  private void write(String problem, BiConsumer<ConsumerTable, String> work) {
+  private void writeOrWarn(String problem, BiConsumer<ConsumerTable, String> work) {
     try {
-      use(work);
+      withConsumerTable(work);
     } catch (DeltamarkException e) {
       listener.warning(
           Finding.warning(
@@ -110,7 +110,7 @@ public final class ConsumerAcknowledger {
     }
   }
 
-  private void use(BiConsumer<ConsumerTable, String> work) {
+  private void withConsumerTable(BiConsumer<ConsumerTable, String> work) {
     request
         .consumer()
         .ifPresent(

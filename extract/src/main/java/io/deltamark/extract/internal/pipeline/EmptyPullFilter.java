@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a follower's empty pulls from its sink, but for a heartbeat. */
+/** Hides a follower's empty pulls from its sink, except for a periodic heartbeat. */
 final class EmptyPullFilter implements PipelineSink {
   private static final Duration HEARTBEAT = Duration.ofMinutes(1);
 
@@ -23,8 +23,8 @@ final class EmptyPullFilter implements PipelineSink {
   private volatile Watermark committed;
 
   /**
-   * The end of the empty pulls since the sink's position. It stands for the same rows and is
-   * cheaper to pull from. It is dropped after any failure, and when the sink's position is another.
+   * The watermark of the latest empty pull. It covers the same rows as the sink's position, and is
+   * cheaper to pull from. It is dropped after a failure, or when the sink's position changes.
    */
   private @Nullable Watermark ahead;
 

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A pull at each interval, with the upkeep between them. */
+/** Pulls at each interval, and does the maintenance between pulls. */
 public final class FollowJob implements PipelineJob, AutoCloseable {
   /** A busy follower writes its consumer's rows no more often than this. */
   private static final Duration ACK_INTERVAL = Duration.ofSeconds(1);
@@ -17,25 +17,25 @@ public final class FollowJob implements PipelineJob, AutoCloseable {
   private final PullRequest request;
   private final EmptyPullFilter sink;
   private final Duration interval;
-  private final PipelineMaintenance chores;
+  private final PipelineMaintenance maintenance;
   private final IntervalTimer acks = new IntervalTimer(ACK_INTERVAL);
 
   /** The position that a pull last recorded as its start, along with a new token. */
   private @Nullable Watermark recorded;
 
-  /** The last commit, while the source knows nothing of it. */
-  private @Nullable PullSummary untold;
+  /** The last committed pull, until it is acknowledged to the source. */
+  private @Nullable PullSummary unacknowledged;
 
-  private boolean hasTold;
-  private @Nullable LagMonitor lag;
+  private boolean hasAcknowledged;
+  private @Nullable LagMonitor lagMonitor;
 
   public FollowJob(
-      PullRequest request, PipelineSink sink, Duration interval, PipelineMaintenance chores) {
+      PullRequest request, PipelineSink sink, Duration interval, PipelineMaintenance maintenance) {
     requireInterval(interval);
     this.request = request;
     this.sink = new EmptyPullFilter(sink, request.since());
     this.interval = interval;
-    this.chores = chores;
+    this.maintenance = maintenance;
   }
 
   public static void requireInterval(Duration interval) {
@@ -45,56 +45,59 @@ public final class FollowJob implements PipelineJob, AutoCloseable {
   }
 
   @Override
-  public Optional<Duration> runOnce(PullRunner delivery) {
+  public Optional<Duration> runOnce(PullRunner runner) {
     long started = System.nanoTime();
-    if (lag == null && chores.measuresLag()) {
-      lag = delivery.monitorLag(request, sink::committed);
+    if (lagMonitor == null && maintenance.measuresLag()) {
+      lagMonitor = runner.monitorLag(request, sink::committed);
     }
     Watermark committed = sink.refreshPosition();
-    if (untold != null && !untold.watermark().equals(committed)) {
-      untold = null;
+    if (unacknowledged != null && !unacknowledged.watermark().equals(committed)) {
+      unacknowledged = null;
     }
-    // Only what the sink has committed may be recorded.
-    boolean records = request.consumer().isPresent() && !committed.equals(recorded) && acks.isDue();
-    if (records) {
+    // Record only a position that the sink has committed, or purge could remove changes that it
+    // still needs.
+    boolean recordsStart =
+        request.consumer().isPresent() && !committed.equals(recorded) && acks.isDue();
+    if (recordsStart) {
       sink.startFromCommitted();
     }
-    boolean purges = chores.isPurgeDue();
+    boolean purges = maintenance.isPurgeDue();
     if (purges && request.consumer().isEmpty()) {
-      // Nothing else keeps purge from the rows that an old position needs.
+      // With no consumer, the sink's position must move before the purge, or it could need purged
+      // rows.
       sink.commitEvenIfEmpty();
     }
     PullSummary summary =
-        delivery
-            .pull(records ? request : request.withConsumer(null), sink, request.consumer())
+        runner
+            .pull(recordsStart ? request : request.withConsumer(null), sink, request.consumer())
             .summary();
-    if (records) {
+    if (recordsStart) {
       recorded = committed;
-      untold = null;
+      unacknowledged = null;
     }
     if (!sink.committed().equals(committed)) {
-      untold = summary;
+      unacknowledged = summary;
     }
-    if (lag != null) {
-      lag.caughtUp();
+    if (lagMonitor != null) {
+      lagMonitor.caughtUp();
     }
-    // At a short interval the next pull tells the source soon enough.
-    if (!hasTold || interval.compareTo(ACK_INTERVAL) > 0) {
-      tell(delivery);
+    // At a short interval, the next pull records the position soon enough.
+    if (!hasAcknowledged || interval.compareTo(ACK_INTERVAL) > 0) {
+      acknowledge(runner);
     }
     if (purges) {
-      chores.purge(delivery.extractor());
+      maintenance.purge(runner.extractor());
     }
-    chores.reportUncapturedIfDue(delivery.extractor(), summary.watermark().tables());
+    maintenance.reportUncapturedIfDue(runner.extractor(), summary.watermark().tables());
     return Optional.of(interval.minusNanos(System.nanoTime() - started));
   }
 
-  private void tell(PullRunner delivery) {
-    if (untold != null) {
-      delivery.acknowledger(request).acknowledge(untold, sink.finality());
-      untold = null;
-      hasTold = true;
-      // If the sink falls back to that position, the hold has to follow it.
+  private void acknowledge(PullRunner runner) {
+    if (unacknowledged != null) {
+      runner.acknowledger(request).acknowledge(unacknowledged, sink.finality());
+      unacknowledged = null;
+      hasAcknowledged = true;
+      // If the sink returns to the position last recorded, it must be recorded again.
       recorded = null;
     }
   }
@@ -110,8 +113,8 @@ public final class FollowJob implements PipelineJob, AutoCloseable {
   }
 
   @Override
-  public void finish(PullRunner delivery) {
-    tell(delivery);
+  public void finish(PullRunner runner) {
+    acknowledge(runner);
   }
 
   public Watermark position() {
@@ -120,8 +123,8 @@ public final class FollowJob implements PipelineJob, AutoCloseable {
 
   @Override
   public void close() {
-    if (lag != null) {
-      lag.close();
+    if (lagMonitor != null) {
+      lagMonitor.close();
     }
   }
 }

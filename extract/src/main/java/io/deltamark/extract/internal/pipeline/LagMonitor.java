@@ -18,13 +18,13 @@ import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
 /**
- * Tells a follower's lag. It is none as a pull ends, so the source is asked only while no pull
- * does: during a long one, a long interval or an outage.
+ * Reports a follower's lag. The lag is zero when a pull ends, so the source is queried only when
+ * none has ended lately: during a long pull, a long interval or an outage.
  */
 final class LagMonitor implements AutoCloseable {
   private static final Duration PERIOD = Duration.ofSeconds(2);
 
-  /** Asking takes up at most one part in this many of the time. */
+  /** The pause after a query is this many times as long as the query took. */
   private static final int REST_FACTOR = 20;
 
   private final Database source;
@@ -32,11 +32,11 @@ final class LagMonitor implements AutoCloseable {
   private final PullRequest request;
   private final Supplier<Watermark> committed;
   private final PipelineListener listener;
-  private final Future<?> ticking = BackgroundThreads.every(Duration.ofSeconds(1), this::tick);
-  private Future<?> asking = CompletableFuture.completedFuture(true);
+  private final Future<?> timer = BackgroundThreads.every(Duration.ofSeconds(1), this::tick);
+  private Future<?> measuring = CompletableFuture.completedFuture(true);
   private Lag known = new Lag(Duration.ZERO, true);
   private long knownAt = System.nanoTime();
-  private long nextQuestion = knownAt;
+  private long nextQueryAt = knownAt;
   private long pulls;
 
   LagMonitor(
@@ -55,32 +55,32 @@ final class LagMonitor implements AutoCloseable {
       pulls++;
       known = Lag.NONE;
       knownAt = System.nanoTime();
-      nextQuestion = knownAt + PERIOD.toNanos();
+      nextQueryAt = knownAt + PERIOD.toNanos();
     }
     listener.lagging(Lag.NONE);
   }
 
   private synchronized void tick() {
-    if (asking.isDone() && System.nanoTime() - nextQuestion >= 0) {
-      asking = BackgroundThreads.start(() -> listener.lagging(measure()));
+    if (measuring.isDone() && System.nanoTime() - nextQueryAt >= 0) {
+      measuring = BackgroundThreads.start(() -> listener.lagging(measure()));
     }
   }
 
   private Lag measure() {
     long started = System.nanoTime();
     long pullsBefore = pullsSoFar();
-    Optional<Lag> answer = ask();
+    Optional<Lag> answer = queryLag();
     synchronized (this) {
       long now = System.nanoTime();
       if (pulls == pullsBefore) {
-        // With no answer, the oldest change can be no older than it could be before.
+        // Without an answer, the lag has grown by at most the time since it was last known.
         known =
             answer.orElse(
                 new Lag(
                     known.age().plusNanos(now - knownAt),
                     known.isUpperBound() || known.age().isZero()));
         knownAt = now;
-        nextQuestion = now + (answer.isPresent() ? REST_FACTOR * (now - started) : 0);
+        nextQueryAt = now + (answer.isPresent() ? REST_FACTOR * (now - started) : 0);
       }
       return known;
     }
@@ -90,7 +90,7 @@ final class LagMonitor implements AutoCloseable {
     return pulls;
   }
 
-  private Optional<Lag> ask() {
+  private Optional<Lag> queryLag() {
     Watermark position = committed.get();
     if (position.tables().isEmpty()) {
       return Optional.empty();
@@ -106,7 +106,7 @@ final class LagMonitor implements AutoCloseable {
 
   @Override
   public void close() {
-    ticking.cancel(false);
+    timer.cancel(false);
     queries.cancel();
   }
 }

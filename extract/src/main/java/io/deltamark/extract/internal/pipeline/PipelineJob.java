@@ -5,15 +5,15 @@ import java.util.Optional;
 
 /** What a pipeline does in each attempt. The pipeline itself repeats, retries and stops it. */
 public interface PipelineJob {
-  /** Runs what is due, and returns the pause before the next turn; empty when all is done. */
-  Optional<Duration> runOnce(PullRunner delivery);
+  /** Runs what is due, and returns the pause before the next attempt. Empty when all is done. */
+  Optional<Duration> runOnce(PullRunner runner);
 
-  /** The turn has failed, or was stopped. Never fails. */
+  /** Called when the attempt has failed or was stopped. Never fails. */
   void abandon();
 
-  /** Makes a sink's call that is under way fail soon. It comes from another thread. */
+  /** Called from another thread, to make a running call of the sink fail soon. */
   void cancel();
 
   /** The run has ended with no failure. */
-  default void finish(PullRunner delivery) {}
+  default void finish(PullRunner runner) {}
 }

@@ -1,5 +1,7 @@
 package io.deltamark.extract.internal.pipeline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
@@ -10,37 +12,40 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** What a pipeline does after pulls: purge, and looking for tables that nobody captures. */
+/** The work between a pipeline's pulls: purging, and looking for tables that are not captured. */
 public final class PipelineMaintenance {
   private static final Duration WATCH_PERIOD = Duration.ofSeconds(5);
   private static final Duration SHORTEST_PURGE_PERIOD = Duration.ofSeconds(2);
   private static final Duration LONGEST_PURGE_PERIOD = Duration.ofMinutes(1);
 
-  private final Options wanted;
+  private final @Nullable Duration purgeOlderThan;
+  private final @Nullable TableSelector watched;
+  private final boolean measuresLag;
   private final PullRequest request;
   private final PipelineListener listener;
   private final IntervalTimer purges;
   private final IntervalTimer watches = new IntervalTimer(WATCH_PERIOD);
   private final Set<TableName> reported = new HashSet<>();
 
-  /** The chores that were asked for. */
-  public record Options(
-      Optional<Duration> purgeOlderThan, Optional<TableSelector> watched, boolean measuresLag) {
-    public static final Options NONE = new Options(Optional.empty(), Optional.empty(), false);
-  }
-
-  public PipelineMaintenance(Options wanted, PullRequest request, PipelineListener listener) {
-    Duration age = wanted.purgeOlderThan().orElse(LONGEST_PURGE_PERIOD);
+  public PipelineMaintenance(
+      PullRequest request,
+      PipelineListener listener,
+      @Nullable Duration purgeOlderThan,
+      @Nullable TableSelector watched,
+      boolean measuresLag) {
+    Duration age = requireNonNullElse(purgeOlderThan, LONGEST_PURGE_PERIOD);
     if (request.consumer().isEmpty() && age.compareTo(LONGEST_PURGE_PERIOD) < 0) {
       throw new RefusedException(
           "purge",
           "with an age under a minute it would remove rows that the next pull needs",
           "Name a --consumer, or keep rows longer");
     }
-    this.wanted = wanted;
+    this.purgeOlderThan = purgeOlderThan;
+    this.watched = watched;
+    this.measuresLag = measuresLag;
     this.request = request;
     this.listener = listener;
     Duration period = Collections.min(List.of(age, LONGEST_PURGE_PERIOD));
@@ -48,22 +53,22 @@ public final class PipelineMaintenance {
   }
 
   boolean measuresLag() {
-    return wanted.measuresLag();
+    return measuresLag;
   }
 
   boolean isPurgeDue() {
-    return wanted.purgeOlderThan().isPresent() && purges.isDue();
+    return purgeOlderThan != null && purges.isDue();
   }
 
   void purge(Extractor extractor) {
-    wanted
-        .purgeOlderThan()
-        .ifPresent(age -> listener.purged(extractor.purge(request.tables(), age, false)));
+    if (purgeOlderThan != null) {
+      listener.purged(extractor.purge(request.tables(), purgeOlderThan, false));
+    }
   }
 
   void reportUncapturedIfDue(Extractor extractor, Set<TableName> pulled) {
-    if (wanted.watched().isPresent() && watches.isDue()) {
-      for (TableName table : extractor.uncaptured(wanted.watched().get())) {
+    if (watched != null && watches.isDue()) {
+      for (TableName table : extractor.uncaptured(watched)) {
         if (!pulled.contains(table) && reported.add(table)) {
           listener.uncaptured(table);
         }

@@ -29,7 +29,6 @@ import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.loading.ChunkedLoad;
 import io.deltamark.extract.internal.pull.PullOpener;
 import io.deltamark.extract.internal.pull.SnapshotPull;
-import io.deltamark.extract.internal.pull.StartFromNow;
 import io.deltamark.extract.internal.source.SourceIdentity;
 import io.deltamark.extract.internal.source.YieldedToDdlException;
 import java.time.Duration;
@@ -46,20 +45,24 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one attempt at a time to run a pull into a sink, and heals what a failed one had sent. */
+/**
+ * Makes one attempt at a time to run a pull into a sink. It remembers which tables a failed attempt
+ * left in need of a reset.
+ */
 public final class PullRunner {
   private static final int CHANGES_PER_REPORT = 256;
 
   private final Database source;
   private final Database cancellable;
   private final PipelineListener listener;
-  private final StopSignal stopping;
+  private final StopSignal stopSignal;
   private final ChunkedLoad load;
 
-  // The next pull repeats every logged change, but not rows sent for a reason that may have passed.
+  // A retry repeats every logged change, but not rows that were sent for a reason that may have
+  // passed, such as DDL. Tables that sent such rows must be reset.
   private final Set<TableName> mustReset = new HashSet<>();
 
-  private final Set<TableName> askedFor = new HashSet<>();
+  private final Set<TableName> requestedResets = new HashSet<>();
   private final Set<Finding> reported = new HashSet<>();
   private @Nullable TableSelector reloaded;
   private Runnable releaseUncommitted = () -> {};
@@ -67,19 +70,19 @@ public final class PullRunner {
   private boolean underWay;
 
   public PullRunner(
-      Database source, LoadOptions options, PipelineListener listener, StopSignal stopping) {
+      Database source, LoadOptions options, PipelineListener listener, StopSignal stopSignal) {
     this.source = source;
-    this.cancellable = stopping.cancellable(source);
+    this.cancellable = stopSignal.cancellable(source);
     this.listener = listener;
-    this.stopping = stopping;
-    this.load = new ChunkedLoad(cancellable, options, stopping::checkpoint);
+    this.stopSignal = stopSignal;
+    this.load = new ChunkedLoad(cancellable, options, stopSignal::checkpoint);
   }
 
   public void requestReload(TableSelector tables) {
     reloaded = tables;
   }
 
-  /** For other work on the source, which a stop cancels too. */
+  /** An extractor for other work on the source, which a stop cancels too. */
   public Extractor extractor() {
     return Extractor.of(cancellable);
   }
@@ -99,7 +102,7 @@ public final class PullRunner {
         listener.pulled(pull);
         return pull;
       } catch (ResetNeededException e) {
-        if (!askedFor.addAll(e.tables())) {
+        if (!requestedResets.addAll(e.tables())) {
           throw e;
         }
       }
@@ -109,7 +112,7 @@ public final class PullRunner {
   public PullSummary startNow(PullRequest request, PipelineSink sink) {
     Watermark since = sink.position();
     PullSummary summary =
-        StartFromNow.takePositions(Session.openLeased(cancellable), request.withSince(since));
+        new PullOpener(Session.openLeased(cancellable), request.withSince(since)).startNow();
     sink.begin(summary.tables());
     sink.commit(summary.watermark());
     listener.pulled(
@@ -127,7 +130,7 @@ public final class PullRunner {
       releaseUncommitted = () -> {};
       Set<TableName> sent = pull.tables().stream().map(PulledTable::name).collect(toSet());
       mustReset.removeAll(sent);
-      askedFor.removeAll(sent);
+      requestedResets.removeAll(sent);
       Map<TableName, ChunkedLoad.CopiedTable> chunks =
           sink.chunks().isPresent() ? load.finish() : Map.of();
       List<CompletedPull.TableChanges> tables = counts.byTable(pull.tables(), chunks);
@@ -140,11 +143,11 @@ public final class PullRunner {
   private SnapshotPull open(PullRequest request, PipelineSink sink, Optional<String> loadConsumer) {
     listener.starting(request.since().tables());
     if (reloaded != null) {
-      askedFor.addAll(PullOpener.selectAmong(Session.open(cancellable), request, reloaded));
+      requestedResets.addAll(PullOpener.selectAmong(Session.open(cancellable), request, reloaded));
       reloaded = null;
     }
     Set<TableName> resets = new HashSet<>(request.resets());
-    resets.addAll(askedFor);
+    resets.addAll(requestedResets);
     Consumer<SourceIdentity> admission =
         identity -> {
           listener.starting(identity.tables());
@@ -152,12 +155,12 @@ public final class PullRunner {
           underWay = true;
           releaseUncommitted =
               () ->
-                  release(
+                  releaseUncommittedTables(
                       request.withConsumer(loadConsumer.orElse(null)), sink, identity.unmatched());
         };
     Optional<LoadSink> chunks = sink.chunks();
     if (chunks.isPresent()) {
-      // A load's sink drops what an unfinished pull sent, so nothing needs healing.
+      // A load's sink drops what an unfinished pull sent, so no table needs a reset for that.
       return load.copyAndOpen(request.withResets(resets), chunks.get(), loadConsumer, admission);
     }
     resets.addAll(mustReset);
@@ -165,7 +168,8 @@ public final class PullRunner {
         .open();
   }
 
-  private void release(PullRequest request, PipelineSink sink, Set<TableName> unmatched) {
+  private void releaseUncommittedTables(
+      PullRequest request, PipelineSink sink, Set<TableName> unmatched) {
     if (request.consumer().isEmpty() || unmatched.isEmpty()) {
       return;
     }
@@ -189,7 +193,7 @@ public final class PullRunner {
       sink.begin(pull.tables());
       long sent = 0;
       while (pull.next()) {
-        stopping.checkpoint();
+        stopSignal.checkpoint();
         Change change = pull.change();
         counts.add(change);
         sink.accept(change);
@@ -198,7 +202,7 @@ public final class PullRunner {
         }
       }
       listener.sent(sent % CHANGES_PER_REPORT);
-      inSnapshot(pull, sink);
+      callBeforeCommit(pull, sink);
       return pull.watermark();
     } catch (OutOfMemoryError e) {
       throw TableErrors.outOfMemory(pull.currentTable(), e);
@@ -210,7 +214,7 @@ public final class PullRunner {
     }
   }
 
-  private static void inSnapshot(SnapshotPull pull, PipelineSink sink) {
+  private static void callBeforeCommit(SnapshotPull pull, PipelineSink sink) {
     try {
       sink.beforeCommit(pull);
     } catch (FailureException e) {
@@ -248,7 +252,7 @@ public final class PullRunner {
     return load.committedChunks();
   }
 
-  /** Makes ready for another attempt. */
+  /** Prepares for another attempt, by reconnecting unless the pull only yielded to DDL. */
   public void recoverFrom(DeltamarkException failure) {
     if (!(failure instanceof YieldedToDdlException)
         && source.dataSource() instanceof DeltamarkDataSource own) {

@@ -15,48 +15,48 @@ public final class RetryController {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
   /** Enough for a restart of either server. */
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration RETRY_WINDOW = Duration.ofMinutes(1);
 
-  private static final int MOST_TIMES_GIVING_WAY = 10;
+  private static final int MAX_YIELDS_TO_DDL = 10;
 
   private final Policy policy;
-  private final PullRunner delivery;
+  private final PullRunner runner;
   private Duration pause = SHORTEST_PAUSE;
-  private int gaveWay;
+  private int yields;
   private OptionalLong failingSince = OptionalLong.empty();
   private long chunksBefore;
 
-  /** Which retryable failures are waited out. */
+  /** Which retryable failures are retried. */
   public enum Policy {
-    /** All, for ever. */
+    /** All of them, without limit. */
     FOLLOWING,
-    /** Those of a pull that has begun, for a time. A wrong address then fails at once. */
+    /** Those after the pull has begun, for a limited time. So a wrong address fails at once. */
     ONCE,
     ONLY_AFTER_DDL
   }
 
-  public RetryController(Policy policy, PullRunner delivery) {
+  public RetryController(Policy policy, PullRunner runner) {
     this.policy = policy;
-    this.delivery = delivery;
+    this.runner = runner;
   }
 
   public void succeeded() {
     pause = SHORTEST_PAUSE;
-    gaveWay = 0;
+    yields = 0;
     failingSince = OptionalLong.empty();
   }
 
-  /** The pause before the next attempt; empty if the failure stands. */
+  /** The pause before the next attempt; empty if there is to be none. */
   public Optional<Duration> pauseAfter(DeltamarkException failure) {
-    if (delivery.committedChunks() != chunksBefore) {
-      chunksBefore = delivery.committedChunks();
+    if (runner.committedChunks() != chunksBefore) {
+      chunksBefore = runner.committedChunks();
       succeeded();
     }
     if (policy != Policy.FOLLOWING && failure instanceof YieldedToDdlException) {
       // The next attempt waits for the DDL by itself.
-      return Optional.of(Duration.ZERO).filter(none -> ++gaveWay < MOST_TIMES_GIVING_WAY);
+      return Optional.of(Duration.ZERO).filter(none -> ++yields < MAX_YIELDS_TO_DDL);
     }
-    if (!failure.isRetryable() || (policy != Policy.FOLLOWING && !isWorthWaitingOut(failure))) {
+    if (!failure.isRetryable() || (policy != Policy.FOLLOWING && !shouldRetrySinglePull(failure))) {
       return Optional.empty();
     }
     Duration next = pause;
@@ -64,12 +64,12 @@ public final class RetryController {
     return Optional.of(next);
   }
 
-  private boolean isWorthWaitingOut(DeltamarkException failure) {
+  private boolean shouldRetrySinglePull(DeltamarkException failure) {
     failingSince = OptionalLong.of(failingSince.orElse(System.nanoTime()));
     return policy == Policy.ONCE
-        && delivery.isUnderWay()
+        && runner.isUnderWay()
         && !(failure instanceof DdlMonitorUnavailableException unwatched
             && !unwatched.hadConnection())
-        && System.nanoTime() - failingSince.getAsLong() < PATIENCE.toNanos();
+        && System.nanoTime() - failingSince.getAsLong() < RETRY_WINDOW.toNanos();
   }
 }

@@ -9,33 +9,33 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One pull and the upkeep after it. A failure of the upkeep does not repeat the pull. */
+/** One pull and the maintenance after it. A failure of the maintenance does not repeat the pull. */
 public final class SinglePullJob implements PipelineJob {
   private final PullRequest request;
   private final PipelineSink sink;
   private final Function<PullRunner, PullSummary> pull;
-  private final PipelineMaintenance chores;
+  private final PipelineMaintenance maintenance;
   private @Nullable PullSummary summary;
 
   public SinglePullJob(
       PullRequest request,
       PipelineSink sink,
       Function<PullRunner, PullSummary> pull,
-      PipelineMaintenance chores) {
+      PipelineMaintenance maintenance) {
     this.request = request;
     this.sink = sink;
     this.pull = pull;
-    this.chores = chores;
+    this.maintenance = maintenance;
   }
 
   @Override
-  public Optional<Duration> runOnce(PullRunner delivery) {
+  public Optional<Duration> runOnce(PullRunner runner) {
     if (summary == null) {
-      summary = pull.apply(delivery);
-      delivery.acknowledger(request).acknowledge(summary, sink.finality());
+      summary = pull.apply(runner);
+      runner.acknowledger(request).acknowledge(summary, sink.finality());
     }
-    chores.purge(delivery.extractor());
-    chores.reportUncapturedIfDue(delivery.extractor(), summary.watermark().tables());
+    maintenance.purge(runner.extractor());
+    maintenance.reportUncapturedIfDue(runner.extractor(), summary.watermark().tables());
     return Optional.empty();
   }
 

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 /** Stops a run: gently if it gets to a checkpoint soon, and otherwise by cancelling its queries. */
 public final class StopSignal {
   private static final Duration GRACE = Duration.ofMillis(300);
-  private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(3);
 
   private final CountDownLatch requested = new CountDownLatch(1);
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
@@ -40,7 +40,7 @@ public final class StopSignal {
     if (!BackgroundThreads.await(ended, GRACE)) {
       Future<?> sink = BackgroundThreads.start(cancelSink);
       queries.cancel();
-      BackgroundThreads.await(sink, CANCEL_PATIENCE);
+      BackgroundThreads.await(sink, CANCEL_TIMEOUT);
     }
   }
 
@@ -57,7 +57,7 @@ public final class StopSignal {
   /** Waits for a cancellation that has begun, so that no query outlives the run. */
   public void end() {
     ended.complete(true);
-    BackgroundThreads.await(cancelling, CANCEL_PATIENCE);
+    BackgroundThreads.await(cancelling, CANCEL_TIMEOUT);
   }
 
   void checkpoint() {

@@ -18,7 +18,7 @@ public final class MarkValidator {
   private final SourceReader reader;
   private final SourceSnapshot snapshot;
   private final ConsumerTable consumers;
-  private final Map<String, Optional<String>> disproofs = new HashMap<>();
+  private final Map<String, Optional<String>> evidenceByPosition = new HashMap<>();
 
   public MarkValidator(SourceReader reader, SourceSnapshot snapshot, ConsumerTable consumers) {
     this.reader = reader;
@@ -26,7 +26,7 @@ public final class MarkValidator {
     this.consumers = consumers;
   }
 
-  /** Why going on from the mark could lose changes, if it could. */
+  /** Why continuing from the mark could lose changes; empty if it is safe. */
   public Optional<String> findStaleCause(Capture capture, Mark mark) {
     if (!mark.installation().equals(capture.installation())) {
       return Optional.of(
@@ -36,7 +36,7 @@ public final class MarkValidator {
       return Optional.of(RESTORED);
     }
     Optional<String> disproof =
-        disproofs.computeIfAbsent(mark.position(), snapshot::findRestoreEvidence);
+        evidenceByPosition.computeIfAbsent(mark.position(), snapshot::findRestoreEvidence);
     if (disproof.isPresent()) {
       return disproof.map(evidence -> RESTORED + " (" + evidence + ")");
     }
@@ -49,8 +49,8 @@ public final class MarkValidator {
 
   /** Whether audit rows that a pull from the mark needs are gone. */
   boolean needsPurgedRows(CapturedTable table, Mark mark) {
-    Capture driver = table.trackedTable().capture();
-    return driver.hasKeyLog()
-        && reader.firstNeededId(mark.position()) <= snapshot.purgeFloor(driver);
+    Capture tracked = table.trackedTable().capture();
+    return tracked.hasKeyLog()
+        && reader.firstNeededId(mark.position()) <= snapshot.purgeFloor(tracked);
   }
 }

@@ -77,7 +77,7 @@ public record PullContext(
     request.consumer().ifPresent(name -> plan.recordConsumer(name, consumers, loading));
   }
 
-  /** Hands the snapshot and its session over to the pull of a plan. */
+  /** Creates the pull for a plan. The pull then owns the snapshot and the session. */
   public SnapshotPull toPull(PullRequest request, PullPlan plan) {
     Map<TableName, Mark> kept = new HashMap<>(request.since().marks());
     selection.uninstalled().forEach(kept::remove);

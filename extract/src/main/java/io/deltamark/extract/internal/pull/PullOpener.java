@@ -12,6 +12,10 @@ import io.deltamark.core.internal.selection.TableMatcher;
 import io.deltamark.core.internal.session.Backoff;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.PullSummary;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.consumer.ConsumerTable;
 import io.deltamark.extract.internal.selection.CaptureHealth;
 import io.deltamark.extract.internal.selection.CaptureSelection;
@@ -19,6 +23,10 @@ import io.deltamark.extract.internal.selection.CapturedTableReader;
 import io.deltamark.extract.internal.source.SourceIdentity;
 import io.deltamark.extract.internal.source.SourceReader;
 import io.deltamark.extract.internal.source.SourceSnapshot;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -38,14 +46,17 @@ public final class PullOpener {
     this(session, request, any -> {});
   }
 
-  /** {@code admission} is shown the source once the watermark is checked, and may refuse it. */
+  /**
+   * Like the other constructor. {@code admission} sees the source after the watermark is validated,
+   * and may refuse it.
+   */
   public PullOpener(Session session, PullRequest request, Consumer<SourceIdentity> admission) {
     this.session = session;
     this.request = request;
     this.admission = admission;
   }
 
-  /** Those of the request's tables that a selector chooses. Takes the session over. */
+  /** Returns the request's tables that a selector also chooses. Closes the session. */
   public static Set<TableName> selectAmong(
       Session session, PullRequest request, TableSelector tables) {
     try (session) {
@@ -62,10 +73,35 @@ public final class PullOpener {
   }
 
   public SnapshotPull open() {
-    return withContext(opening -> opening.toPull(request, opening.plan(request)));
+    return withContext(context -> context.toPull(request, context.plan(request)));
   }
 
-  /** Opens the snapshot for work that, unless it fails, closes the opening or hands it on. */
+  /**
+   * Gives the current position to the tables that have none, and reads no row. The request's
+   * watermark is validated as for a pull, and does not move.
+   */
+  public PullSummary startNow() {
+    long started = System.nanoTime();
+    return withContext(
+        context -> {
+          PullPlan plan = context.plan(request);
+          Map<TableName, Mark> marks = new HashMap<>(context.finishWithoutReading(plan));
+          context.close();
+          List<PulledTable> fresh =
+              plan.tables().stream()
+                  .filter(table -> !request.since().tables().contains(table.name()))
+                  .map(table -> table.withReset(Optional.empty(), 0))
+                  .toList();
+          marks.putAll(request.since().marks());
+          Duration elapsed = Duration.ofNanos(System.nanoTime() - started);
+          return new PullSummary(Watermark.of(marks), fresh, 0, 0, 0, 0, elapsed);
+        });
+  }
+
+  /**
+   * Opens the snapshot and runs the work in it. Work that succeeds must close the context or hand
+   * it to a pull.
+   */
   public <T> T withContext(Function<PullContext, T> work) {
     T pull = null;
     try {
@@ -108,7 +144,7 @@ public final class PullOpener {
           selection.registered().isEmpty()
               ? Optional.of(selection)
               : selection.refreshFrom(registry.readExisting());
-      pull = current.map(same -> work.apply(opening(same, snapshot, reader, registry)));
+      pull = current.map(same -> work.apply(newContext(same, snapshot, reader, registry)));
       return pull;
     } catch (FailureException e) {
       throw snapshot.translateFailure(e);
@@ -119,7 +155,7 @@ public final class PullOpener {
     }
   }
 
-  private PullContext opening(
+  private PullContext newContext(
       CaptureSelection selection, SourceSnapshot snapshot, SourceReader reader, Registry registry) {
     ConsumerTable consumers = new ConsumerTable(session, registry);
     return new PullContext(
@@ -136,7 +172,7 @@ public final class PullOpener {
     session.rollback();
     CapturedTableReader.requireHealthy(
         session, CaptureSelection.of(session, registry, request).withParents());
-    // All is there now, so an install or a migration was under way.
+    // Nothing is missing now, so an install or a migration must have been under way.
     return FailureException.passing(
         missingObject.object(), missingObject.problem(), "Try again", missingObject.getCause());
   }

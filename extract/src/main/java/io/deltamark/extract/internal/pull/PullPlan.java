@@ -17,6 +17,7 @@ import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.TableShape;
 import io.deltamark.extract.internal.consumer.ConsumerTable;
 import io.deltamark.extract.internal.reading.ChangeQuery;
+import io.deltamark.extract.internal.reading.ChangeReader;
 import io.deltamark.extract.internal.reading.PlannedQuery;
 import io.deltamark.extract.internal.reading.TableQueryBuilder;
 import io.deltamark.extract.internal.selection.CapturedTable;
@@ -42,55 +43,54 @@ public final class PullPlan {
   private final Session session;
   private final PullRequest request;
   private final SourceSnapshot snapshot;
-  private final MarkValidator check;
-  private final List<TablePlan> entries = new ArrayList<>();
+  private final MarkValidator validator;
+  private final List<TablePlan> plans = new ArrayList<>();
   private final Map<TableName, List<PlannedQuery>> reads = new LinkedHashMap<>();
   private boolean anythingNew;
   private long token;
 
-  /** A table with the mark that it goes on from; null if its own does not apply. */
+  /**
+   * One table's plan. {@code valid} is the mark that it continues from, or null if none applies.
+   */
   private record TablePlan(
       CapturedTable table, PulledTable pulled, TableShape shape, @Nullable Mark valid) {}
 
-  PullPlan(Session session, PullRequest request, SourceSnapshot snapshot, MarkValidator check) {
+  PullPlan(Session session, PullRequest request, SourceSnapshot snapshot, MarkValidator validator) {
     this.session = session;
     this.request = request;
     this.snapshot = snapshot;
-    this.check = check;
+    this.validator = validator;
   }
 
   /** Plans a table. Returns why its mark no longer applies, in which case a reset was planned. */
   public Optional<String> add(CapturedTable table) {
     TableShape shape = table.watermarkShape();
     Mark mark = request.since().marks().get(table.name());
-    if (mark == null || table.capture().mode().readsWholeTable()) {
-      reset(
-          table,
-          shape,
-          null,
-          mark == null ? PulledTable.FIRST_PULL : "it is captured in full mode");
+    Optional<String> always = ChangeReader.of(table.capture()).alwaysResetCause();
+    if (mark == null || always.isPresent()) {
+      planReset(table, shape, null, mark == null ? PulledTable.FIRST_PULL : always.orElseThrow());
       return Optional.empty();
     }
-    Optional<String> stale = check.findStaleCause(table.capture(), mark);
+    Optional<String> stale = validator.findStaleCause(table.capture(), mark);
     ShapeChange change = ShapeChange.between(mark.shape(), shape);
     PartitionDropPolicy policy = table.capture().options().onPartitionDrop();
-    Optional<String> reset = resetCause(table, mark, change, policy);
+    Optional<String> reset = findResetCause(table, mark, change, policy);
     if (stale.isEmpty() && change.lostPartition() && policy == PartitionDropPolicy.STOP) {
       stale = Optional.of("a partition was dropped or detached, and on-partition-drop is stop");
     }
     // A table that is sent whole needs no audit rows.
-    if (stale.isEmpty() && reset.isEmpty() && check.needsPurgedRows(table, mark)) {
+    if (stale.isEmpty() && reset.isEmpty() && validator.needsPurgedRows(table, mark)) {
       stale = Optional.of("audit rows that the watermark needs were purged");
     }
     if (stale.isPresent() || reset.isPresent()) {
-      reset(table, shape, stale.isPresent() ? null : mark, stale.or(() -> reset).orElseThrow());
+      planReset(table, shape, stale.isPresent() ? null : mark, stale.or(() -> reset).orElseThrow());
     } else {
-      follow(table, shape, mark, change);
+      planIncremental(table, shape, mark, change);
     }
     return stale;
   }
 
-  private Optional<String> resetCause(
+  private Optional<String> findResetCause(
       CapturedTable table, Mark mark, ShapeChange change, PartitionDropPolicy policy) {
     if (request.resets().contains(table.name())) {
       return Optional.of("a reset was asked for, or an unfinished pull had begun one");
@@ -104,16 +104,18 @@ public final class PullPlan {
         .or(() -> lost ? Optional.of("a partition was dropped or detached") : Optional.empty());
   }
 
-  private void reset(CapturedTable table, TableShape shape, @Nullable Mark valid, String cause) {
+  private void planReset(
+      CapturedTable table, TableShape shape, @Nullable Mark valid, String cause) {
     PulledTable pulled = pulled(table, Optional.of(cause), snapshot.estimatedRows(table.name()));
-    entries.add(new TablePlan(table, pulled, shape, valid));
+    plans.add(new TablePlan(table, pulled, shape, valid));
     reads.put(table.name(), tableReads(table, pulled).wholeTable());
     anythingNew = true;
   }
 
-  private void follow(CapturedTable table, TableShape shape, Mark mark, ShapeChange change) {
+  private void planIncremental(
+      CapturedTable table, TableShape shape, Mark mark, ShapeChange change) {
     PulledTable pulled = pulled(table, Optional.empty(), 0);
-    entries.add(new TablePlan(table, pulled, shape, mark));
+    plans.add(new TablePlan(table, pulled, shape, mark));
     if (!snapshot.unchangedSince(mark.position()) || !change.addedColumns().isEmpty()) {
       reads.put(table.name(), tableReads(table, pulled).since(mark, change));
       anythingNew = true;
@@ -131,30 +133,31 @@ public final class PullPlan {
         table.name(), capture.mode().id(), table.columns(), capture.key(), resetCause, rows);
   }
 
-  /** The tables for which it has no mark to go on from. */
+  /** The tables that have no valid mark to continue from. */
   Set<TableName> tablesWithoutValidMark() {
-    return entries.stream()
-        .filter(entry -> entry.valid() == null)
-        .map(entry -> entry.table().name())
+    return plans.stream()
+        .filter(plan -> plan.valid() == null)
+        .map(plan -> plan.table().name())
         .collect(toSet());
   }
 
   /**
-   * Records where the consumer starts from; for a table with no such mark, this snapshot.
+   * Records the position that the consumer starts from. A table with no valid mark starts from this
+   * snapshot.
    *
    * @param loading the tables whose marks are those of an unfinished load
    */
   void recordConsumer(String name, ConsumerTable consumers, Set<TableName> loading) {
     Set<TableName> uncommitted = new HashSet<>(loading);
     Map<TableName, Mark> starts = new TreeMap<>();
-    for (TablePlan entry : entries) {
-      if (entry.valid() == null) {
-        uncommitted.add(entry.table().name());
+    for (TablePlan plan : plans) {
+      if (plan.valid() == null) {
+        uncommitted.add(plan.table().name());
       }
-      if (entry.table().trackedTable().capture().hasKeyLog()) {
+      if (plan.table().trackedTable().capture().hasKeyLog()) {
         starts.put(
-            entry.table().name(),
-            entry.valid() != null ? entry.valid() : mark(entry, snapshot.position()));
+            plan.table().name(),
+            plan.valid() != null ? plan.valid() : newMark(plan, snapshot.position()));
       }
     }
     if (!starts.isEmpty()) {
@@ -164,7 +167,7 @@ public final class PullPlan {
             "a standby cannot record it",
             "Pull without --consumer, and run `deltamark ack` on the primary");
       }
-      // In slices, since the watch for DDL needs its turns on that connection.
+      // Write in slices, because the DDL monitor shares this connection and must keep polling.
       long next =
           session.onSideConnection(
               writer -> consumers.withSession(writer).nextToken(name, snapshot.time()));
@@ -180,23 +183,23 @@ public final class PullPlan {
   }
 
   public List<PulledTable> tables() {
-    return entries.stream().map(TablePlan::pulled).toList();
+    return plans.stream().map(TablePlan::pulled).toList();
   }
 
-  /** The queries that may give something, in order. */
+  /** The queries to run, in order. Those whose probes find no row are left out. */
   List<ChangeQuery> queries() {
     snapshot.beforeReads(anythingNew);
     Set<Sql> found = new HashSet<>();
-    Set<TableName> together = new LinkedHashSet<>();
+    Set<TableName> group = new LinkedHashSet<>();
     for (TableName table : reads.keySet()) {
-      together.add(table);
-      if (!snapshot.fitsOneQuery(together)) {
-        together.remove(table);
-        found.addAll(probe(together));
-        together = new LinkedHashSet<>(Set.of(table));
+      group.add(table);
+      if (!snapshot.fitsOneQuery(group)) {
+        group.remove(table);
+        found.addAll(probe(group));
+        group = new LinkedHashSet<>(Set.of(table));
       }
     }
-    found.addAll(probe(together));
+    found.addAll(probe(group));
     return reads.values().stream()
         .flatMap(List::stream)
         .filter(read -> read.probes().isEmpty() || read.probes().stream().anyMatch(found::contains))
@@ -218,19 +221,16 @@ public final class PullPlan {
 
   public Map<TableName, Mark> marksAt(String position) {
     Map<TableName, Mark> marks = new HashMap<>();
-    entries.forEach(entry -> marks.put(entry.table().name(), mark(entry, position)));
+    plans.forEach(plan -> marks.put(plan.table().name(), newMark(plan, position)));
     return marks;
   }
 
-  private Mark mark(TablePlan entry, String position) {
-    CapturedTable table = entry.table();
-    Capture driver = table.trackedTable().capture();
-    Mark before = entry.valid();
-    boolean recorded = token != 0 && driver.hasKeyLog();
-    long clock =
-        driver.mode().readsByTime()
-            ? snapshot.heldBackTime().minus(request.overlap()).toEpochMilli() * 1000
-            : 0;
+  private Mark newMark(TablePlan plan, String position) {
+    CapturedTable table = plan.table();
+    Capture tracked = table.trackedTable().capture();
+    Mark before = plan.valid();
+    boolean recorded = token != 0 && tracked.hasKeyLog();
+    long clock = ChangeReader.of(tracked).clock(snapshot, request.overlap());
     return new Mark(
         snapshot.sourceId(table.capture()),
         table.capture().installation(),
@@ -240,6 +240,6 @@ public final class PullPlan {
         clock,
         recorded ? request.consumer().orElseThrow() : before == null ? "" : before.consumer(),
         recorded ? token : before == null ? 0 : before.token(),
-        entry.shape());
+        plan.shape());
   }
 }

@@ -33,11 +33,11 @@ public final class SnapshotPull implements Pull {
   private final Session session;
   private final SourceSnapshot snapshot;
   private final List<PulledTable> tables;
-  private final Iterator<ChangeQuery> reads;
+  private final Iterator<ChangeQuery> queries;
   private final Function<String, Watermark> watermarkAt;
   private final List<CapturedTable> captured;
-  private final Set<TableName> beyondLog = new HashSet<>();
-  private @Nullable TableName reading;
+  private final Set<TableName> unrepeatable = new HashSet<>();
+  private @Nullable TableName currentTable;
   private @Nullable RowCursor cursor;
   private @Nullable RowChangeView change;
   private @Nullable Watermark watermark;
@@ -49,13 +49,13 @@ public final class SnapshotPull implements Pull {
       SourceSnapshot snapshot,
       List<CapturedTable> captured,
       List<PulledTable> tables,
-      List<ChangeQuery> reads,
+      List<ChangeQuery> queries,
       Function<String, Watermark> watermarkAt) {
     this.session = session;
     this.snapshot = snapshot;
     this.tables = tables;
     this.captured = captured;
-    this.reads = reads.iterator();
+    this.queries = queries.iterator();
     this.watermarkAt = watermarkAt;
   }
 
@@ -75,9 +75,9 @@ public final class SnapshotPull implements Pull {
       throw new IllegalStateException("the pull is closed, or has failed");
     }
     try {
-      return (cursor != null && cursor.next()) || nextRead();
+      return (cursor != null && cursor.next()) || startNextQuery();
     } catch (RuntimeException e) {
-      // Going on after a failure would skip rows and still end in a watermark.
+      // A failed pull must close, or a later call would skip rows and still return a watermark.
       RuntimeException failure = translateFailure(e);
       close();
       throw failure;
@@ -92,33 +92,33 @@ public final class SnapshotPull implements Pull {
       return error;
     }
     DeltamarkException explained = snapshot.translateFailure(failure);
-    if (!(explained instanceof FailureException) || reading == null) {
+    if (!(explained instanceof FailureException) || currentTable == null) {
       return explained;
     }
     return session.errorKind(failure) == Dialect.ErrorKind.CONTENTION
         ? new YieldedToDdlException(failure)
-        : TableErrors.whileReading(reading, failure);
+        : TableErrors.whileReading(currentTable, failure);
   }
 
-  /** What it reads, or last read, for a message. */
+  /** The table that is being read, or was read last, for use in a message. */
   public Object currentTable() {
-    return requireNonNullElse(reading, "pull");
+    return requireNonNullElse(currentTable, "pull");
   }
 
-  private boolean nextRead() {
+  private boolean startNextQuery() {
     closeCursor();
-    while (reads.hasNext()) {
-      ChangeQuery read = reads.next();
-      reading = read.table().name();
+    while (queries.hasNext()) {
+      ChangeQuery read = queries.next();
+      currentTable = read.table().name();
       if (read.beyondLog()) {
-        beyondLog.add(read.table().name());
+        unrepeatable.add(read.table().name());
       }
       Sql query = read.query();
       if (query == null) {
         change = new RowChangeView(read, new RowBuffer(List.of()));
         return true;
       }
-      snapshot.beforeQuery(Set.of(reading));
+      snapshot.beforeQuery(Set.of(currentTable));
       cursor = snapshot.read(query, read.columns(), read.indexedLookups());
       if (cursor.next()) {
         change = new RowChangeView(read, cursor.row());
@@ -165,9 +165,7 @@ public final class SnapshotPull implements Pull {
     return session;
   }
 
-  /**
-   * The error to report for a failure during work in its snapshot, which it may have ended itself.
-   */
+  /** See {@link SourceSnapshot#translateFailure}. */
   public DeltamarkException translateFailure(FailureException failure) {
     return snapshot.translateFailure(failure);
   }
@@ -181,9 +179,11 @@ public final class SnapshotPull implements Pull {
         .liveRows();
   }
 
-  /** The tables for which it has begun to send rows that no stamp or logged key stands for. */
+  /**
+   * The tables for which it has begun to send rows that no stamp or logged key would send again.
+   */
   public Set<TableName> tablesWithUnrepeatableRows() {
-    return beyondLog;
+    return unrepeatable;
   }
 
   @Override

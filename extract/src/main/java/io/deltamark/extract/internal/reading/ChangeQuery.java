@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param key where the key's columns are among them
  * @param rowWidth how many of them are the row
  * @param timed whether the last one is the time of the change
- * @param beyondLog whether the rows are sent for a reason that the next pull may no longer see
+ * @param beyondLog whether the rows are sent for a reason, such as DDL, that a retry may no longer
+ *     see
  */
 public record ChangeQuery(
     PulledTable table,

@@ -1,42 +1,34 @@
 package io.deltamark.extract.internal.reading;
 
-import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
-import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.ReservedNames;
-import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.selection.CapturedTable;
 import io.deltamark.extract.internal.source.QuerySyntax;
-import java.math.BigInteger;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
-/** The SQL that says which keys of one table may have changed since a mark. */
+/**
+ * Writes the queries for the candidates: the keys of one table that may have changed since a mark.
+ */
 final class ChangedKeyQueries {
-  private static final long MICROS_PER_SECOND = 1_000_000;
 
   private final Dialect dialect;
   private final QuerySyntax syntax;
-  private final CapturedTable subject;
+  private final CapturedTable table;
   private final Mark since;
   private final List<Column> key;
+  private final List<Sql> changedRows;
 
-  ChangedKeyQueries(Dialect dialect, QuerySyntax syntax, CapturedTable subject, Mark since) {
+  ChangedKeyQueries(Dialect dialect, QuerySyntax syntax, CapturedTable table, Mark since) {
     this.dialect = dialect;
     this.syntax = syntax;
-    this.subject = subject;
+    this.table = table;
     this.since = since;
-    this.key = subject.key();
+    this.key = table.key();
+    this.changedRows = ChangeReader.of(table.capture()).changedRows(dialect, syntax, table, since);
   }
 
   /** A candidate's key column. The prefix keeps it apart from names in a user's condition. */
@@ -44,49 +36,9 @@ final class ChangedKeyQueries {
     return Sql.of("dm_%s", ReservedNames.keyLogColumn(index));
   }
 
-  /** Disjoint conditions on {@code t} for the rows whose own stamp says that they changed. */
-  List<Sql> stamped() {
-    Capture capture = subject.capture();
-    if (capture.mode().readsByTime()) {
-      return List.of(writtenSinceClock());
-    }
-    List<Sql> ranges =
-        capture.mode().readsByWriter() ? syntax.stampedSince(capture, since.position()) : List.of();
-    // With no index each condition would be a scan of its own.
-    return ranges.size() < 2 || capture.options().indexed()
-        ? ranges
-        : List.of(Sql.of("(%s)", Sql.join(" OR ", ranges, range -> Sql.of("(%s)", range))));
-  }
-
-  private Sql writtenSinceClock() {
-    CaptureOptions options = subject.capture().options();
-    Column column =
-        options
-            .column()
-            .map(subject.table()::column)
-            .orElseGet(() -> syntax.ownTimeColumn(dialect.foldCase(ReservedNames.MODIFIED_AT)));
-    Instant from =
-        Instant.ofEpochSecond(
-            Math.floorDiv(since.clock(), MICROS_PER_SECOND),
-            Math.floorMod(since.clock(), MICROS_PER_SECOND) * 1000);
-    ZoneId zone =
-        column.type().kind() == ColumnType.Kind.TIMESTAMP_TZ
-            ? ZoneOffset.UTC
-            : options.columnZone();
-    // When the clocks go back, later rows have an earlier local time.
-    ZoneOffset offset =
-        Collections.max(
-            List.of(
-                zone.getRules().getOffset(from),
-                zone.getRules().getOffset(from.plus(Duration.ofHours(3)))));
-    LocalDateTime local = LocalDateTime.ofInstant(from, offset);
-    // A column with few fraction digits may have cut them off.
-    int digits = Math.max(0, Math.min(9, column.type().precision()));
-    int unit = BigInteger.TEN.pow(9 - digits).intValueExact();
-    return Sql.of(
-        "t.%s >= %s",
-        dialect.identifier(column.name()),
-        syntax.timeValue(column, local.minusNanos(local.get(ChronoField.NANO_OF_SECOND) % unit)));
+  /** See {@link ChangeReader#changedRows}. */
+  List<Sql> changedRows() {
+    return changedRows;
   }
 
   /** Queries that find a row if the key log has any since the mark. */
@@ -102,7 +54,7 @@ final class ChangedKeyQueries {
         Sql.join(
             ", ",
             key.size(),
-            i -> Sql.of("%s AS %s", syntax.loggedKey(subject.capture(), key, i), keyColumn(i)));
+            i -> Sql.of("%s AS %s", syntax.loggedKey(table.capture(), key, i), keyColumn(i)));
     return Sql.join(
         "\nUNION ALL\n",
         logRanges(onlyGone),
@@ -118,13 +70,10 @@ final class ChangedKeyQueries {
             "SELECT %s FROM (%s) g",
             Sql.join(", ", key.size(), ChangedKeyQueries::keyColumn), logged(false)));
     Sql keys = Sql.join(", ", key, column -> Sql.of("t.%s", dialect.identifier(column.name())));
-    stamped()
-        .forEach(
-            range ->
-                parts.add(
-                    Sql.of(
-                        "SELECT %s FROM %s t WHERE %s",
-                        keys, syntax.table(subject.name()), range)));
+    changedRows.forEach(
+        range ->
+            parts.add(
+                Sql.of("SELECT %s FROM %s t WHERE %s", keys, syntax.table(table.name()), range)));
     return Sql.join("\nUNION ALL\n", parts);
   }
 
@@ -149,6 +98,6 @@ final class ChangedKeyQueries {
   }
 
   private Sql keyLog() {
-    return subject.capture().quotedKeyLog(dialect);
+    return table.capture().quotedKeyLog(dialect);
   }
 }

@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A read that may prove needless. Most do in a pull over many tables, so its query is written late.
+ * A query that may turn out to be unnecessary. In a pull over many tables most do, so its SQL is
+ * written only when needed.
  *
- * @param probes cheap queries of which one must find a row for the read to be worth running; with
+ * @param probes cheap queries, at least one of which must find a row for the query to run; with
  *     none, it always runs
  */
 public record PlannedQuery(List<Sql> probes, Supplier<ChangeQuery> write) {}

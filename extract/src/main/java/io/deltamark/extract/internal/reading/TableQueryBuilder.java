@@ -19,18 +19,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Writes the queries that give one table's changes. Candidates only say which keys may have
- * changed; the table says what is true. No row is read twice.
+ * Builds the queries that return one table's changes. A candidate key may or may not have changed,
+ * so the current row is always read from the table. No row is sent twice.
  */
 public final class TableQueryBuilder {
   private final Dialect dialect;
   private final QuerySyntax syntax;
-  private final CapturedTable subject;
+  private final CapturedTable captured;
   private final PulledTable pulled;
   private final boolean keysOnly;
   private final List<Column> key;
   private final boolean indexedKey;
-  private final List<PlannedQuery> reads = new ArrayList<>();
+  private final List<PlannedQuery> queries = new ArrayList<>();
 
   /** The conditions whose rows an earlier query has sent. */
   private final List<Sql> sent = new ArrayList<>();
@@ -38,16 +38,17 @@ public final class TableQueryBuilder {
   public TableQueryBuilder(
       Dialect dialect,
       QuerySyntax syntax,
-      CapturedTable subject,
+      CapturedTable captured,
       PulledTable pulled,
       boolean keysOnly) {
     this.dialect = dialect;
     this.syntax = syntax;
-    this.subject = subject;
+    this.captured = captured;
     this.pulled = pulled;
-    this.key = subject.key();
+    this.key = captured.key();
     this.keysOnly = keysOnly && !key.isEmpty();
-    this.indexedKey = Set.copyOf(subject.table().key()).equals(Set.copyOf(subject.capture().key()));
+    this.indexedKey =
+        Set.copyOf(captured.table().key()).equals(Set.copyOf(captured.capture().key()));
   }
 
   public Sql liveRows() {
@@ -58,7 +59,7 @@ public final class TableQueryBuilder {
   public List<PlannedQuery> wholeTable() {
     add(ChangeQuery.reset(pulled));
     upsertWhere(Sql.EMPTY, List.of(), true);
-    return reads;
+    return queries;
   }
 
   /**
@@ -74,49 +75,45 @@ public final class TableQueryBuilder {
               List<Sql> conditions = unsentLiveRows();
               conditions.add(range);
               if (!filled.isEmpty()) {
-                conditions.add(anyFilled(filled));
+                conditions.add(anyNotNull(filled));
               }
-              return upsertAll(conditions, false);
+              return upsertQuery(conditions, false);
             })
         .toList();
   }
 
+  /** The queries for what changed since a mark, in the order in which they must run. */
   public List<PlannedQuery> since(Mark mark, ShapeChange change) {
     ChangedKeyQueries candidates =
-        new ChangedKeyQueries(dialect, syntax, subject.trackedTable(), mark);
-    if (subject.parent() != null) {
-      clearChildren(candidates);
-      upsertAdditions(change);
-      upsertChildren(candidates);
-      return reads;
-    }
-    boolean logged = subject.capture().hasKeyLog();
-    List<Sql> stamped = candidates.stamped();
-    List<Sql> logProbes = logged ? candidates.logProbes() : List.of();
-    if (logged) {
-      reads.add(new PlannedQuery(logProbes, () -> deleteLogged(candidates, stamped)));
-    }
-    softDeleted()
-        .ifPresent(
-            deleted -> stamped.forEach(range -> deleteWhere(Sql.of("%s AND %s", range, deleted))));
-    upsertAdditions(change);
-    for (Sql range : stamped) {
-      // With no index, a probe would cost as much as the query.
-      boolean probe =
-          subject.capture().mode().readsByWriter() && subject.capture().options().indexed();
-      upsertWhere(
-          range,
-          probe ? List.of(Sql.of("SELECT 1 FROM %s t WHERE %s", table(), range)) : List.of(),
-          false);
-    }
-    if (logged) {
-      reads.add(new PlannedQuery(logProbes, () -> upsertLogged(candidates)));
-    }
-    return reads;
+        new ChangedKeyQueries(dialect, syntax, captured.trackedTable(), mark);
+    ChangeReader.of(captured.capture()).addQueries(captured, candidates, change, this);
+    return queries;
   }
 
-  private ChangeQuery deleteLogged(ChangedKeyQueries candidates, List<Sql> stamped) {
-    List<Sql> exists = new ArrayList<>(List.of(sameKey(key), syntax.snapshotScope(subject.name())));
+  /** Deletes the logged keys that have no row now. */
+  void deleteLoggedKeys(ChangedKeyQueries candidates) {
+    if (captured.capture().hasKeyLog()) {
+      queries.add(new PlannedQuery(candidates.logProbes(), () -> loggedDeletesQuery(candidates)));
+    }
+  }
+
+  /** Upserts the rows of the logged keys that no earlier query has sent. */
+  void upsertLoggedKeys(ChangedKeyQueries candidates) {
+    if (captured.capture().hasKeyLog()) {
+      queries.add(new PlannedQuery(candidates.logProbes(), () -> loggedUpsertsQuery(candidates)));
+    }
+  }
+
+  void upsertChangedRows(Sql condition, boolean probeFirst) {
+    List<Sql> probes =
+        probeFirst ? List.of(Sql.of("SELECT 1 FROM %s t WHERE %s", table(), condition)) : List.of();
+    upsertWhere(condition, probes, false);
+  }
+
+  private ChangeQuery loggedDeletesQuery(ChangedKeyQueries candidates) {
+    List<Sql> stamped = candidates.changedRows();
+    List<Sql> exists =
+        new ArrayList<>(List.of(sameKey(key), syntax.snapshotScope(captured.name())));
     for (int i = 0; i < key.size(); i++) {
       Sql logged = Sql.of("c.dm_b" + (i + 1));
       syntax
@@ -135,20 +132,24 @@ public final class TableQueryBuilder {
             .with("table", table())
             .with("match", and(exists))
             .render();
-    return keys(Change.Operation.DELETE, query, key);
+    return keyQuery(Change.Operation.DELETE, query, key);
   }
 
-  private void deleteWhere(Sql condition) {
-    add(
-        keys(
-            Change.Operation.DELETE,
-            rowsWhere(values(key), List.of(condition, syntax.snapshotScope(subject.name()))),
-            key));
+  /** Deletes those of the changed rows that the table's soft-delete condition flags. */
+  void deleteFlaggedRows(Sql changed) {
+    Optional<Sql> flagged = softDeleted();
+    if (flagged.isPresent()) {
+      Sql query =
+          rowsWhere(
+              values(key), List.of(changed, flagged.get(), syntax.snapshotScope(captured.name())));
+      add(keyQuery(Change.Operation.DELETE, query, key));
+    }
   }
 
-  private void clearChildren(ChangedKeyQueries candidates) {
-    List<Column> parentKey = subject.trackedTable().key();
-    List<Column> link = link();
+  /** Clears the rows whose {@code link} columns hold a candidate key of the parent. */
+  void clearByKeys(ChangedKeyQueries candidates, List<Column> link) {
+    List<Column> parentKey = captured.trackedTable().key();
+
     List<Column> named =
         IntStream.range(0, link.size())
             .mapToObj(
@@ -164,20 +165,23 @@ public final class TableQueryBuilder {
         Sql.of(
             "SELECT %s FROM (%s) c",
             candidateValues(parentKey), candidates.distinctBytes(candidates.all()));
-    add(keys(Change.Operation.CLEAR, query, named));
+    add(keyQuery(Change.Operation.CLEAR, query, named));
   }
 
-  private void upsertAdditions(ShapeChange change) {
+  /** Upserts the rows that have a value in a new column, or lie in a new partition. */
+  void upsertAdditions(ShapeChange change) {
     if (!change.addedColumns().isEmpty()) {
-      upsertWhere(anyFilled(change.addedColumns()), List.of(), true);
+      upsertWhere(anyNotNull(change.addedColumns()), List.of(), true);
     }
     for (String partition : change.addedPartitions()) {
       upsertWhere(
-          syntax.inPartition(subject.table(), subject.capture().key(), partition), List.of(), true);
+          syntax.inPartition(captured.table(), captured.capture().key(), partition),
+          List.of(),
+          true);
     }
   }
 
-  private Sql anyFilled(List<String> columns) {
+  private Sql anyNotNull(List<String> columns) {
     return Sql.of(
         "(%s)",
         Sql.join(" OR ", columns, name -> Sql.of("t.%s IS NOT NULL", dialect.identifier(name))));
@@ -186,20 +190,20 @@ public final class TableQueryBuilder {
   private void upsertWhere(Sql condition, List<Sql> probes, boolean beyondLog) {
     List<Sql> conditions = unsentLiveRows();
     conditions.add(0, condition);
-    reads.add(new PlannedQuery(probes, () -> upsertAll(conditions, beyondLog)));
+    queries.add(new PlannedQuery(probes, () -> upsertQuery(conditions, beyondLog)));
     sent.add(condition);
   }
 
-  private ChangeQuery upsertAll(List<Sql> conditions, boolean beyondLog) {
+  private ChangeQuery upsertQuery(List<Sql> conditions, boolean beyondLog) {
     Optional<Column> time = stampTime();
     Sql query =
         rowsWhere(
             rowValues(time.map(column -> syntax.selectExpression(column, column(column)))),
             conditions);
-    return rows(query, time, false, beyondLog);
+    return rowQuery(query, time, false, beyondLog);
   }
 
-  private ChangeQuery upsertLogged(ChangedKeyQueries candidates) {
+  private ChangeQuery loggedUpsertsQuery(ChangedKeyQueries candidates) {
     Column time = syntax.ownTimeColumn("dm_at");
     Sql keys = Sql.join(", ", key.size(), i -> Sql.of("s.%s", ChangedKeyQueries.keyColumn(i)));
     Sql distinct =
@@ -211,18 +215,15 @@ public final class TableQueryBuilder {
             rowValues(Optional.of(syntax.selectExpression(time, Sql.of("c.dm_at")))),
             distinct,
             key);
-    return rows(query, Optional.of(time), indexedKey, false);
+    return rowQuery(query, Optional.of(time), indexedKey, false);
   }
 
-  private void upsertChildren(ChangedKeyQueries candidates) {
-    Sql keys = Sql.join(", ", link().size(), i -> Sql.of("s.%s", ChangedKeyQueries.keyColumn(i)));
+  /** Upserts the rows whose {@code link} columns hold a candidate key of the parent. */
+  void upsertByKeys(ChangedKeyQueries candidates, List<Column> link) {
+    Sql keys = Sql.join(", ", link.size(), i -> Sql.of("s.%s", ChangedKeyQueries.keyColumn(i)));
     Sql distinct = Sql.of("SELECT DISTINCT %s FROM (%s) s", keys, candidates.all());
-    add(
-        rows(
-            rowsOfCandidates(rowValues(Optional.empty()), distinct, link()),
-            Optional.empty(),
-            false,
-            false));
+    Sql query = rowsOfCandidates(rowValues(Optional.empty()), distinct, link);
+    add(rowQuery(query, Optional.empty(), false, false));
   }
 
   private Sql rowsWhere(Sql values, List<Sql> conditions) {
@@ -245,11 +246,11 @@ public final class TableQueryBuilder {
         .render();
   }
 
-  private void add(ChangeQuery read) {
-    reads.add(new PlannedQuery(List.of(), () -> read));
+  private void add(ChangeQuery query) {
+    queries.add(new PlannedQuery(List.of(), () -> query));
   }
 
-  private ChangeQuery keys(Change.Operation operation, Sql query, List<Column> columns) {
+  private ChangeQuery keyQuery(Change.Operation operation, Sql query, List<Column> columns) {
     return new ChangeQuery(
         pulled,
         operation,
@@ -262,7 +263,7 @@ public final class TableQueryBuilder {
         false);
   }
 
-  private ChangeQuery rows(
+  private ChangeQuery rowQuery(
       Sql query, Optional<Column> time, boolean indexedLookups, boolean beyondLog) {
     List<Column> columns = new ArrayList<>(rowColumns());
     List<Integer> keyIndexes = key.stream().map(columns::indexOf).toList();
@@ -281,7 +282,7 @@ public final class TableQueryBuilder {
   }
 
   private List<Sql> unsentLiveRows() {
-    List<Sql> conditions = new ArrayList<>(List.of(syntax.snapshotScope(subject.name())));
+    List<Sql> conditions = new ArrayList<>(List.of(syntax.snapshotScope(captured.name())));
     sent.forEach(condition -> conditions.add(not(condition)));
     softDeleted().ifPresent(deleted -> conditions.add(not(deleted)));
     return conditions;
@@ -289,29 +290,23 @@ public final class TableQueryBuilder {
 
   private Optional<Column> stampTime() {
     String own = dialect.foldCase(ReservedNames.MODIFIED_AT);
-    if (subject.capture().hasObject(own)) {
+    if (captured.capture().hasObject(own)) {
       return Optional.of(syntax.ownTimeColumn(own));
     }
-    return subject
+    return captured
         .capture()
         .options()
         .column()
-        .map(subject.table()::column)
+        .map(captured.table()::column)
         .filter(column -> column.type().kind() == ColumnType.Kind.TIMESTAMP_TZ);
   }
 
   private Optional<Sql> softDeleted() {
-    return subject
+    return captured
         .capture()
         .options()
         .deletedWhen()
         .map(condition -> Sql.of("(%s\n)", Sql.of(condition)));
-  }
-
-  private List<Column> link() {
-    return subject.capture().options().parentColumns().stream()
-        .map(subject.table()::column)
-        .toList();
   }
 
   private List<Column> rowColumns() {
@@ -336,11 +331,12 @@ public final class TableQueryBuilder {
         " AND ",
         columns.size(),
         i ->
-            syntax.keyEquals(subject.name(), columns.get(i), column(columns.get(i)), candidate(i)));
+            syntax.keyEquals(
+                captured.name(), columns.get(i), column(columns.get(i)), candidate(i)));
   }
 
   private Sql table() {
-    return syntax.table(subject.name());
+    return syntax.table(captured.name());
   }
 
   private Sql column(Column column) {

@@ -22,9 +22,9 @@ final class BatchSealer {
   private static final int ROWS_PER_TRANSACTION = 20_000;
 
   /**
-   * What is left after these is read at batch 0, so fast writers cannot keep a pull from starting.
+   * Rows still unsealed after this many are read at batch 0, so fast writers cannot block a pull.
    */
-  private static final int MOST_TRANSACTIONS = 5_000;
+  private static final int MAX_TRANSACTIONS = 5_000;
 
   private final Session session;
   private final SealedSource database;
@@ -43,7 +43,7 @@ final class BatchSealer {
         .toList();
   }
 
-  /** Those of the logs that have a visible row at batch 0. */
+  /** The logs that have a visible row at batch 0. */
   List<Sql> logsWithUnsealedRows(List<Sql> logs) {
     Set<Sql> found =
         ExistenceProbes.nonEmpty(
@@ -58,7 +58,7 @@ final class BatchSealer {
   /** Seals what has committed, in bounded transactions. With nothing to seal it writes nothing. */
   void seal(List<Sql> logs) {
     Deque<Sql> pending = new ArrayDeque<>(logsWithUnsealedRows(logs));
-    for (int round = 0; round < MOST_TRANSACTIONS && !pending.isEmpty(); round++) {
+    for (int round = 0; round < MAX_TRANSACTIONS && !pending.isEmpty(); round++) {
       inNextBatch(
           batch -> {
             int room = ROWS_PER_TRANSACTION;

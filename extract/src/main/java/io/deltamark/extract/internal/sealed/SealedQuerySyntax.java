@@ -22,7 +22,7 @@ public interface SealedQuerySyntax extends QuerySyntax {
     return Sql.of("l.gone = 1");
   }
 
-  /** A row at 0 committed after the seal. It is sent now, and again once it has its number. */
+  /** A row at batch 0 committed after the seal. It is sent now, and again once it is sealed. */
   @Override
   default List<Sql> loggedSince(String position) {
     return List.of(

@@ -1,61 +1,49 @@
 package io.deltamark.extract.internal.sealed;
 
-import io.deltamark.core.Column;
-import io.deltamark.core.DeltamarkException;
-import io.deltamark.core.FailureException;
-import io.deltamark.core.TableName;
+import static java.util.Objects.requireNonNull;
+
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
-import io.deltamark.extract.internal.TableShape;
-import io.deltamark.extract.internal.cursor.RowCursor;
-import io.deltamark.extract.internal.source.QuerySyntax;
 import io.deltamark.extract.internal.source.SourceSnapshot;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A snapshot whose position is the counter as read inside it. */
-final class SealedSnapshot implements SourceSnapshot {
-  private final Session session;
-  private final BatchSealer sealer;
-  private final SealedSource.ReadTransaction view;
-  private final BatchPosition position;
-  private final boolean seesUnsealed;
+/** A snapshot whose position is the batch counter as read inside it. Each database extends it. */
+public abstract class SealedSnapshot implements SourceSnapshot {
+  protected final Session session;
+  private final Instant time;
+  private final Instant heldBackTime;
+  private @Nullable BatchSealer batchSealer;
+  private BatchPosition position = BatchPosition.NONE;
+  private boolean seesUnsealed;
 
-  SealedSnapshot(
-      Session session, BatchSealer sealer, SealedSource.ReadTransaction view, List<Sql> logs) {
+  protected SealedSnapshot(Session session, Instant time, Instant heldBackTime) {
     this.session = session;
-    this.sealer = sealer;
-    this.view = view;
-    this.position = logs.isEmpty() ? BatchPosition.NONE : sealer.currentPosition();
-    this.seesUnsealed = !sealer.logsWithUnsealedRows(logs).isEmpty();
+    this.time = time;
+    this.heldBackTime = heldBackTime;
   }
 
-  @Override
-  public String sourceId(Capture capture) {
-    return view.sourceId(capture);
-  }
+  /** Called after the last read. Fails, retryably, if DDL may have invalidated what was read. */
+  protected abstract void verifyNoDdl();
 
-  @Override
-  public Location location() {
-    return view.location();
-  }
-
-  @Override
-  public void beforeReads(boolean anythingNew) {
-    view.beforeReads();
+  /** Called once, as soon as the transaction has begun. */
+  final void readPosition(BatchSealer sealer, List<Sql> logs) {
+    batchSealer = sealer;
+    position = logs.isEmpty() ? BatchPosition.NONE : sealer.currentPosition();
+    seesUnsealed = !sealer.logsWithUnsealedRows(logs).isEmpty();
   }
 
   @Override
   public Instant time() {
-    return view.time();
+    return time;
   }
 
   @Override
   public Instant heldBackTime() {
-    return view.heldBackTime();
+    return heldBackTime;
   }
 
   @Override
@@ -71,6 +59,7 @@ final class SealedSnapshot implements SourceSnapshot {
         || before.token().equals(position.token())) {
       return Optional.empty();
     }
+    BatchSealer sealer = requireNonNull(batchSealer);
     Optional<String> token =
         session.first(
             sealer.template("token").with("batch", Sql.bind(before.proofBatch())).render(),
@@ -92,45 +81,15 @@ final class SealedSnapshot implements SourceSnapshot {
   }
 
   @Override
-  public Map<TableName, TableShape> readShapes(List<Capture> captures) {
-    return view.readShapes(captures);
-  }
-
-  @Override
-  public long estimatedRows(TableName table) {
-    return view.estimatedRows(table);
-  }
-
-  @Override
-  public QuerySyntax syntax() {
-    return view.syntax();
-  }
-
-  @Override
-  public RowCursor read(Sql query, List<Column> columns, boolean indexedLookups) {
-    return view.read(query, columns, indexedLookups);
-  }
-
-  @Override
-  public DeltamarkException translateFailure(FailureException failure) {
-    return view.translateFailure(failure);
-  }
-
-  @Override
   public String finish() {
-    view.verifyNoDdl();
-    view.close();
+    verifyNoDdl();
+    close();
     if (!seesUnsealed) {
       return position();
     }
-    // The counter's token is older than the rows at 0, so it would survive a restore that they did
-    // not.
-    BatchPosition later = sealer.issueEmptyBatch();
+    // The position needs a token newer than every row that was sent. Rows at batch 0 are newer than
+    // the counter's token, so a restore could undo them unnoticed.
+    BatchPosition later = requireNonNull(batchSealer).issueEmptyBatch();
     return new BatchPosition(position.batch(), later.proofBatch(), later.token()).toString();
-  }
-
-  @Override
-  public void close() {
-    view.close();
   }
 }

@@ -1,15 +1,10 @@
 package io.deltamark.extract.internal.sealed;
 
-import io.deltamark.core.Column;
-import io.deltamark.core.DeltamarkException;
-import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.extract.internal.TableShape;
-import io.deltamark.extract.internal.cursor.RowCursor;
 import io.deltamark.extract.internal.source.QuerySyntax;
-import io.deltamark.extract.internal.source.SourceSnapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +36,7 @@ public interface SealedSource {
   /**
    * Starts a read-only snapshot transaction on the session that DDL on these tables cannot fool.
    */
-  ReadTransaction beginSnapshot(List<Capture> captures);
+  SealedSnapshot beginSnapshot(List<Capture> captures);
 
   /** SQL that needs no snapshot. */
   QuerySyntax syntax();
@@ -52,43 +47,4 @@ public interface SealedSource {
   long tableBytes(List<String> tables);
 
   boolean seesOpenTransactions();
-
-  /** The parts of a {@link SourceSnapshot} that differ between databases. */
-  interface ReadTransaction extends AutoCloseable {
-    String sourceId();
-
-    SourceSnapshot.Location location();
-
-    /** The identity of the database that holds this capture, where that says more. */
-    default String sourceId(Capture capture) {
-      return sourceId();
-    }
-
-    /** Called once the catalog has been read, before any row is. */
-    default void beforeReads() {}
-
-    Instant time();
-
-    Instant heldBackTime();
-
-    Map<TableName, TableShape> readShapes(List<Capture> captures);
-
-    long estimatedRows(TableName table);
-
-    QuerySyntax syntax();
-
-    RowCursor read(Sql query, List<Column> columns, boolean indexedLookups);
-
-    /** See {@link SourceSnapshot#translateFailure}. */
-    default DeltamarkException translateFailure(FailureException failure) {
-      return failure;
-    }
-
-    /** After the last read: fails, retryably, if DDL may have made what was read untrue. */
-    default void verifyNoDdl() {}
-
-    /** Ends the transaction and puts the session's settings back. Never fails; may come twice. */
-    @Override
-    void close();
-  }
 }

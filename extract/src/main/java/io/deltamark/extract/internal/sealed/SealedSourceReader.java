@@ -37,11 +37,12 @@ public final class SealedSourceReader implements SourceReader {
   public SourceSnapshot openSnapshot(List<Capture> captures) {
     List<Sql> logs = sealer.logTables(captures);
     sealer.seal(logs);
-    SealedSource.ReadTransaction view = database.beginSnapshot(captures);
+    SealedSnapshot snapshot = database.beginSnapshot(captures);
     try {
-      return new SealedSnapshot(session, sealer, view, logs);
+      snapshot.readPosition(sealer, logs);
+      return snapshot;
     } catch (RuntimeException e) {
-      view.close();
+      snapshot.close();
       throw e;
     }
   }
@@ -59,9 +60,9 @@ public final class SealedSourceReader implements SourceReader {
 
   private long purgeLogs(Capture capture, Duration olderThan, long below) {
     List<Sql> logs = sealer.logTables(List.of(capture));
-    // A missing right shows now, and not days later when the first rows are old enough.
+    // Report a missing privilege now, and not days later when the first rows are old enough.
     logs.forEach(log -> session.update(Sql.of("DELETE FROM %s WHERE 1 = 0", log)));
-    // Rows at 0 are never purged, and would pile up where nobody pulls.
+    // Seal first: rows at batch 0 are never purged, and would pile up where nobody pulls.
     sealer.seal(logs);
     Sql cutoff = database.loggedAtValue(session.dictionary().serverTime().minus(olderThan));
     long purged = 0;
@@ -101,7 +102,7 @@ public final class SealedSourceReader implements SourceReader {
 
   @Override
   public void purgeShared(Duration olderThan) {
-    // Tokens are kept a day at least, whatever the audit rows' age: each one can show a restore.
+    // Keep tokens for at least a day, whatever the audit rows' age, because they reveal a restore.
     Instant cutoff =
         session
             .dictionary()

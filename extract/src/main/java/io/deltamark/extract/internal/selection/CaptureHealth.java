@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Finds the captures that cannot be trusted, and names the repair of each. */
 public final class CaptureHealth {
-  private static final int NAMED_TABLES = 5;
+  private static final int MAX_NAMED_TABLES = 5;
 
   private CaptureHealth() {}
 
@@ -93,7 +93,7 @@ public final class CaptureHealth {
                 .map(name -> "key column " + name + " allows NULL now"));
   }
 
-  /** With a key that is no longer unique, a delete could hide behind another row. */
+  /** The key must still be unique, or a delete could be hidden by another row with the same key. */
   private static Optional<String> lostKey(Capture capture, Table table) {
     boolean holds =
         !capture.mode().hasTriggers()
@@ -127,7 +127,7 @@ public final class CaptureHealth {
     List<String> alike =
         causes.entrySet().stream()
             .filter(e -> e.getValue().equals(cause))
-            .limit(NAMED_TABLES)
+            .limit(MAX_NAMED_TABLES)
             .map(e -> e.getKey().toString())
             .toList();
     int others = causes.size() - alike.size();

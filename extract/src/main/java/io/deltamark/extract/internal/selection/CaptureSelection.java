@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /**
  * The captures that a request asks for.
  *
- * @param parents those that drive a chosen child, chosen or not
+ * @param parents by child table, the parent's capture, whether or not the parent is chosen
  * @param uninstalled the chosen tables that the watermark knows and that have no capture now
  */
 public record CaptureSelection(
@@ -40,7 +40,7 @@ public record CaptureSelection(
     List<Capture> registered = registry.captures();
     Map<TableName, Capture> captures = new TreeMap<>(Registry.currentByTable(registered));
     List<String> searchPath = session.dictionary().searchPath();
-    declare(session, request.declared(), captures, searchPath);
+    applyDeclaredRules(session, request.declared(), captures, searchPath);
     Set<TableName> known = new TreeSet<>(captures.keySet());
     known.addAll(request.since().tables());
     if (known.isEmpty()) {
@@ -87,7 +87,10 @@ public record CaptureSelection(
         "Run `deltamark install` first, or name the schema that it used with --home-schema");
   }
 
-  /** The same choice with the purge floors of a later reading; empty if anything else differs. */
+  /**
+   * The same selection with the purge floors of a later read of the registry. Empty if anything
+   * else in the registry has changed.
+   */
   public Optional<CaptureSelection> refreshFrom(List<Capture> later) {
     Map<String, Capture> byName = new HashMap<>();
     later.forEach(capture -> byName.put(capture.name(), capture));
@@ -116,7 +119,7 @@ public record CaptureSelection(
     return List.copyOf(byTable.values());
   }
 
-  private static void declare(
+  private static void applyDeclaredRules(
       Session session,
       CaptureRules rules,
       Map<TableName, Capture> captures,
@@ -135,7 +138,8 @@ public record CaptureSelection(
     }
     wanted.forEach(
         (table, options) ->
-            captures.computeIfPresent(table, (t, installed) -> overlay(installed, options)));
+            captures.computeIfPresent(
+                table, (t, installed) -> withRequestOptions(installed, options)));
     wanted
         .entrySet()
         .removeIf(
@@ -159,7 +163,7 @@ public record CaptureSelection(
     return !ModeDefinition.of(options.mode()).needsInstall(options);
   }
 
-  private static Capture overlay(Capture installed, CaptureOptions wanted) {
+  private static Capture withRequestOptions(Capture installed, CaptureOptions wanted) {
     CaptureOptions options = installed.options();
     options =
         options.withExcludedColumns(

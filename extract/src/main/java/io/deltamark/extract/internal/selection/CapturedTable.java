@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A capture with its table as the snapshot shows it.
  *
- * @param parent in {@code parent} mode, the table whose changes stand for this one's
+ * @param parent in {@code parent} mode, the table whose changes decide which rows are sent
  */
 public record CapturedTable(
     Capture capture,
@@ -44,12 +44,14 @@ public record CapturedTable(
         .toList();
   }
 
-  /** The table whose stamps and key log say what changed here. */
+  /** The table whose stamps and key log show what changed: the parent, or else this one. */
   public CapturedTable trackedTable() {
     return parent == null ? this : parent;
   }
 
-  /** The shape for the watermark, with all else whose change means that the table starts afresh. */
+  /**
+   * The shape to store in the watermark. It also covers the options whose change requires a reset.
+   */
   public TableShape watermarkShape() {
     if (capture.mode().readsWholeTable()) {
       return new TableShape("", "", "", Map.of(), Map.of(), exclusions.labels());
@@ -67,17 +69,17 @@ public record CapturedTable(
             options.deletedWhen().orElse(""),
             options.parentColumns().toString()));
     if (parent != null) {
-      TableShape above = parent.shape();
-      // A parent's rows can go with no trigger, by TRUNCATE or with a partition, and theirs with
-      // them.
+      TableShape parentShape = parent.shape();
+      // TRUNCATE or a dropped partition removes parents, and so their children, without firing a
+      // trigger.
       labels.put(
           "parent",
           TableShape.hash(
               parent.capture().installation(),
               Long.toString(parent.capture().generation()),
-              above.storage(),
-              above.triggers(),
-              above.partitions().toString()));
+              parentShape.storage(),
+              parentShape.triggers(),
+              parentShape.partitions().toString()));
     }
     return new TableShape(
         own.storage(), own.triggers(), own.ddl(), own.columns(), own.partitions(), labels);

@@ -40,12 +40,12 @@ public final class CapturedTableReader {
     Map<TableName, Capture> installed = Registry.currentByTable(selection.registered());
     Set<TableName> covered = new HashSet<>(installed.keySet());
     covered.addAll(tables.keySet());
-    BiFunction<Capture, @Nullable CapturedTable, CapturedTable> described =
+    BiFunction<Capture, @Nullable CapturedTable, CapturedTable> describe =
         (capture, parent) -> {
           TableName name = capture.table();
           Table table = requireNonNull(tables.get(name));
           Mark mark = request.since().marks().get(name);
-          boolean idsHold =
+          boolean columnIdsComparable =
               mark != null
                   && mark.generation() == capture.generation()
                   && mark.installation().equals(capture.installation())
@@ -55,7 +55,7 @@ public final class CapturedTableReader {
                   .map(known -> known.options().excludedColumns())
                   .orElse(List.of());
           ColumnExclusions exclusions =
-              ColumnExclusions.of(capture, excludedAtInstall, table, mark, idsHold);
+              ColumnExclusions.of(capture, excludedAtInstall, table, mark, columnIdsComparable);
           List<Finding> warnings =
               new ArrayList<>(
                   outside
@@ -75,7 +75,7 @@ public final class CapturedTableReader {
     List<CapturedTable> chosen = new ArrayList<>();
     for (Capture capture : selection.chosen()) {
       Capture parent = selection.parents().get(capture.table());
-      chosen.add(described.apply(capture, parent == null ? null : described.apply(parent, null)));
+      chosen.add(describe.apply(capture, parent == null ? null : describe.apply(parent, null)));
     }
     return chosen;
   }
@@ -87,16 +87,18 @@ public final class CapturedTableReader {
         session.dictionary().describe(captures.stream().map(Capture::table).toList()));
   }
 
-  /** Returns a warning for each table with damage that a pull can go on with. */
+  /**
+   * Fails if a capture needs repair. Returns warnings for the problems that a pull can tolerate.
+   */
   private static Map<TableName, Finding> requireHealthy(
       Session session, List<Capture> captures, Map<TableName, Table> tables) {
     Map<TableName, Finding> problems = CaptureHealth.findProblems(session, captures, tables);
-    List<Finding> grave =
+    List<Finding> fatal =
         problems.values().stream()
             .filter(problem -> !problem.problem().equals(Dictionary.ORDINARY_TRIGGERS))
             .toList();
-    if (!grave.isEmpty()) {
-      throw CaptureHealth.needsRepair(grave);
+    if (!fatal.isEmpty()) {
+      throw CaptureHealth.needsRepair(fatal);
     }
     problems.replaceAll(
         (table, problem) -> Finding.warning(table, problem.problem(), problem.fix()));

@@ -6,6 +6,7 @@ import io.deltamark.core.Table;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.extract.StaleWatermarkException;
 import io.deltamark.extract.internal.Mark;
+import io.deltamark.extract.internal.TableShape;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,36 +18,35 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of a table that must not leave. A mark remembers which column each excluded name
- * stood for, so that a rename cannot let one out.
+ * The columns of a table that must never be sent. A mark stores the id of each excluded column, or
+ * a rename would expose the column.
  *
- * @param columns their present names
- * @param labels what the next mark remembers: for each name, the ids of its columns
+ * @param columns their current names
+ * @param labels what the next mark stores: for each excluded name, the ids of its columns
  */
 public record ColumnExclusions(Set<String> columns, Map<String, String> labels) {
-  public static final String LABEL = "excluded:";
-
-  /** Stops a table that has lost an excluded name, unless it is known where that column went. */
+  /** Resolves the excluded names. Fails if one is gone, unless its column can be found by id. */
   static ColumnExclusions of(
       Capture capture,
       Collection<String> installed,
       Table table,
       @Nullable Mark mark,
-      boolean idsHold) {
+      boolean columnIdsComparable) {
     Set<String> columns = new HashSet<>();
     Map<String, String> labels = new HashMap<>();
     for (String name : capture.options().excludedColumns()) {
-      String label = LABEL + name.toLowerCase(Locale.ROOT);
+      String label = TableShape.EXCLUDED + name.toLowerCase(Locale.ROOT);
       String before = mark == null ? null : mark.shape().labels().get(label);
       Set<String> ids =
           new TreeSet<>(
-              before == null || before.isEmpty() || !idsHold
+              before == null || before.isEmpty() || !columnIdsComparable
                   ? List.of()
                   : List.of(before.split(",")));
-      List<Column> named = table.columns().stream().filter(column -> names(name, column)).toList();
+      List<Column> named =
+          table.columns().stream().filter(column -> matches(name, column)).toList();
       if (named.isEmpty() && ids.isEmpty()) {
         if (before != null || installed.contains(name)) {
-          throw vanished(table, name, installed.contains(name));
+          throw columnGone(table, name, installed.contains(name));
         }
         continue;
       }
@@ -59,12 +59,12 @@ public record ColumnExclusions(Set<String> columns, Map<String, String> labels) 
     return new ColumnExclusions(columns, labels);
   }
 
-  private static boolean names(String name, Column column) {
+  private static boolean matches(String name, Column column) {
     return name.strip().equalsIgnoreCase(column.name())
         || name.equals('"' + column.name().replace("\"", "\"\"") + '"');
   }
 
-  private static StaleWatermarkException vanished(Table table, String name, boolean installed) {
+  private static StaleWatermarkException columnGone(Table table, String name, boolean installed) {
     return new StaleWatermarkException(
         table.name().toString(),
         "its excluded column " + name + " is gone, and may have another name now",
@@ -79,7 +79,7 @@ public record ColumnExclusions(Set<String> columns, Map<String, String> labels) 
     tables.forEach(table -> used.addAll(table.exclusions().labels().keySet()));
     for (CapturedTable table : tables) {
       for (String name : table.capture().options().excludedColumns()) {
-        if (!used.contains(LABEL + name.toLowerCase(Locale.ROOT))) {
+        if (!used.contains(TableShape.EXCLUDED + name.toLowerCase(Locale.ROOT))) {
           throw new RefusedException(
               "--exclude-columns",
               name + " is no column of any table that is pulled",

@@ -17,14 +17,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a pull that DDL is waiting for, since every writer queues behind that DDL. It watches from a
- * second connection, opened only if the pull lasts, so it works while the pull's own is stuck. With
- * no such connection it ends the pull too.
+ * Ends a pull that DDL is waiting for, because every writer queues behind that DDL. It polls on a
+ * second connection, so it works while the pull's own is busy. That connection opens only if the
+ * pull lasts. If none is available, the pull is ended too.
  */
 public final class DdlWaitMonitor {
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration AFTER_FAILURE = Duration.ofMillis(500);
-  private static final int MOST_FAILURES = 3;
+  private static final int MAX_FAILURES = 3;
   private static final int SECONDS_TO_CONNECT = 3;
 
   private final Session pull;
@@ -35,7 +35,7 @@ public final class DdlWaitMonitor {
   private final AtomicInteger secondsUnconnected = new AtomicInteger();
   private volatile boolean connected;
   private volatile boolean wasConnected;
-  private volatile @Nullable DeltamarkException ending;
+  private volatile @Nullable DeltamarkException endCause;
 
   /**
    * Starts watching. Both functions are given the second connection.
@@ -53,12 +53,12 @@ public final class DdlWaitMonitor {
 
   /** The error to report for a failure of the pull's connection. */
   public DeltamarkException translateFailure(FailureException failure) {
-    return requireNonNullElse(ending, failure);
+    return requireNonNullElse(endCause, failure);
   }
 
-  /** Fails if the watch has ended the pull. */
+  /** Fails if this monitor has ended the pull. */
   public void requireNotEnded() {
-    DeltamarkException ended = ending;
+    DeltamarkException ended = endCause;
     if (ended != null) {
       throw ended;
     }
@@ -70,16 +70,16 @@ public final class DdlWaitMonitor {
   }
 
   private void watch() {
-    Future<?> clock = BackgroundThreads.every(Duration.ofSeconds(1), this::limitConnecting);
+    Future<?> clock = BackgroundThreads.every(Duration.ofSeconds(1), this::enforceConnectTimeout);
     try {
       int failures = 0;
-      while (keepWatching(failures == 0 ? POLL : AFTER_FAILURE)) {
+      while (isRunningAfter(failures == 0 ? POLL : AFTER_FAILURE)) {
         try {
-          pull.onSideConnection(this::look);
+          pull.onSideConnection(this::checkForWaitingDdl);
           failures = 0;
         } catch (DeltamarkException e) {
           connected = false;
-          if (++failures == MOST_FAILURES) {
+          if (++failures == MAX_FAILURES) {
             end(new DdlMonitorUnavailableException(e.problem(), wasConnected), () -> {});
           }
         }
@@ -89,8 +89,8 @@ public final class DdlWaitMonitor {
     }
   }
 
-  // A pool with nothing to spare makes the watch wait instead of refusing it.
-  private void limitConnecting() {
+  // An exhausted pool blocks instead of failing, so the wait for a connection needs its own limit.
+  private void enforceConnectTimeout() {
     if (connected) {
       secondsUnconnected.set(0);
     } else if (secondsUnconnected.incrementAndGet() == secondsToConnect) {
@@ -101,24 +101,23 @@ public final class DdlWaitMonitor {
     }
   }
 
-  private boolean look(Session watcher) {
+  private boolean checkForWaitingDdl(Session side) {
     connected = true;
     wasConnected = true;
-    if (!watcher
-        .serverSession()
+    if (!side.serverSession()
         .map(ServerSession::server)
         .equals(pull.serverSession().map(ServerSession::server))) {
       throw FailureException.passing("pull", "it led to another server", "", null);
     }
-    if (stopped.getCount() > 0 && blocksDdl.test(watcher)) {
-      end(new YieldedToDdlException(null), () -> endPull.accept(watcher));
+    if (stopped.getCount() > 0 && blocksDdl.test(side)) {
+      end(new YieldedToDdlException(null), () -> endPull.accept(side));
     }
     return true;
   }
 
   private synchronized void end(DeltamarkException cause, Runnable onServer) {
     if (stopped.getCount() > 0) {
-      ending = cause;
+      endCause = cause;
       stopped.countDown();
       try {
         onServer.run();
@@ -128,7 +127,7 @@ public final class DdlWaitMonitor {
     }
   }
 
-  private boolean keepWatching(Duration pause) {
+  private boolean isRunningAfter(Duration pause) {
     try {
       return !stopped.await(pause.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {

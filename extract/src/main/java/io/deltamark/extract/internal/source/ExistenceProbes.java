@@ -14,7 +14,7 @@ public final class ExistenceProbes {
 
   private ExistenceProbes() {}
 
-  /** Those of the queries that find a row. */
+  /** Returns the queries that find at least one row. */
   public static Set<Sql> nonEmpty(Session session, QuerySyntax syntax, Collection<Sql> queries) {
     List<Sql> distinct = queries.stream().distinct().toList();
     Set<Sql> found = new HashSet<>();

@@ -1,23 +1,11 @@
 package io.deltamark.extract.internal.source;
 
 import io.deltamark.core.Column;
-import io.deltamark.core.TableName;
-import io.deltamark.core.internal.DialectRole;
-import io.deltamark.core.internal.Dialects;
-import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import java.util.List;
 
 /** The SQL with which one database cuts a table into ranges of its key, inside one snapshot. */
 public interface KeyRangeSyntax {
-  /** Makes the syntax of a dialect. Found as a service. */
-  interface Provider extends DialectRole {
-    KeyRangeSyntax open(Session session, TableName table);
-  }
-
-  static KeyRangeSyntax of(Session session, TableName table) {
-    return Dialects.role(Provider.class, session.dialect()).open(session, table);
-  }
 
   /** Whether {@link #compare} can write values of this column. */
   default boolean canCompare(Column column) {

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 public final class PurgePrivilegeAdvice {
   private PurgePrivilegeAdvice() {}
 
-  /** Runs a capture's purge, and words the server's refusal of it. */
+  /** Runs a capture's purge. If the server denies it, the error says what to grant. */
   public static long runPurge(Session session, Capture capture, LongSupplier purge) {
     try {
       return purge.getAsLong();
@@ -21,7 +21,7 @@ public final class PurgePrivilegeAdvice {
     }
   }
 
-  /** The failure, with the advice if it was for lack of a right. */
+  /** Adds the advice to the failure if a missing privilege caused it. */
   public static FailureException addTo(
       Session session, FailureException failure, Object purged, Supplier<String> advice) {
     return session.errorKind(failure) == Dialect.ErrorKind.PERMISSION

@@ -16,7 +16,7 @@ import java.util.Optional;
  * and the key log's is {@code l}.
  */
 public interface QuerySyntax {
-  /** One of the engine's templates; a database may give its own under the same name. */
+  /** Loads a shared SQL template. A database may return its own version instead. */
   default SqlTemplate template(String name) {
     return SqlTemplate.load(QuerySyntax.class, name);
   }
@@ -64,7 +64,7 @@ public interface QuerySyntax {
    */
   List<Sql> stampedSince(Capture capture, String position);
 
-  /** How Deltamark's own times, which are in UTC, are read as a {@code TIMESTAMP_TZ}. */
+  /** Describes one of Deltamark's own time columns, which are in UTC, as a {@code TIMESTAMP_TZ}. */
   Column ownTimeColumn(String name);
 
   /** A value to compare with a time column: for one with a zone, the time is in UTC. */

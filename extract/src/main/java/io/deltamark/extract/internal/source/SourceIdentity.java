@@ -8,12 +8,14 @@ import java.util.function.BiPredicate;
 /**
  * Which database a pull reads.
  *
- * @param server tells its server from others, as far as that is possible
+ * @param server distinguishes the server from others, as far as that is possible
  * @param name its name on that server
- * @param installations those in its registry, which a restore, upgrade or promotion keeps
- * @param tables those that the pull sends
- * @param unmatched the tables for which it has no mark to go on from, or whose marks it drops
- * @param mayHaveMade whether a table's mark can be of this place, judged by the mark alone
+ * @param installations the installation ids in its registry, which survive a restore, upgrade or
+ *     promotion
+ * @param tables the tables that the pull sends
+ * @param unmatched the tables that have no valid mark, or whose marks the pull drops
+ * @param mayHaveMade whether a table's mark may have come from this database, judged by the mark
+ *     alone
  */
 public record SourceIdentity(
     String server,

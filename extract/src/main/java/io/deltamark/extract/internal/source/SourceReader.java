@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** All that one database knows about reading captured changes, over one session. */
+/** Reads and purges captured changes in one kind of database, over one session. */
 public interface SourceReader {
   /** Makes the reader of a dialect. Found as a service. */
   interface Provider extends DialectRole {
@@ -30,7 +30,7 @@ public interface SourceReader {
    */
   SourceSnapshot openSnapshot(List<Capture> captures);
 
-  /** The least writer id or batch that a pull from this position needs. */
+  /** The lowest writer id or batch number that a pull from this position needs. */
   long firstNeededId(String position);
 
   /**
@@ -50,8 +50,11 @@ public interface SourceReader {
   /** When the oldest key or receipt that a pull from this position would read was written. */
   Optional<Instant> oldestLoggedAt(Capture capture, String position);
 
-  /** Whether a row has changed since this position with nothing to say when it first did. */
-  default boolean hasUndatedChange(Capture capture, String position) {
+  /**
+   * Whether a row was stamped since this position by a writer that {@link #oldestLoggedAt} does not
+   * count.
+   */
+  default boolean hasRowStampedSince(Capture capture, String position) {
     return false;
   }
 

@@ -16,17 +16,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
-/** One consistent view of the source. Until it is finished, all on its session runs inside it. */
+/**
+ * One consistent view of the source. Until it is finished, every query on its session runs inside
+ * it.
+ */
 public interface SourceSnapshot extends AutoCloseable {
   /** The identity of the database that holds this capture. */
   String sourceId(Capture capture);
 
-  /** Whether an earlier result of {@link #sourceId} can be of this database. */
+  /** Whether an earlier result of {@link #sourceId} may have come from this database. */
   default boolean isSameSource(Capture capture, String earlier) {
     return earlier.equals(sourceId(capture));
   }
 
-  /** Where the database is. Unlike {@link #sourceId}, this outlasts a new install. */
+  /** Where the database is. Unlike {@link #sourceId}, this stays the same after a new install. */
   Location location();
 
   /** See {@link SourceIdentity}. */
@@ -39,11 +42,15 @@ public interface SourceSnapshot extends AutoCloseable {
   Instant heldBackTime();
 
   /**
-   * Where a pull after this one starts, as far as {@link SourceReader#firstNeededId} is concerned.
+   * This snapshot's position. It is good for {@link SourceReader#firstNeededId}; the watermark
+   * takes the one from {@link #finish}.
    */
   String position();
 
-  /** Why a position from the same source cannot have come before this snapshot, if it cannot. */
+  /**
+   * Evidence that a position from the same source is not in this snapshot's history, as after a
+   * restore. Empty if there is none.
+   */
   Optional<String> findRestoreEvidence(String position);
 
   /** The capture's purge floor in this source. */
@@ -66,6 +73,9 @@ public interface SourceSnapshot extends AutoCloseable {
   /** The SQL for this snapshot. Asked after {@link #readShapes}. */
   QuerySyntax syntax();
 
+  /** The SQL that splits one table into key ranges in this snapshot. */
+  KeyRangeSyntax keyRangeSyntax(TableName table);
+
   /** Whether the server only replays another's log, so that nothing can be written to it. */
   default boolean isOnStandby() {
     return false;
@@ -83,7 +93,7 @@ public interface SourceSnapshot extends AutoCloseable {
    */
   default void beforeReads(boolean anythingNew) {}
 
-  /** Whether one query may read all of these tables, for the locks that it would take. */
+  /** Whether one query may read all of these tables without taking too many locks. */
   default boolean fitsOneQuery(Set<TableName> tables) {
     return true;
   }
@@ -91,12 +101,15 @@ public interface SourceSnapshot extends AutoCloseable {
   /** Comes before each query of these tables or their key logs. */
   default void beforeQuery(Set<TableName> tables) {}
 
-  /** How many snapshots may read this table at once, for the locks that each takes. */
+  /** How many snapshots may read this table at once without taking too many locks. */
   default int maxConcurrentReaders(TableName table) {
     return Integer.MAX_VALUE;
   }
 
-  /** The error to report for a failure of its session, which it may have ended itself. */
+  /**
+   * The error to report for a failure of the session. The snapshot may have ended the session
+   * itself, to let DDL through.
+   */
   default DeltamarkException translateFailure(FailureException failure) {
     return failure;
   }
@@ -111,7 +124,7 @@ public interface SourceSnapshot extends AutoCloseable {
   /** Ends the snapshot after all was read, and returns the position for the watermark. */
   String finish();
 
-  /** Lets go of the snapshot in any state. Never fails. */
+  /** Releases the snapshot, whatever its state. Never fails, and may be called twice. */
   @Override
   void close();
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.deltamark.extract.internal.TableShape;
-import io.deltamark.extract.internal.selection.ColumnExclusions;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,10 +25,10 @@ public record ShapeChange(
     boolean lostPartition,
     List<String> addedColumns,
     List<String> addedPartitions) {
-  private static final Set<String> EXPLAIN_DDL =
+  private static final Set<String> LABELS_THAT_EXPLAIN_DDL =
       Set.of(TableShape.COLUMN_ORDER, TableShape.INDEXES);
 
-  private static final Set<String> NO_DEFINITIONS =
+  private static final Set<String> STRUCTURAL_LABELS =
       Set.of(
           TableShape.COLUMN_ORDER, TableShape.INDEXES, TableShape.INDEX_LIST, TableShape.WITNESSES);
 
@@ -45,13 +44,14 @@ public record ShapeChange(
   private static Optional<String> resetCause(
       TableShape before, TableShape now, List<String> added) {
     List<String> dropped = onlyIn(before.columns(), now.columns());
-    Optional<String> retyped = changed(before.columns(), now.columns());
+    Optional<String> retyped = firstChangedKey(before.columns(), now.columns());
     if (retyped.isPresent()) {
       return Optional.of("column " + retyped.get() + " was retyped, or its name reused");
     }
-    Set<String> droppedIds = dropped.stream().map(name -> id(before, name)).collect(toSet());
-    // Where columns have no ids all are empty, so any drop with an add may be a rename.
-    if (added.stream().anyMatch(name -> droppedIds.contains(id(now, name)))) {
+    Set<String> droppedIds = dropped.stream().map(name -> columnId(before, name)).collect(toSet());
+    // Where columns have no ids, all ids are empty, so any drop together with an add may be a
+    // rename.
+    if (added.stream().anyMatch(name -> droppedIds.contains(columnId(now, name)))) {
       return Optional.of("a column was renamed");
     }
     if (!before.storage().equals(now.storage())) {
@@ -60,7 +60,7 @@ public record ShapeChange(
     if (!before.triggers().equals(now.triggers()) && !onlyKeySettingsChanged(before, now)) {
       return Optional.of("its triggers or their key table were altered, or bypassed, for a time");
     }
-    if (changed(before.partitions(), now.partitions()).isPresent()) {
+    if (firstChangedKey(before.partitions(), now.partitions()).isPresent()) {
       return Optional.of("a partition was truncated, rewritten or exchanged");
     }
     if (!orderAmong(before, now).equals(orderAmong(now, before))) {
@@ -70,8 +70,8 @@ public record ShapeChange(
     definitions
         .keySet()
         .removeIf(
-            label -> NO_DEFINITIONS.contains(label) || label.startsWith(ColumnExclusions.LABEL));
-    if (changed(definitions, now.labels()).isPresent()) {
+            label -> STRUCTURAL_LABELS.contains(label) || label.startsWith(TableShape.EXCLUDED));
+    if (firstChangedKey(definitions, now.labels()).isPresent()) {
       return Optional.of("an enum label or another definition that its values depend on changed");
     }
     if (dropped.isEmpty() && mayHaveLostIndex(before, now)) {
@@ -80,7 +80,7 @@ public record ShapeChange(
     boolean explained =
         !added.isEmpty()
             || !dropped.isEmpty()
-            || EXPLAIN_DDL.stream()
+            || LABELS_THAT_EXPLAIN_DDL.stream()
                 .anyMatch(
                     label -> !Objects.equals(before.labels().get(label), now.labels().get(label)))
             || !before.partitions().keySet().equals(now.partitions().keySet());
@@ -93,25 +93,27 @@ public record ShapeChange(
     // A mark of release 0.1.0 tells only whether the indexes are the same.
     return now.labels().containsKey(TableShape.INDEX_LIST)
         && (before.labels().containsKey(TableShape.INDEX_LIST)
-            ? !list(now, TableShape.INDEX_LIST).containsAll(list(before, TableShape.INDEX_LIST))
+            ? !labelItems(now, TableShape.INDEX_LIST)
+                .containsAll(labelItems(before, TableShape.INDEX_LIST))
             : !Objects.equals(
                 before.labels().get(TableShape.INDEXES), now.labels().get(TableShape.INDEXES)));
   }
 
   /**
-   * Attaching a table to a parent gives its columns new versions, and changes none of their
-   * settings.
+   * Whether a change of settings explains the key column's new version. Attaching the table to a
+   * parent, which bypasses triggers, also gives columns new versions, but leaves their settings
+   * alone.
    */
   private static boolean onlyKeySettingsChanged(TableShape before, TableShape now) {
-    List<String> then = list(before, TableShape.WITNESSES);
-    List<String> later = list(now, TableShape.WITNESSES);
+    List<String> then = labelItems(before, TableShape.WITNESSES);
+    List<String> later = labelItems(now, TableShape.WITNESSES);
     IntPredicate same =
         i -> i >= Math.min(then.size(), later.size()) || then.get(i).equals(later.get(i));
     boolean otherIsExplained = same.test(3) || !same.test(4);
     return same.test(0) && !same.test(2) && otherIsExplained;
   }
 
-  private static List<String> list(TableShape shape, String label) {
+  private static List<String> labelItems(TableShape shape, String label) {
     return Arrays.stream(shape.labels().getOrDefault(label, "").split(","))
         .filter(item -> !item.isEmpty())
         .toList();
@@ -127,7 +129,7 @@ public record ShapeChange(
     return List.of(shape.labels().getOrDefault(TableShape.COLUMN_ORDER, "").split(",", -1));
   }
 
-  private static String id(TableShape shape, String column) {
+  private static String columnId(TableShape shape, String column) {
     return requireNonNull(shape.columns().get(column)).split(":", 2)[0];
   }
 
@@ -135,7 +137,8 @@ public record ShapeChange(
     return these.keySet().stream().filter(key -> !others.containsKey(key)).toList();
   }
 
-  private static Optional<String> changed(Map<String, String> before, Map<String, String> now) {
+  private static Optional<String> firstChangedKey(
+      Map<String, String> before, Map<String, String> now) {
     return before.entrySet().stream()
         .filter(
             entry -> !entry.getValue().equals(now.getOrDefault(entry.getKey(), entry.getValue())))

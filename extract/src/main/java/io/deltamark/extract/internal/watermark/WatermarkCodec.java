@@ -95,7 +95,7 @@ public final class WatermarkCodec {
     Inflater inflater = new Inflater();
     try (InputStream zlib =
         new InflaterInputStream(new ByteArrayInputStream(compressed), inflater)) {
-      // Counted first, so that a small text cannot ask for all the heap.
+      // Measure the inflated size first, or a small text could fill the heap.
       if (zlib.skip(MAX_JSON_BYTES) == MAX_JSON_BYTES
           || inflater.getBytesRead() != compressed.length) {
         throw new IOException("too large, or followed by other text");
