@@ -28,9 +28,7 @@ public interface Change {
 
   PulledTable table();
 
-  /**
-   * The key; for {@code CLEAR}, the columns that hold the parent's key; for {@code RESET}, none.
-   */
+  /** The key. For {@code CLEAR}, the columns that hold the parent's key; empty for a reset. */
   Row key();
 
   /** An upsert's row. It has no columns for other operations, or when only keys are pulled. */

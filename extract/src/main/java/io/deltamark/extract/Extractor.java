@@ -44,9 +44,7 @@ public final class Extractor {
     Cancellation.PROCESS.cancel();
   }
 
-  /**
-   * Starts a pull of what changed in all captured tables; {@link Watermark#NONE} gives every row.
-   */
+  /** Starts a pull of all captured tables' changes. {@link Watermark#NONE} gives every row. */
   public Pull pull(Watermark since) {
     return pull(PullRequest.since(since));
   }

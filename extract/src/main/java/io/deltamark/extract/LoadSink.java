@@ -31,10 +31,7 @@ public interface LoadSink extends ChangeSink {
   interface Chunk extends AutoCloseable {
     void accept(Change change);
 
-    /**
-     * All rows have arrived. Do slow work here and not in {@link #commit}, because other chunks can
-     * proceed meanwhile.
-     */
+    /** Called after the last row. Do slow work here, where it does not block other chunks. */
     default void flush() {}
 
     /**

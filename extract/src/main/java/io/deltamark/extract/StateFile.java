@@ -12,6 +12,7 @@ import io.deltamark.extract.internal.watermark.WatermarkCodec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** A file that holds a watermark on one line, locked against other pulls while it is open. */
 public final class StateFile implements AutoCloseable {
@@ -35,15 +36,15 @@ public final class StateFile implements AutoCloseable {
     try {
       Path real =
           Files.exists(file) ? file.toRealPath() : folder.toRealPath().resolve(file.getFileName());
-      return new StateFile(
-          file,
-          LockFile.tryLock(real.resolveSibling("." + real.getFileName() + ".lock"))
-              .orElseThrow(
-                  () ->
-                      new RefusedException(
-                          file,
-                          "another pull is using this state file",
-                          "Wait for it to end, or give each pull a file of its own")));
+      Path hidden = real.resolveSibling("." + real.getFileName() + ".lock");
+      Optional<LockFile> lock = LockFile.tryLock(hidden);
+      if (lock.isEmpty()) {
+        throw new RefusedException(
+            file,
+            "another pull is using this state file",
+            "Wait for it to end, or give each pull a file of its own");
+      }
+      return new StateFile(file, lock.get());
     } catch (IOException e) {
       throw FailureException.of(file, e, "Keep the state in a folder that can be written");
     }

@@ -1,8 +1,6 @@
 package io.deltamark.extract;
 
-/**
- * A sink that writes lines to a stream, which it flushes at the end of each pull and never closes.
- */
+/** Writes lines to a stream, which it flushes at the end of each pull and never closes. */
 public interface StreamSink extends ChangeSink {
   /** Writes out what is buffered, so that the output of a failed pull ends on a whole line. */
   void flush();

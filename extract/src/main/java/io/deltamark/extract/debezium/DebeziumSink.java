@@ -72,16 +72,12 @@ public final class DebeziumSink implements StreamSink {
     source.put("snapshot", Boolean.toString(envelope.isSnapshot()));
     source.put("schema", change.table().name().schema());
     source.put("table", change.table().name().name());
+    Row row = change.row().columns().isEmpty() ? change.key() : change.row();
     Map<String, @Nullable Object> event = new LinkedHashMap<>();
     event.put(
         "before",
         operation == Change.Operation.DELETE ? fields(envelope, change, change.key()) : null);
-    event.put(
-        "after",
-        operation == Change.Operation.UPSERT
-            ? fields(
-                envelope, change, change.row().columns().isEmpty() ? change.key() : change.row())
-            : null);
+    event.put("after", operation == Change.Operation.UPSERT ? fields(envelope, change, row) : null);
     event.put("source", source);
     event.put("op", envelope.operation(change));
     event.put("ts_ms", now);

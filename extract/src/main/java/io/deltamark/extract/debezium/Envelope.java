@@ -38,15 +38,10 @@ public final class Envelope {
     requireExpressible(table.name(), table.mode());
     this.table = table;
     this.advice = "Send that column as text, with " + textSetting;
-    table
-        .columns()
-        .forEach(
-            column ->
-                types.put(
-                    column.name(),
-                    textColumns.stream().anyMatch(column.name()::equalsIgnoreCase)
-                        ? FieldType.STRING
-                        : FieldType.of(column.type())));
+    for (Column column : table.columns()) {
+      boolean asText = textColumns.stream().anyMatch(column.name()::equalsIgnoreCase);
+      types.put(column.name(), asText ? FieldType.STRING : FieldType.of(column.type()));
+    }
   }
 
   /** Refuses a mode whose changes the envelope cannot express. */

@@ -69,10 +69,7 @@ public enum FieldType {
     };
   }
 
-  /**
-   * The field's value for one that is not NULL. Throws what the parsers of the JDK throw if it has
-   * none.
-   */
+  /** Converts a value that is not NULL. Throws what the JDK's parsers throw if it cannot. */
   Object value(Row row, int column) {
     if (this == BYTES) {
       return requireNonNull(RowBuffer.copyValue(row, column));

@@ -1,6 +1,7 @@
 package io.deltamark.extract.files;
 
 import io.deltamark.core.TableName;
+import io.deltamark.extract.internal.folder.DataFile;
 import io.deltamark.extract.internal.folder.ManifestCodec;
 import io.deltamark.extract.internal.output.FlatRowLayout;
 import java.nio.file.Path;
@@ -26,20 +27,12 @@ public record FinishedPull(Path folder, List<SetAside> setAside) {
     List<SetAside> setAside = new ArrayList<>();
     for (ManifestCodec.Entry entry : entries) {
       Map<String, Long> counts = new TreeMap<>();
-      entry
-          .files()
-          .forEach(
-              file ->
-                  file.setAside()
-                      .forEach((column, count) -> counts.merge(column, count, Long::sum)));
-      counts.forEach(
-          (column, count) ->
-              setAside.add(
-                  new SetAside(
-                      entry.table().name(),
-                      column,
-                      count,
-                      FlatRowLayout.exactColumn(entry.table()))));
+      for (DataFile file : entry.files()) {
+        file.setAside().forEach((column, count) -> counts.merge(column, count, Long::sum));
+      }
+      TableName table = entry.table().name();
+      String keptIn = FlatRowLayout.exactColumn(entry.table());
+      counts.forEach((column, count) -> setAside.add(new SetAside(table, column, count, keptIn)));
     }
     return new FinishedPull(folder, List.copyOf(setAside));
   }

@@ -31,15 +31,10 @@ public record TableShape(
   /** Where columns have no ids, the label that holds their {@link #hashedList}. */
   public static final String COLUMN_ORDER = "order";
 
-  /**
-   * Where {@code ddl} also changes when an index is added or dropped, the label that hashes the
-   * index names.
-   */
+  /** Where index changes also move {@code ddl}, the label that hashes the index names. */
   public static final String INDEXES = "indexes";
 
-  /**
-   * Where a column can be dropped and added with no other trace, the label that lists its indexes.
-   */
+  /** Where a dropped and re-added column leaves no other trace, the label that lists indexes. */
   public static final String INDEX_LIST = "index-list";
 
   /**

@@ -29,9 +29,7 @@ final class InnodbTransactions {
     return read().isPresent();
   }
 
-  /**
-   * When the oldest writing transaction began. Empty if there is none, or the user may not see it.
-   */
+  /** When the oldest writing transaction began. Empty if there is none that the user may see. */
   Optional<Instant> oldestStart() {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       Optional<Sample> sample = read();

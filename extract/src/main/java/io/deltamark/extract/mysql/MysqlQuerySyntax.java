@@ -27,7 +27,7 @@ record MysqlQuerySyntax(Dialect dialect) implements SealedQuerySyntax {
 
   @Override
   public Sql selectExpression(Column column, Sql reference) {
-    return MysqlValues.selectExpression(column, reference);
+    return new MysqlRowReader().selectExpression(column, reference);
   }
 
   @Override

@@ -1,18 +1,27 @@
 package io.deltamark.extract.mysql;
 
+import static io.deltamark.extract.internal.cursor.JdbcRowCursor.ValueReader.text;
+
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.MysqlDialect;
+import io.deltamark.core.mysql.MysqlTypes;
+import io.deltamark.extract.internal.cursor.FractionalSeconds;
 import io.deltamark.extract.internal.cursor.JdbcRowCursor;
 import io.deltamark.extract.internal.cursor.RowCursor;
 import io.deltamark.extract.internal.cursor.RowReader;
+import java.sql.ResultSet;
+import java.time.YearMonth;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
-/** Reads rows through a streamed result set. */
+/** Streams rows, with each value in its canonical form whatever the driver's options. */
 public final class MysqlRowReader implements RowReader {
+  private static final int DATE_LENGTH = "2026-01-05".length();
   private static final int ROWS_PER_FETCH = 64;
 
   @Override
@@ -21,25 +30,89 @@ public final class MysqlRowReader implements RowReader {
   }
 
   @Override
-  public Sql selectExpression(Column column, Sql reference) {
-    return MysqlValues.selectExpression(column, reference);
-  }
-
-  @Override
   public RowCursor read(Session session, Sql query, List<Column> columns) {
-    boolean hasLargeValues =
-        columns.stream()
-            .map(Column::type)
-            .anyMatch(
-                type ->
-                    type.precision() == ColumnType.UNLIMITED
-                        && MysqlValues.canBeLarge(type.kind()));
+    boolean hasLargeValues = columns.stream().anyMatch(column -> canBeLarge(column.type()));
     // MySQL's own driver reads a whole result into memory for any other fetch size.
     boolean isMysqlDriver =
         session
             .call(() -> session.connection().getMetaData().getDriverName())
             .startsWith("MySQL Connector");
     int fetchSize = isMysqlDriver ? Integer.MIN_VALUE : hasLargeValues ? 1 : ROWS_PER_FETCH;
-    return new JdbcRowCursor(session, query, columns, MysqlValues::reader, fetchSize);
+    return new JdbcRowCursor(session, query, columns, MysqlRowReader::reader, fetchSize);
+  }
+
+  /** The expression that {@link #reader} expects. */
+  @Override
+  public Sql selectExpression(Column column, Sql reference) {
+    String base = MysqlTypes.baseName(column.declaredType());
+    return switch (column.type().kind()) {
+      // The driver would move times between zones, and has no value for a zero date.
+      case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ, OTHER -> Sql.of("CAST(%s AS CHAR)", reference);
+      // A FLOAT prints only six digits, and FLOAT(M,D) rounds. As CHAR, MySQL would cut a double to
+      // 22 characters.
+      case FLOAT -> Sql.of("%s * 1e0", reference);
+      case BOOLEAN, INTEGER, DECIMAL -> {
+        if (base.equals("bit")) {
+          yield Sql.of("CAST(%s AS UNSIGNED)", reference);
+        }
+        boolean formatted =
+            base.equals("tinyint")
+                || base.equals("year")
+                || column.declaredType().contains("zerofill");
+        yield formatted ? Sql.of("%s + 0", reference) : reference;
+      }
+      default -> reference;
+    };
+  }
+
+  private static boolean canBeLarge(ColumnType type) {
+    return switch (type.kind()) {
+      case TEXT, BINARY, JSON -> type.precision() == ColumnType.UNLIMITED;
+      default -> false;
+    };
+  }
+
+  private static JdbcRowCursor.ValueReader reader(Column column) {
+    ColumnType type = column.type();
+    return switch (type.kind()) {
+      case TEXT, BINARY -> ResultSet::getBytes;
+      case BOOLEAN -> text(bit -> bit.equals("0") ? "false" : "true");
+      case FLOAT ->
+          text(
+              type.precision() == Float.SIZE
+                  ? MysqlRowReader::singlePrecision
+                  : MysqlRowReader::toServerNotation);
+      case TIME -> text(FractionalSeconds::trimZeros);
+      case TIMESTAMP -> text(time -> isoTimestamp(time, ""));
+      case TIMESTAMP_TZ -> text(time -> isoTimestamp(time, "Z"));
+      default -> text(UnaryOperator.identity());
+    };
+  }
+
+  private static String singlePrecision(String widened) {
+    return toServerNotation(Float.toString((float) Double.parseDouble(widened)));
+  }
+
+  /** With statements prepared on the server, the driver prints a double as Java does. */
+  private static String toServerNotation(String shortest) {
+    return shortest.endsWith(".0")
+        ? shortest.substring(0, shortest.length() - 2)
+        : shortest.replace(".0E", "E").replace('E', 'e');
+  }
+
+  private static String isoTimestamp(String time, String zone) {
+    String trimmed = FractionalSeconds.trimZeros(time);
+    return isValidDate(time)
+        ? trimmed.substring(0, DATE_LENGTH) + 'T' + trimmed.substring(DATE_LENGTH + 1) + zone
+        : trimmed;
+  }
+
+  /** The server can store a month or day of zero, and 31 February. */
+  private static boolean isValidDate(String time) {
+    int month = Integer.parseInt(time, 5, 7, 10);
+    int day = Integer.parseInt(time, 8, DATE_LENGTH, 10);
+    return month > 0
+        && day > 0
+        && (day <= 28 || YearMonth.of(Integer.parseInt(time, 0, 4, 10), month).isValidDay(day));
   }
 }

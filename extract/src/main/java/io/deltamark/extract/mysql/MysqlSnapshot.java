@@ -52,13 +52,8 @@ final class MysqlSnapshot extends SealedSnapshot {
 
     this.catalog = new InstallerCatalog(session, home);
     this.shapes = new MysqlTableShapes(session, catalog);
-    this.server =
-        session.one(
-            Sql.of(
-                MysqlDialect.isMariadb(session.dialect())
-                    ? "SELECT @@server_id"
-                    : "SELECT @@server_uuid"),
-            row -> row.getString(1));
+    String id = MysqlDialect.isMariadb(session.dialect()) ? "@@server_id" : "@@server_uuid";
+    this.server = session.one(Sql.of("SELECT " + id), row -> row.getString(1));
     this.settings =
         MysqlSessionSettings.forExactValues(
             session, Map.of("optimizer_switch", "@@optimizer_switch"));

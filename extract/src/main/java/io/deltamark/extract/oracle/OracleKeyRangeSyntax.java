@@ -76,9 +76,7 @@ public final class OracleKeyRangeSyntax implements KeyRangeSyntax {
     return ascii.toString();
   }
 
-  /**
-   * ORDER BY follows NLS_SORT, which the driver takes from the locale, even if comparisons do not.
-   */
+  /** ORDER BY follows NLS_SORT, which the driver sets by locale, even if comparisons do not. */
   @Override
   public Sql sortKey(Column column, Sql reference) {
     boolean differs =

@@ -38,7 +38,7 @@ public final class OracleQuerySyntax implements SealedQuerySyntax {
 
   @Override
   public Sql selectExpression(Column column, Sql reference) {
-    return OracleValues.selectExpression(column, reference);
+    return new OracleRowReader().selectExpression(column, reference);
   }
 
   @Override

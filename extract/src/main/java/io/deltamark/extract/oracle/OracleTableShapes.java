@@ -129,16 +129,13 @@ final class OracleTableShapes {
   /** For each partition, by its id in a shape, the clause that selects it. */
   Map<String, Supplier<Sql>> partitionClauses(Dialect dialect) {
     Map<String, Supplier<Sql>> clauses = new HashMap<>();
-    byId.values().stream()
-        .filter(DictionaryObject::isPartition)
-        .forEach(
-            entry ->
-                clauses.put(
-                    Long.toString(entry.id()),
-                    () ->
-                        Sql.of(
-                            entry.type().replace("TABLE ", "") + " (%s)",
-                            dialect.identifier(entry.partition()))));
+    for (DictionaryObject entry : byId.values()) {
+      if (entry.isPartition()) {
+        String clause = entry.type().replace("TABLE ", "") + " (%s)";
+        clauses.put(
+            Long.toString(entry.id()), () -> Sql.of(clause, dialect.identifier(entry.partition())));
+      }
+    }
     return clauses;
   }
 

@@ -8,10 +8,7 @@ import java.util.regex.Pattern;
 
 /** Turns the server's text for timestamps and intervals into ISO 8601. */
 public final class OracleTimes {
-  /**
-   * The last two arguments of TO_CHAR, TO_DATE and TO_TIMESTAMP, whatever the session's NLS
-   * settings.
-   */
+  /** The format arguments of TO_CHAR, TO_DATE and TO_TIMESTAMP, independent of NLS settings. */
   static final String TO_THE_SECOND = format("");
 
   public static final String ANY_FRACTION = format(".FF");
@@ -73,10 +70,7 @@ public final class OracleTimes {
     return withSignedYear(time.replace("Z", "")) + (time.contains(".") ? "" : ".0");
   }
 
-  /**
-   * A canonical time for the format {@code SYYYY}: ISO 8601's year 0 is 1 BC, which Oracle calls
-   * -1.
-   */
+  /** A canonical time for the format {@code SYYYY}, in which 1 BC is -1 and not year 0. */
   static String withSignedYear(String time) {
     int dash = time.indexOf('-', 1);
     int year = Integer.parseInt(time, 0, dash, 10);

@@ -11,7 +11,6 @@ import io.deltamark.core.postgresql.PostgresqlDialect;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
 import io.deltamark.core.postgresql.UnavailableFunctions;
 import io.deltamark.extract.internal.TableShape;
-import io.deltamark.extract.internal.source.PurgePrivilegeAdvice;
 import io.deltamark.extract.internal.source.QuerySyntax;
 import io.deltamark.extract.internal.source.SourceReader;
 import io.deltamark.extract.internal.source.SourceSnapshot;
@@ -66,12 +65,8 @@ public final class PostgresqlSourceReader implements SourceReader {
 
   @Override
   public long purge(Capture capture, Duration olderThan, long below) {
-    return PurgePrivilegeAdvice.runPurge(
-        session,
-        capture,
-        () ->
-            UnavailableFunctions.runWithout(
-                session, refused -> purgeKeys(capture, olderThan, below, refused)));
+    return UnavailableFunctions.runWithout(
+        session, refused -> purgeKeys(capture, olderThan, below, refused));
   }
 
   private long purgeKeys(
@@ -153,10 +148,8 @@ public final class PostgresqlSourceReader implements SourceReader {
   }
 
   private QuerySyntax latestSyntax() {
-    long xmax =
-        session.one(
-            Sql.of("SELECT pg_catalog.txid_snapshot_xmax(pg_catalog.txid_current_snapshot())"),
-            row -> row.getLong(1));
+    Sql query = Sql.of("SELECT pg_catalog.txid_snapshot_xmax(pg_catalog.txid_current_snapshot())");
+    long xmax = session.one(query, row -> row.getLong(1));
     return new PostgresqlQuerySyntax(session.dialect(), new PostgresqlTableShapes(session), xmax);
   }
 
@@ -166,24 +159,17 @@ public final class PostgresqlSourceReader implements SourceReader {
   }
 
   private Sql keysPerRow(Capture capture) {
-    boolean packed =
-        session
-            .first(
-                Sql.of(
-                    "SELECT c.packed FROM (%s) c",
-                    PostgresqlDictionary.capturesQuery(List.of(capture))),
-                row -> row.getBoolean(1))
-            .orElse(false);
+    Sql captured = PostgresqlDictionary.capturesQuery(List.of(capture));
+    Sql query = Sql.of("SELECT c.packed FROM (%s) c", captured);
+    boolean packed = session.first(query, row -> row.getBoolean(1)).orElse(false);
     return Sql.of(packed ? "cardinality(l.k1)" : "1");
   }
 
   @Override
   public long auditBytes(Capture capture) {
-    return session.one(
-        Sql.of(
-            "SELECT pg_catalog.pg_total_relation_size(%s::regclass)",
-            Sql.bind(capture.quotedKeyLog(session.dialect()).text())),
-        row -> row.getLong(1));
+    Sql keyLog = Sql.bind(capture.quotedKeyLog(session.dialect()).text());
+    Sql query = Sql.of("SELECT pg_catalog.pg_total_relation_size(%s::regclass)", keyLog);
+    return session.one(query, row -> row.getLong(1));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.deltamark.extract.internal.consumer;
 
+import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.text.Json;
 import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.TableShape;
@@ -20,7 +21,12 @@ public record CommittedPosition(String position, Instant takenAt, String fingerp
         fingerprint(mark.installation(), mark.generation(), mark.shape()));
   }
 
-  public static String fingerprint(String installation, long generation, TableShape shape) {
+  /** Whether the capture and the table are still as they were at this position. */
+  public boolean matches(Capture capture, TableShape shape) {
+    return fingerprint.equals(fingerprint(capture.installation(), capture.generation(), shape));
+  }
+
+  private static String fingerprint(String installation, long generation, TableShape shape) {
     return TableShape.hash(
         installation,
         Long.toString(generation),

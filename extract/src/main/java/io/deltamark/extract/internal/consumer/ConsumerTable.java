@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +27,7 @@ public final class ConsumerTable {
   private static final int FORMAT_VERSION = 2;
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.:@/-]{0,63}");
 
-  /**
-   * A dropped consumer's rows are kept with this value, because a missing row signals a restore.
-   */
+  /** Marks a dropped consumer's rows. They are kept, because a missing row signals a restore. */
   private static final long DROPPED = -1;
 
   private final Session session;
@@ -86,14 +85,9 @@ public final class ConsumerTable {
 
   /** A token greater than any that the consumer's rows have had. */
   public long nextToken(String consumer, Instant now) {
-    return Math.max(
-        now.toEpochMilli(),
-        1
-            + all().stream()
-                .filter(p -> p.consumer().equals(consumer))
-                .mapToLong(Entry::token)
-                .max()
-                .orElse(0));
+    LongStream tokens =
+        all().stream().filter(p -> p.consumer().equals(consumer)).mapToLong(Entry::token);
+    return Math.max(now.toEpochMilli(), tokens.max().orElse(0) + 1);
   }
 
   /**
@@ -168,13 +162,12 @@ public final class ConsumerTable {
         tables.isEmpty()
             ? List.of()
             : tablesOf(consumer).stream().filter(tables::contains).toList();
-    held.forEach(
-        table ->
-            drop(
-                consumer,
-                Sql.of(
-                    " AND table_schema = %s AND table_name = %s",
-                    Sql.bind(table.schema()), Sql.bind(table.name()))));
+    for (TableName table : held) {
+      Sql schema = Sql.bind(table.schema());
+      drop(
+          consumer,
+          Sql.of(" AND table_schema = %s AND table_name = %s", schema, Sql.bind(table.name())));
+    }
     return held;
   }
 
@@ -189,7 +182,11 @@ public final class ConsumerTable {
             .collect(toSet()));
   }
 
-  private Stream<Entry> positionsOf(String consumer) {
+  public List<String> names() {
+    return activePositions().stream().map(Entry::consumer).distinct().sorted().toList();
+  }
+
+  public Stream<Entry> positionsOf(String consumer) {
     return activePositions().stream().filter(position -> position.consumer().equals(consumer));
   }
 
@@ -199,12 +196,8 @@ public final class ConsumerTable {
   }
 
   private boolean drop(String consumer, Sql ofTable) {
-    return session.update(
-            template("drop-consumer")
-                .with("consumer", Sql.bind(consumer))
-                .with("of_table", ofTable)
-                .render())
-        > 0;
+    SqlTemplate drop = template("drop-consumer").with("consumer", Sql.bind(consumer));
+    return session.update(drop.with("of_table", ofTable).render()) > 0;
   }
 
   private List<Entry> all() {
@@ -228,9 +221,9 @@ public final class ConsumerTable {
   }
 
   private SqlTemplate template(String name) {
+    Sql table = session.dialect().reservedObject(registry.home(), ReservedNames.CONSUMERS);
     return SqlTemplate.load(ConsumerTable.class, name)
-        .with(
-            "consumers", session.dialect().reservedObject(registry.home(), ReservedNames.CONSUMERS))
+        .with("consumers", table)
         .with("dropped", Sql.number(DROPPED));
   }
 }

@@ -11,9 +11,6 @@ public interface RowReader extends DialectRole {
   /** The select-list expression for a column. */
   Sql selectExpression(Column column, Sql reference);
 
-  /**
-   * Streams a query whose select list is {@link #selectExpression} of each column, and that binds
-   * nothing.
-   */
+  /** Streams a query that selects each column's {@link #selectExpression} and binds nothing. */
   RowCursor read(Session session, Sql query, List<Column> columns);
 }

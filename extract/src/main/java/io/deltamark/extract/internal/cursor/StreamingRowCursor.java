@@ -17,9 +17,7 @@ public abstract class StreamingRowCursor implements RowCursor {
   private static final int BLOCK_ROWS = 128;
   private static final int BLOCK_BYTES = 1 << 16;
 
-  /**
-   * Reading this much a few times empties the socket's buffers, so that a heartbeat gets through.
-   */
+  /** A few reads of this size empty the socket's buffers, so that a heartbeat gets through. */
   private static final long BYTES_PER_RENEWAL = 16 << 20;
 
   private final Session session;
@@ -44,10 +42,7 @@ public abstract class StreamingRowCursor implements RowCursor {
   /** Sends the query. */
   protected abstract void start() throws SQLException;
 
-  /**
-   * The next row, in any form that {@link #unpack} reads; null at the end. Leaves {@link #row}
-   * alone.
-   */
+  /** Fetches a row for {@link #unpack}, or null at the end. Must not change {@link #row}. */
   protected abstract byte @Nullable [] fetch() throws SQLException;
 
   /** Whether the server may still have rows to send. */

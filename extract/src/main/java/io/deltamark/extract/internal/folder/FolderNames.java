@@ -27,9 +27,7 @@ final class FolderNames {
 
   private FolderNames() {}
 
-  /**
-   * Returns {@code schema.table} if every file system takes it, or else a cleaned name and a hash.
-   */
+  /** {@code schema.table} if every file system takes it; else a cleaned name and a hash. */
   static String forTable(TableName table) {
     String name = table.schema() + "." + table.name();
     if (PLAIN.matcher(name).matches() && !RESERVED.matcher(name).matches()) {

@@ -105,16 +105,10 @@ public final class LoadJournal {
 
   private void append(String newProgress, Map<String, Object> details) throws IOException {
     Map<String, Object> step = new TreeMap<>(details);
-    step.putAll(
-        Map.of(
-            "version",
-            VERSION,
-            "options",
-            options,
-            "progress",
-            newProgress,
-            "last_chunk",
-            lastChunk));
+    step.put("version", VERSION);
+    step.put("options", options);
+    step.put("progress", newProgress);
+    step.put("last_chunk", lastChunk);
     OutputFolder.createDurably(draft.resolve(FOLDER));
     if (steps == 0) {
       AtomicFile.syncFolder(requireNonNull(draft.toAbsolutePath().getParent()));

@@ -44,16 +44,14 @@ public final class OutputFolder implements AutoCloseable {
       }
       createDurably(folder.toAbsolutePath());
     }
-    OutputFolder out =
-        new OutputFolder(
-            folder,
-            LockFile.tryLock(folder.toRealPath().resolve(".lock"))
-                .orElseThrow(
-                    () ->
-                        new RefusedException(
-                            folder,
-                            "another pull is writing to this folder",
-                            "Wait for it to end, or give each pull a folder of its own")));
+    Optional<LockFile> lock = LockFile.tryLock(folder.toRealPath().resolve(".lock"));
+    if (lock.isEmpty()) {
+      throw new RefusedException(
+          folder,
+          "another pull is writing to this folder",
+          "Wait for it to end, or give each pull a folder of its own");
+    }
+    OutputFolder out = new OutputFolder(folder, lock.get());
     try (Stream<Path> entries = Files.list(folder)) {
       out.lastPull =
           entries

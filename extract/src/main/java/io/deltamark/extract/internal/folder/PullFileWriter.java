@@ -63,18 +63,15 @@ public final class PullFileWriter {
   /** Makes the files durable. A table's chunks come first, unless a later reset replaced them. */
   public List<ManifestCodec.Entry> finish(LoadJournal journal) {
     List<ManifestCodec.Entry> entries = new ArrayList<>();
-    tables.forEach(
-        (name, changes) -> {
-          Optional<List<DataFile>> chunks = journal.chunksOf(name).filter(files -> !changes.reset);
-          List<DataFile> files = new ArrayList<>(chunks.orElse(List.of()));
-          files.addAll(changes.files.finish());
-          entries.add(
-              new ManifestCodec.Entry(
-                  changes.files.table(),
-                  changes.reset || chunks.isPresent(),
-                  changes.clearKey,
-                  files));
-        });
+    for (TableOutput changes : tables.values()) {
+      PulledTable table = changes.files.table();
+      Optional<List<DataFile>> chunks =
+          journal.chunksOf(table.name()).filter(any -> !changes.reset);
+      List<DataFile> files = new ArrayList<>(chunks.orElse(List.of()));
+      files.addAll(changes.files.finish());
+      boolean reset = changes.reset || chunks.isPresent();
+      entries.add(new ManifestCodec.Entry(table, reset, changes.clearKey, files));
+    }
     return entries;
   }
 

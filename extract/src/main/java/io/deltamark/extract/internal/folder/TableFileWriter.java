@@ -88,9 +88,7 @@ public final class TableFileWriter {
     return finished;
   }
 
-  /**
-   * Removes the files. What cannot be removed now is in no manifest, and goes with the next pull.
-   */
+  /** Removes the files. Any that remain are in no manifest, and the next pull removes them. */
   public void discard() {
     try {
       OpenFile file = current;
@@ -107,15 +105,10 @@ public final class TableFileWriter {
   }
 
   private OpenFile openNextFile() throws IOException {
-    Files.createDirectories(root.resolve(FolderNames.forTable(table.name())));
+    String folder = FolderNames.forTable(table.name());
+    Files.createDirectories(root.resolve(folder));
     String path =
-        String.format(
-            Locale.ROOT,
-            "%s/%s-%05d%s",
-            FolderNames.forTable(table.name()),
-            prefix,
-            started.size() + 1,
-            extension());
+        String.format(Locale.ROOT, "%s/%s-%05d%s", folder, prefix, started.size() + 1, extension());
     started.add(path);
     DurableFileStream disk = new DurableFileStream(root.resolve(path));
     try {
@@ -123,19 +116,16 @@ public final class TableFileWriter {
           options.format() == FileFormat.PARQUET
               ? disk
               : CompressionCodecs.stream(options.compression(), disk);
-      OpenFile file =
-          new OpenFile(
-              disk,
-              stream,
-              switch (options.format()) {
-                case JSONL -> new JsonLinesEncoder(new JsonLinesSink(stream));
-                case DEBEZIUM ->
-                    new JsonLinesEncoder(new DebeziumSink(stream, options.textColumns()));
-                case CSV -> new CsvEncoder(stream, table, options.spreadsheetSafe());
-                case PARQUET ->
-                    ParquetEncoder.open(
-                        stream, table, options, () -> MEMORY_BYTES / Math.max(1, OPEN.get()));
-              });
+      FileEncoder encoder =
+          switch (options.format()) {
+            case JSONL -> new JsonLinesEncoder(new JsonLinesSink(stream));
+            case DEBEZIUM -> new JsonLinesEncoder(new DebeziumSink(stream, options.textColumns()));
+            case CSV -> new CsvEncoder(stream, table, options.spreadsheetSafe());
+            case PARQUET ->
+                new ParquetEncoder(
+                    stream, table, options, () -> MEMORY_BYTES / Math.max(1, OPEN.get()));
+          };
+      OpenFile file = new OpenFile(disk, stream, encoder);
       OPEN.incrementAndGet();
       current = file;
       rows = 0;

@@ -76,10 +76,7 @@ final class ChunkQueue {
       }
     }
 
-    /**
-     * Records what the chunk's snapshot saw, and leaves the keys after {@code end} to other
-     * workers.
-     */
+    /** Records what the snapshot saw, and leaves the keys after {@code end} to other workers. */
     void recordSnapshot(Mark seen, Optional<List<String>> end) {
       synchronized (ChunkQueue.this) {
         TableLoadProgress load = load().withSnapshot(seen, seen.position());

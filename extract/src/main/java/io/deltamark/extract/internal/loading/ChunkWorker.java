@@ -2,6 +2,7 @@ package io.deltamark.extract.internal.loading;
 
 import static java.util.Objects.requireNonNull;
 
+import io.deltamark.core.Column;
 import io.deltamark.core.Database;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
@@ -17,12 +18,12 @@ import io.deltamark.extract.internal.pull.PullContext;
 import io.deltamark.extract.internal.pull.PullOpener;
 import io.deltamark.extract.internal.pull.SnapshotPull;
 import io.deltamark.extract.internal.reading.ChangeQuery;
-import io.deltamark.extract.internal.reading.TableQueryBuilder;
 import io.deltamark.extract.internal.selection.CapturedTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Copies one chunk after another, each on its own snapshot. */
 final class ChunkWorker implements Runnable {
@@ -64,7 +65,6 @@ final class ChunkWorker implements Runnable {
   }
 
   private void copyAll() throws InterruptedException {
-
     while (true) {
       checkpoint.run();
       Optional<ChunkQueue.Claim> claim = queue.claim();
@@ -120,10 +120,7 @@ final class ChunkWorker implements Runnable {
     }
   }
 
-  /**
-   * Opens the chunk's pull. If the load must be planned again, closes the context and returns
-   * empty.
-   */
+  /** Opens the chunk's pull. Empty, with the context closed, if the load needs a new plan. */
   private Optional<SnapshotPull> open(PullContext context, ChunkQueue.Claim claim, long size) {
     CapturedTable table = context.tables().get(0);
     TableLoadProgress load = claim.load();
@@ -139,31 +136,16 @@ final class ChunkWorker implements Runnable {
     context.snapshot().beforeQuery(Set.of(table.name()));
     claim.recordSnapshot(validator.mark(), splitter.findChunkEnd(claim.range(), size));
 
+    List<Column> columns =
+        table.columns().stream().filter(c -> load.pass().columns().contains(c.name())).toList();
     PulledTable pulled =
-        new PulledTable(
-            table.name(),
-            table.capture().mode().id(),
-            table.columns().stream()
-                .filter(column -> load.pass().columns().contains(column.name()))
-                .toList(),
-            table.capture().key(),
-            Optional.of(load.start().cause()),
-            load.start().estimatedRows());
-    List<ChangeQuery> reads =
-        new TableQueryBuilder(
-                context.session().dialect(),
-                context.snapshot().syntax(),
-                table,
-                pulled,
-                request.keysOnly())
+        table.toPulled(columns, load.start().cause(), load.start().estimatedRows());
+    List<ChangeQuery> queries =
+        context
+            .queries(table, pulled, request.keysOnly())
             .chunk(splitter.conditions(claim.range()), load.pass().filling());
-    return Optional.of(
-        new SnapshotPull(
-            context.session(),
-            context.snapshot(),
-            List.of(table),
-            List.of(pulled),
-            reads,
-            position -> Watermark.of(Map.of(table.name(), validator.markAt(position)))));
+    Function<String, Watermark> watermarkAt =
+        position -> Watermark.of(Map.of(table.name(), validator.markAt(position)));
+    return Optional.of(new SnapshotPull(context, List.of(pulled), queries, watermarkAt));
   }
 }

@@ -139,9 +139,7 @@ public final class ChunkedLoad {
     }
   }
 
-  /**
-   * Runs the workers until no range is left or a table changes. Returns whether they made progress.
-   */
+  /** Copies until no range is left or a table changes. Returns whether it made progress. */
   private boolean copyChunks(PullRequest loading, LoadSink sink) {
     loads.forEach(
         (table, load) ->

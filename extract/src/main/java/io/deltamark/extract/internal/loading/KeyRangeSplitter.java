@@ -17,9 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Splits a table into chunks in the order of its key, so that the key's index serves each chunk.
- */
+/** Splits a table into chunks in key order, so that the key's index serves each chunk. */
 final class KeyRangeSplitter {
   private final PullContext context;
   private final TableName table;
@@ -100,9 +98,7 @@ final class KeyRangeSplitter {
     return found;
   }
 
-  /**
-   * A character set can corrupt a value between server and client. Such a value cannot be a bound.
-   */
+  /** Rules out, as a bound, a value that a character set has corrupted on its way here. */
   private boolean matchesARow(List<String> key) {
     Sql probe =
         select(

@@ -10,7 +10,6 @@ import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
 import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.pull.PullContext;
-import io.deltamark.extract.internal.pull.PullOpener;
 import io.deltamark.extract.internal.pull.PullPlan;
 import io.deltamark.extract.internal.pull.SnapshotPull;
 import io.deltamark.extract.internal.reading.ChangeReader;
@@ -59,8 +58,7 @@ final class LoadPlanner {
   }
 
   /**
-   * Returns the closing pull, which then owns the context. Empty if {@link #loads} must be stored
-   * first.
+   * The closing pull, which takes over the context. Empty if {@link #loads} must be saved first.
    */
   Optional<SnapshotPull> plan() {
     reviewLoads();
@@ -96,7 +94,7 @@ final class LoadPlanner {
 
   private void reviewLoads() {
     Set<TableName> unchosen = new TreeSet<>(loads.keySet());
-    SortedMap<TableName, String> stale = PullOpener.uninstalledCauses(context.selection());
+    SortedMap<TableName, String> stale = context.selection().uninstalledCauses();
     stale.keySet().retainAll(unchosen);
     unchosen.removeAll(stale.keySet());
     for (CapturedTable table : context.tables()) {
@@ -159,7 +157,7 @@ final class LoadPlanner {
 
   private void startLoads(PullPlan plan) {
     PullRequest fromStart = loading.withSince(Watermark.NONE);
-    PullPlan starts = context.emptyPlan(fromStart);
+    PullPlan starts = new PullPlan(context, fromStart);
     Map<TableName, String> orders = new HashMap<>();
     List<PulledTable> planned = plan.tables();
     for (int i = 0; i < planned.size(); i++) {
@@ -177,7 +175,7 @@ final class LoadPlanner {
       }
     }
     if (!started.isEmpty()) {
-      context.recordConsumer(fromStart, starts, Set.of());
+      starts.recordConsumer(Set.of());
       Map<TableName, Mark> marks = context.finishWithoutReading(starts);
       for (PulledTable table : started) {
         loads.put(

@@ -31,7 +31,7 @@ final class LoadValidator {
     this.load = load;
     this.request =
         request.withSince(Watermark.of(Map.of(table.name(), load.mark()))).withResets(Set.of());
-    this.plan = context.emptyPlan(this.request);
+    this.plan = new PullPlan(context, this.request);
     this.staleMark = plan.add(table);
   }
 
@@ -75,7 +75,7 @@ final class LoadValidator {
 
   /** Writes a new token to the consumer's row, so that a restore to an earlier time is noticed. */
   void recordConsumer() {
-    context.recordConsumer(request, plan, Set.of(table.name()));
+    plan.recordConsumer(Set.of(table.name()));
   }
 
   /** The table's mark at this snapshot. */

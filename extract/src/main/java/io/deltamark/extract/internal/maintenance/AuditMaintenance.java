@@ -3,6 +3,7 @@ package io.deltamark.extract.internal.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.CaptureMode;
+import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
@@ -21,6 +22,7 @@ import io.deltamark.extract.internal.consumer.ConsumerTable;
 import io.deltamark.extract.internal.pull.MarkValidator;
 import io.deltamark.extract.internal.selection.CaptureHealth;
 import io.deltamark.extract.internal.selection.CaptureSelection;
+import io.deltamark.extract.internal.source.PurgePrivilegeAdvice;
 import io.deltamark.extract.internal.source.SourceReader;
 import io.deltamark.extract.internal.source.SourceSnapshot;
 import java.time.Duration;
@@ -34,7 +36,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Acknowledges, purges and reports status, which together keep the audit tables bounded. */
@@ -71,24 +72,22 @@ public final class AuditMaintenance {
     if (!stale.isEmpty()) {
       throw CaptureHealth.needsResync(stale);
     }
-    return consumers.recordHold(
-        name, marks, Set.of(), consumers.nextToken(name, session.dictionary().serverTime()));
+    long token = consumers.nextToken(name, session.dictionary().serverTime());
+    consumers.recordHold(name, marks, Set.of(), token);
+    return token;
   }
 
   private SortedMap<TableName, String> findStaleCauses(Map<TableName, Mark> marks) {
     SortedMap<TableName, String> stale = new TreeMap<>();
-    try (SourceSnapshot snapshot =
-        reader.openSnapshot(
-            marks.keySet().stream()
-                .map(table -> auditedCapture(table).orElseThrow())
-                .distinct()
-                .toList())) {
-      MarkValidator check = new MarkValidator(reader, snapshot, consumers);
+    List<Capture> audited =
+        marks.keySet().stream().map(table -> auditedCapture(table).orElseThrow()).toList();
+    try (SourceSnapshot snapshot = reader.openSnapshot(audited.stream().distinct().toList())) {
+      MarkValidator validator = new MarkValidator(reader, snapshot, consumers);
       marks.forEach(
-          (table, mark) -> {
-            Capture capture = requireNonNull(captures.get(table));
-            check.findStaleCause(capture, mark).ifPresent(cause -> stale.put(table, cause));
-          });
+          (table, mark) ->
+              validator
+                  .findStaleCause(requireNonNull(captures.get(table)), mark)
+                  .ifPresent(cause -> stale.put(table, cause)));
     }
     return stale;
   }
@@ -131,19 +130,22 @@ public final class AuditMaintenance {
     for (TableName table : captured(tables).keySet()) {
       Capture capture = requireNonNull(captures.get(table));
       if (capture.hasKeyLog()) {
-        long below =
-            force
-                ? Long.MAX_VALUE
-                : positionsNeeding(capture)
-                    .mapToLong(ConsumerTable.Entry::neededFrom)
-                    .min()
-                    .orElse(Long.MAX_VALUE);
-        long rows = reader.purge(capture, olderThan, below);
+        long below = force ? Long.MAX_VALUE : firstNeededId(capture).orElse(Long.MAX_VALUE);
+        long rows = purgeBelow(capture, olderThan, below);
         purged.add(new Purged(table, rows, force ? List.of() : consumersHoldingBack(capture)));
       }
     }
     reader.purgeShared(olderThan);
     return purged;
+  }
+
+  private long purgeBelow(Capture capture, Duration olderThan, long below) {
+    try {
+      return reader.purge(capture, olderThan, below);
+    } catch (FailureException e) {
+      throw PurgePrivilegeAdvice.addTo(
+          session, e, capture.table(), advice -> advice.toPurge(capture));
+    }
   }
 
   public Status status() {
@@ -176,47 +178,32 @@ public final class AuditMaintenance {
       lags.loadCaptures(
           all.stream().filter(capture -> !problems.containsKey(capture.table())).toList());
     }
-    return new Status(tables, consumerStatus(holding, lags));
+    List<Status.ConsumerStatus> statuses = new ArrayList<>();
+    for (String name : consumers.names()) {
+      statuses.add(consumerStatus(name, holding.getOrDefault(name, List.of()), lags));
+    }
+    return new Status(tables, statuses);
   }
 
-  private List<Status.ConsumerStatus> consumerStatus(
-      Map<String, List<TableName>> holding, LagCalculator lags) {
-    List<Status.ConsumerStatus> statuses = new ArrayList<>();
-    consumers.activePositions().stream()
-        .collect(
-            Collectors.groupingBy(ConsumerTable.Entry::consumer, TreeMap::new, Collectors.toList()))
-        .forEach(
-            (name, positions) -> {
-              Lag lag =
-                  positions.stream()
-                      .filter(p -> captures.containsKey(p.table()))
-                      .map(p -> lagOf(p, lags))
-                      .reduce(Lag.NONE, Lag::max);
-              long needed =
-                  positions.stream()
-                      .mapToLong(
-                          p ->
-                              auditedCapture(p.table())
-                                  .filter(this::hasAuditTable)
-                                  .map(log -> reader.countAuditRows(log, p.neededFrom()))
-                                  .orElse(0L))
-                      .sum();
-              statuses.add(
-                  new Status.ConsumerStatus(
-                      name,
-                      positions.stream().map(ConsumerTable.Entry::table).sorted().toList(),
-                      lag.age(),
-                      needed,
-                      holding.getOrDefault(name, List.of()),
-                      lag.isUpperBound()));
-            });
-    return statuses;
+  private Status.ConsumerStatus consumerStatus(
+      String name, List<TableName> holdsPurgeOf, LagCalculator lags) {
+    Lag lag = Lag.NONE;
+    long needed = 0;
+    for (ConsumerTable.Entry position : consumers.positionsOf(name).toList()) {
+      if (captures.containsKey(position.table())) {
+        lag = lag.max(lagOf(position, lags));
+      }
+      Optional<Capture> audited = auditedCapture(position.table()).filter(this::hasAuditTable);
+      needed += audited.map(log -> reader.countAuditRows(log, position.neededFrom())).orElse(0L);
+    }
+    return new Status.ConsumerStatus(
+        name, consumers.tablesOf(name), lag.age(), needed, holdsPurgeOf, lag.isUpperBound());
   }
 
   private static Lag lagOf(ConsumerTable.Entry position, LagCalculator lags) {
     return position
         .committed()
-        .map(standing -> lags.lagOf(position.table(), standing))
+        .map(committed -> lags.lagOf(position.table(), committed))
         .orElseGet(() -> lags.lagSince(position.pulledAt(), true));
   }
 
@@ -233,7 +220,7 @@ public final class AuditMaintenance {
   }
 
   private List<String> consumersHoldingBack(Capture capture) {
-    OptionalLong least = positionsNeeding(capture).mapToLong(ConsumerTable.Entry::neededFrom).min();
+    OptionalLong least = firstNeededId(capture);
     if (least.isEmpty() || reader.countAuditRows(capture, least.getAsLong()) == 0) {
       return List.of();
     }
@@ -245,25 +232,19 @@ public final class AuditMaintenance {
         .toList();
   }
 
+  private OptionalLong firstNeededId(Capture capture) {
+    return positionsNeeding(capture).mapToLong(ConsumerTable.Entry::neededFrom).min();
+  }
+
   /** The consumers' positions that depend on a capture's audit rows: its own and its children's. */
   private Stream<ConsumerTable.Entry> positionsNeeding(Capture capture) {
     return consumers.activePositions().stream()
-        .filter(
-            p ->
-                auditedCapture(p.table())
-                    .filter(log -> log.name().equals(capture.name()))
-                    .isPresent());
+        .filter(p -> auditedCapture(p.table()).equals(Optional.of(capture)));
   }
 
   /** The capture whose audit rows a pull of this table reads. */
   private Optional<Capture> auditedCapture(TableName table) {
-    return Optional.ofNullable(captures.get(table))
-        .map(
-            capture ->
-                capture.mode().readsThroughParent()
-                    ? captures.get(capture.parent(session.dialect()))
-                    : capture)
-        .filter(Capture::hasKeyLog);
+    return CaptureSelection.tracked(captures, table, session.dialect()).filter(Capture::hasKeyLog);
   }
 
   private boolean hasAuditTable(Capture capture) {

@@ -9,6 +9,7 @@ import io.deltamark.core.internal.session.Session;
 import io.deltamark.extract.Lag;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.internal.Mark;
+import io.deltamark.extract.internal.TableShape;
 import io.deltamark.extract.internal.consumer.CommittedPosition;
 import io.deltamark.extract.internal.reading.ChangeReader;
 import io.deltamark.extract.internal.selection.CaptureSelection;
@@ -25,7 +26,7 @@ public final class LagCalculator {
   private final Registry registry;
   private final SourceReader reader;
   private final Map<TableName, Capture> captures = new HashMap<>();
-  private final Map<TableName, String> fingerprints = new HashMap<>();
+  private final Map<TableName, TableShape> shapes = new HashMap<>();
 
   public LagCalculator(Session session, Registry registry) {
     this.session = session;
@@ -45,37 +46,23 @@ public final class LagCalculator {
     return lag;
   }
 
-  /**
-   * Reads these healthy captures' shapes from the catalog. Any other table gets only an upper
-   * bound.
-   */
+  /** Reads these healthy captures' shapes. Other tables get only an upper bound on their lag. */
   void loadCaptures(List<Capture> healthy) {
     healthy.forEach(capture -> captures.put(capture.table(), capture));
     List<Capture> exact =
         healthy.stream().filter(capture -> ChangeReader.of(capture).canMeasureLag()).toList();
     if (!exact.isEmpty()) {
-      reader
-          .readShapes(exact)
-          .forEach(
-              (table, shape) -> {
-                Capture capture = requireNonNull(captures.get(table));
-                fingerprints.put(
-                    table,
-                    CommittedPosition.fingerprint(
-                        capture.installation(), capture.generation(), shape));
-              });
+      shapes.putAll(reader.readShapes(exact));
     }
   }
 
   Lag lagOf(TableName table, CommittedPosition committed) {
-    Capture capture = captures.get(table);
-    Capture tracked =
-        capture != null && capture.mode().readsThroughParent()
-            ? captures.get(capture.parent(session.dialect()))
-            : capture;
+    Capture tracked = CaptureSelection.tracked(captures, table, session.dialect()).orElse(null);
+    TableShape shape = shapes.get(table);
     if (tracked == null
         || !ChangeReader.of(tracked).canMeasureLag()
-        || !committed.fingerprint().equals(fingerprints.get(table))
+        || shape == null
+        || !committed.matches(requireNonNull(captures.get(table)), shape)
         || ChangeReader.of(tracked).hasUndatedChange(reader, tracked, committed.position())) {
       return lagSince(committed.takenAt(), true);
     }

@@ -25,11 +25,8 @@ public class ByteOutput {
   public final void base64(byte[] bytes, int offset, int length) {
     int chunk = 3 * 4096;
     for (int done = 0; done < length; done += chunk) {
-      raw(
-          Base64.getEncoder()
-              .encode(
-                  Arrays.copyOfRange(
-                      bytes, offset + done, offset + Math.min(length, done + chunk))));
+      int stop = offset + Math.min(length, done + chunk);
+      raw(Base64.getEncoder().encode(Arrays.copyOfRange(bytes, offset + done, stop)));
     }
   }
 

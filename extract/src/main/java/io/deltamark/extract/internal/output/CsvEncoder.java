@@ -30,11 +30,8 @@ public final class CsvEncoder implements FileEncoder {
         table.columns().stream()
             .map(column -> column.type().kind())
             .toArray(ColumnType.Kind[]::new);
-    out.header(
-        Stream.concat(
-                Stream.of(FlatRowLayout.operationColumn(table)),
-                table.columns().stream().map(Column::name))
-            .toList());
+    Stream<String> names = table.columns().stream().map(Column::name);
+    out.header(Stream.concat(Stream.of(FlatRowLayout.operationColumn(table)), names).toList());
   }
 
   @Override
@@ -55,10 +52,5 @@ public final class CsvEncoder implements FileEncoder {
   @Override
   public void flush() {
     out.flush();
-  }
-
-  @Override
-  public void finish() {
-    flush();
   }
 }

@@ -8,8 +8,10 @@ import java.util.Map;
 public interface FileEncoder {
   void write(Change change) throws IOException;
 
-  /** Writes out all that is held back, and the file's end. */
-  void finish() throws IOException;
+  /** Writes out all that is held back, and the end of the file if the format has one. */
+  default void finish() throws IOException {
+    flush();
+  }
 
   /** Writes out what is only buffered. */
   default void flush() {}

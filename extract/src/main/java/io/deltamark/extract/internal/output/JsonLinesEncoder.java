@@ -20,9 +20,4 @@ public final class JsonLinesEncoder implements FileEncoder {
   public void flush() {
     lines.flush();
   }
-
-  @Override
-  public void finish() {
-    flush();
-  }
 }

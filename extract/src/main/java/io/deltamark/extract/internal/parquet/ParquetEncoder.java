@@ -34,7 +34,8 @@ public final class ParquetEncoder implements FileEncoder {
   private final Map<String, Long> setAside = new TreeMap<>();
   private final Map<String, String> exact = new LinkedHashMap<>();
 
-  private ParquetEncoder(
+  /** Buffers about as many bytes as {@code memory} allows at the time. */
+  public ParquetEncoder(
       OutputStream file, PulledTable table, FileOptions options, LongSupplier memory)
       throws IOException {
     this.table = table;
@@ -46,13 +47,6 @@ public final class ParquetEncoder implements FileEncoder {
     }
     columns.add(ParquetColumn.text(FlatRowLayout.exactColumn(table)));
     this.groups = new RowGroupWriter(file, columns, options, memory);
-  }
-
-  /** An encoder that holds back about as many bytes as {@code memory} says at the time. */
-  public static FileEncoder open(
-      OutputStream file, PulledTable table, FileOptions options, LongSupplier memory)
-      throws IOException {
-    return new ParquetEncoder(file, table, options, memory);
   }
 
   @Override

@@ -11,10 +11,7 @@ import io.deltamark.extract.internal.source.SourceIdentity;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Adapts a plain sink to a pipeline. The sink starts at the request's watermark, and need not store
- * a position itself.
- */
+/** Adapts a sink that need not store its position. It starts at the request's watermark. */
 public final class ChangeSinkAdapter implements PipelineSink {
   private final ChangeSink sink;
   private final Optional<PipelineSink> positionOwner;
@@ -32,9 +29,7 @@ public final class ChangeSinkAdapter implements PipelineSink {
     this.finality = finality;
   }
 
-  /**
-   * A table that the request's watermark lacks is sent whole, even if the sink has its position.
-   */
+  /** A table missing from the request's watermark is sent whole, even if the sink has it. */
   @Override
   public Watermark position() {
     Watermark stored = positionOwner.map(PipelineSink::position).orElse(committed);

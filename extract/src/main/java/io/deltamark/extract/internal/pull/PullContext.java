@@ -6,9 +6,11 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
 import io.deltamark.extract.internal.Mark;
 import io.deltamark.extract.internal.consumer.ConsumerTable;
+import io.deltamark.extract.internal.reading.TableQueryBuilder;
 import io.deltamark.extract.internal.selection.CaptureHealth;
 import io.deltamark.extract.internal.selection.CaptureSelection;
 import io.deltamark.extract.internal.selection.CapturedTable;
@@ -29,26 +31,23 @@ public record PullContext(
     CaptureSelection selection,
     SourceSnapshot snapshot,
     ConsumerTable consumers,
-    MarkValidator check,
+    MarkValidator validator,
     List<CapturedTable> tables,
     Consumer<SourceIdentity> admission)
     implements AutoCloseable {
 
-  /** A plan with no table yet. */
-  public PullPlan emptyPlan(PullRequest request) {
-    return new PullPlan(session, request, snapshot, check);
+  public TableQueryBuilder queries(CapturedTable table, PulledTable pulled, boolean keysOnly) {
+    return new TableQueryBuilder(session.dialect(), snapshot.syntax(), table, pulled, keysOnly);
   }
 
-  /** Plans all tables, or refuses a watermark that no longer applies. */
-  PullPlan plan(PullRequest request) {
-    return plan(request, Set.of());
-  }
-
-  /** The same, where the marks of some tables are those of an unfinished load. */
+  /**
+   * Plans all tables, or refuses a watermark that no longer applies. The marks of the tables in
+   * {@code loading} are those of an unfinished load.
+   */
   public PullPlan plan(PullRequest request, Set<TableName> loading) {
     ColumnExclusions.requireAllMatched(tables);
-    PullPlan plan = emptyPlan(request);
-    SortedMap<TableName, String> stale = PullOpener.uninstalledCauses(selection);
+    PullPlan plan = new PullPlan(this, request);
+    SortedMap<TableName, String> stale = selection.uninstalledCauses();
     for (CapturedTable table : tables) {
       plan.add(table).ifPresent(cause -> stale.put(table.name(), cause));
     }
@@ -56,25 +55,21 @@ public record PullContext(
       throw CaptureHealth.needsResync(stale);
     }
     admission.accept(identity(plan));
-    recordConsumer(request, plan, loading);
+    plan.recordConsumer(loading);
     return plan;
   }
 
   private SourceIdentity identity(PullPlan plan) {
     Set<TableName> unmatched = new TreeSet<>(selection.uninstalled());
     unmatched.addAll(plan.tablesWithoutValidMark());
-    SourceSnapshot.Location place = snapshot.location();
+    SourceSnapshot.Location location = snapshot.location();
     return new SourceIdentity(
-        place.server(),
-        place.name(),
+        location.server(),
+        location.name(),
         selection.registered().stream().map(Capture::installation).collect(toSet()),
         tables.stream().map(CapturedTable::name).collect(toSet()),
         unmatched,
-        place.mayHaveMade());
-  }
-
-  public void recordConsumer(PullRequest request, PullPlan plan, Set<TableName> loading) {
-    request.consumer().ifPresent(name -> plan.recordConsumer(name, consumers, loading));
+        location.mayHaveMade());
   }
 
   /** Creates the pull for a plan. The pull then owns the snapshot and the session. */
@@ -82,9 +77,7 @@ public record PullContext(
     Map<TableName, Mark> kept = new HashMap<>(request.since().marks());
     selection.uninstalled().forEach(kept::remove);
     return new SnapshotPull(
-        session,
-        snapshot,
-        tables,
+        this,
         plan.tables(),
         plan.queries(),
         position -> {

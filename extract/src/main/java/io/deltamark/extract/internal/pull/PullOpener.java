@@ -29,8 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -46,10 +44,7 @@ public final class PullOpener {
     this(session, request, any -> {});
   }
 
-  /**
-   * Like the other constructor. {@code admission} sees the source after the watermark is validated,
-   * and may refuse it.
-   */
+  /** {@code admission} sees the source once the watermark is validated, and may refuse it. */
   public PullOpener(Session session, PullRequest request, Consumer<SourceIdentity> admission) {
     this.session = session;
     this.request = request;
@@ -73,7 +68,7 @@ public final class PullOpener {
   }
 
   public SnapshotPull open() {
-    return withContext(context -> context.toPull(request, context.plan(request)));
+    return withContext(context -> context.toPull(request, context.plan(request, Set.of())));
   }
 
   /**
@@ -84,7 +79,7 @@ public final class PullOpener {
     long started = System.nanoTime();
     return withContext(
         context -> {
-          PullPlan plan = context.plan(request);
+          PullPlan plan = context.plan(request, Set.of());
           Map<TableName, Mark> marks = new HashMap<>(context.finishWithoutReading(plan));
           context.close();
           List<PulledTable> fresh =
@@ -98,10 +93,7 @@ public final class PullOpener {
         });
   }
 
-  /**
-   * Opens the snapshot and runs the work in it. Work that succeeds must close the context or hand
-   * it to a pull.
-   */
+  /** Runs work in a new snapshot. On success, the work must close the context or hand it on. */
   public <T> T withContext(Function<PullContext, T> work) {
     T pull = null;
     try {
@@ -135,7 +127,7 @@ public final class PullOpener {
     if (selection.chosen().isEmpty()) {
       throw request.resync()
           ? CaptureSelection.nothingCaptured(registry)
-          : CaptureHealth.needsResync(uninstalledCauses(selection));
+          : CaptureHealth.needsResync(selection.uninstalledCauses());
     }
     SourceSnapshot snapshot = reader.openSnapshot(selection.withParents());
     Optional<T> pull = Optional.empty();
@@ -175,17 +167,5 @@ public final class PullOpener {
     // Nothing is missing now, so an install or a migration must have been under way.
     return FailureException.passing(
         missingObject.object(), missingObject.problem(), "Try again", missingObject.getCause());
-  }
-
-  public static SortedMap<TableName, String> uninstalledCauses(CaptureSelection selection) {
-    SortedMap<TableName, String> causes = new TreeMap<>();
-    selection
-        .uninstalled()
-        .forEach(
-            table ->
-                causes.put(
-                    table,
-                    "it is in the watermark but has no capture now, or this is another database"));
-    return causes;
   }
 }

@@ -7,7 +7,6 @@ import io.deltamark.core.PartitionDropPolicy;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.capture.Capture;
-import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.ListSlices;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.extract.PullRequest;
@@ -19,7 +18,6 @@ import io.deltamark.extract.internal.consumer.ConsumerTable;
 import io.deltamark.extract.internal.reading.ChangeQuery;
 import io.deltamark.extract.internal.reading.ChangeReader;
 import io.deltamark.extract.internal.reading.PlannedQuery;
-import io.deltamark.extract.internal.reading.TableQueryBuilder;
 import io.deltamark.extract.internal.selection.CapturedTable;
 import io.deltamark.extract.internal.source.ExistenceProbes;
 import io.deltamark.extract.internal.source.SourceSnapshot;
@@ -34,32 +32,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, table by table, what a pull sends and what its watermark will say. */
 public final class PullPlan {
   private static final int TABLES_PER_RECORD = 50;
 
-  private final Session session;
+  private final PullContext context;
   private final PullRequest request;
   private final SourceSnapshot snapshot;
-  private final MarkValidator validator;
+
   private final List<TablePlan> plans = new ArrayList<>();
-  private final Map<TableName, List<PlannedQuery>> reads = new LinkedHashMap<>();
+  private final Map<TableName, List<PlannedQuery>> planned = new LinkedHashMap<>();
   private boolean anythingNew;
   private long token;
 
-  /**
-   * One table's plan. {@code valid} is the mark that it continues from, or null if none applies.
-   */
+  /** One table's plan. {@code valid} is the mark that it continues from, if one applies. */
   private record TablePlan(
       CapturedTable table, PulledTable pulled, TableShape shape, @Nullable Mark valid) {}
 
-  PullPlan(Session session, PullRequest request, SourceSnapshot snapshot, MarkValidator validator) {
-    this.session = session;
+  /** A plan with no table yet. */
+  public PullPlan(PullContext context, PullRequest request) {
+    this.context = context;
     this.request = request;
-    this.snapshot = snapshot;
-    this.validator = validator;
+    this.snapshot = context.snapshot();
   }
 
   /** Plans a table. Returns why its mark no longer applies, in which case a reset was planned. */
@@ -71,7 +68,7 @@ public final class PullPlan {
       planReset(table, shape, null, mark == null ? PulledTable.FIRST_PULL : always.orElseThrow());
       return Optional.empty();
     }
-    Optional<String> stale = validator.findStaleCause(table.capture(), mark);
+    Optional<String> stale = context.validator().findStaleCause(table.capture(), mark);
     ShapeChange change = ShapeChange.between(mark.shape(), shape);
     PartitionDropPolicy policy = table.capture().options().onPartitionDrop();
     Optional<String> reset = findResetCause(table, mark, change, policy);
@@ -79,7 +76,7 @@ public final class PullPlan {
       stale = Optional.of("a partition was dropped or detached, and on-partition-drop is stop");
     }
     // A table that is sent whole needs no audit rows.
-    if (stale.isEmpty() && reset.isEmpty() && validator.needsPurgedRows(table, mark)) {
+    if (stale.isEmpty() && reset.isEmpty() && context.validator().needsPurgedRows(table, mark)) {
       stale = Optional.of("audit rows that the watermark needs were purged");
     }
     if (stale.isPresent() || reset.isPresent()) {
@@ -106,31 +103,22 @@ public final class PullPlan {
 
   private void planReset(
       CapturedTable table, TableShape shape, @Nullable Mark valid, String cause) {
-    PulledTable pulled = pulled(table, Optional.of(cause), snapshot.estimatedRows(table.name()));
+    PulledTable pulled =
+        table.toPulled(table.columns(), cause, snapshot.estimatedRows(table.name()));
     plans.add(new TablePlan(table, pulled, shape, valid));
-    reads.put(table.name(), tableReads(table, pulled).wholeTable());
+    planned.put(table.name(), context.queries(table, pulled, request.keysOnly()).wholeTable());
     anythingNew = true;
   }
 
   private void planIncremental(
       CapturedTable table, TableShape shape, Mark mark, ShapeChange change) {
-    PulledTable pulled = pulled(table, Optional.empty(), 0);
+    PulledTable pulled = table.toPulled(table.columns(), null, 0);
     plans.add(new TablePlan(table, pulled, shape, mark));
     if (!snapshot.unchangedSince(mark.position()) || !change.addedColumns().isEmpty()) {
-      reads.put(table.name(), tableReads(table, pulled).since(mark, change));
+      planned.put(
+          table.name(), context.queries(table, pulled, request.keysOnly()).since(mark, change));
       anythingNew = true;
     }
-  }
-
-  private TableQueryBuilder tableReads(CapturedTable table, PulledTable pulled) {
-    return new TableQueryBuilder(
-        session.dialect(), snapshot.syntax(), table, pulled, request.keysOnly());
-  }
-
-  private static PulledTable pulled(CapturedTable table, Optional<String> resetCause, long rows) {
-    Capture capture = table.capture();
-    return new PulledTable(
-        table.name(), capture.mode().id(), table.columns(), capture.key(), resetCause, rows);
   }
 
   /** The tables that have no valid mark to continue from. */
@@ -147,7 +135,11 @@ public final class PullPlan {
    *
    * @param loading the tables whose marks are those of an unfinished load
    */
-  void recordConsumer(String name, ConsumerTable consumers, Set<TableName> loading) {
+  public void recordConsumer(Set<TableName> loading) {
+    if (request.consumer().isEmpty()) {
+      return;
+    }
+    String name = request.consumer().get();
     Set<TableName> uncommitted = new HashSet<>(loading);
     Map<TableName, Mark> starts = new TreeMap<>();
     for (TablePlan plan : plans) {
@@ -160,26 +152,28 @@ public final class PullPlan {
             plan.valid() != null ? plan.valid() : newMark(plan, snapshot.position()));
       }
     }
-    if (!starts.isEmpty()) {
-      if (snapshot.isOnStandby()) {
-        throw new RefusedException(
-            "consumer " + name,
-            "a standby cannot record it",
-            "Pull without --consumer, and run `deltamark ack` on the primary");
-      }
-      // Write in slices, because the DDL monitor shares this connection and must keep polling.
-      long next =
-          session.onSideConnection(
-              writer -> consumers.withSession(writer).nextToken(name, snapshot.time()));
-      for (List<TableName> some : ListSlices.of(List.copyOf(starts.keySet()), TABLES_PER_RECORD)) {
-        session.onSideConnection(
-            writer ->
-                consumers
-                    .withSession(writer)
-                    .recordHold(name, Watermark.of(starts).only(some).marks(), uncommitted, next));
-      }
-      token = next;
+    if (starts.isEmpty()) {
+      return;
     }
+    if (snapshot.isOnStandby()) {
+      throw new RefusedException(
+          "consumer " + name,
+          "a standby cannot record it",
+          "Pull without --consumer, and run `deltamark ack` on the primary");
+    }
+    long next = onConsumers(consumers -> consumers.nextToken(name, snapshot.time()));
+    // Write in slices, because the DDL monitor shares this connection and must keep polling.
+    for (List<TableName> some : ListSlices.of(List.copyOf(starts.keySet()), TABLES_PER_RECORD)) {
+      Map<TableName, Mark> marks = Watermark.of(starts).only(some).marks();
+      onConsumers(consumers -> consumers.recordHold(name, marks, uncommitted, next));
+    }
+    token = next;
+  }
+
+  private long onConsumers(Function<ConsumerTable, Long> work) {
+    return context
+        .session()
+        .onSideConnection(side -> work.apply(context.consumers().withSession(side)));
   }
 
   public List<PulledTable> tables() {
@@ -191,7 +185,7 @@ public final class PullPlan {
     snapshot.beforeReads(anythingNew);
     Set<Sql> found = new HashSet<>();
     Set<TableName> group = new LinkedHashSet<>();
-    for (TableName table : reads.keySet()) {
+    for (TableName table : planned.keySet()) {
       group.add(table);
       if (!snapshot.fitsOneQuery(group)) {
         group.remove(table);
@@ -200,23 +194,24 @@ public final class PullPlan {
       }
     }
     found.addAll(probe(group));
-    return reads.values().stream()
+    return planned.values().stream()
         .flatMap(List::stream)
-        .filter(read -> read.probes().isEmpty() || read.probes().stream().anyMatch(found::contains))
-        .map(read -> read.write().get())
+        .filter(
+            query -> query.probes().isEmpty() || query.probes().stream().anyMatch(found::contains))
+        .map(query -> query.write().get())
         .toList();
   }
 
   private Set<Sql> probe(Set<TableName> tables) {
     List<Sql> probes =
         tables.stream()
-            .flatMap(table -> requireNonNull(reads.get(table)).stream())
-            .flatMap(read -> read.probes().stream())
+            .flatMap(table -> requireNonNull(planned.get(table)).stream())
+            .flatMap(query -> query.probes().stream())
             .toList();
     if (!probes.isEmpty()) {
       snapshot.beforeQuery(tables);
     }
-    return ExistenceProbes.nonEmpty(session, snapshot.syntax(), probes);
+    return ExistenceProbes.nonEmpty(context.session(), snapshot.syntax(), probes);
   }
 
   public Map<TableName, Mark> marksAt(String position) {

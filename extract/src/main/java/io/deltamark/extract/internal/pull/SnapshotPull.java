@@ -17,8 +17,6 @@ import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
 import io.deltamark.extract.internal.cursor.RowCursor;
 import io.deltamark.extract.internal.reading.ChangeQuery;
-import io.deltamark.extract.internal.reading.TableQueryBuilder;
-import io.deltamark.extract.internal.selection.CapturedTable;
 import io.deltamark.extract.internal.source.SourceSnapshot;
 import io.deltamark.extract.internal.source.YieldedToDdlException;
 import java.util.HashSet;
@@ -30,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a planned pull's queries one after another, inside its snapshot. */
 public final class SnapshotPull implements Pull {
-  private final Session session;
+  private final PullContext context;
   private final SourceSnapshot snapshot;
   private final List<PulledTable> tables;
   private final Iterator<ChangeQuery> queries;
   private final Function<String, Watermark> watermarkAt;
-  private final List<CapturedTable> captured;
+
   private final Set<TableName> unrepeatable = new HashSet<>();
   private @Nullable TableName currentTable;
   private @Nullable RowCursor cursor;
@@ -45,16 +43,14 @@ public final class SnapshotPull implements Pull {
   private boolean closed;
 
   public SnapshotPull(
-      Session session,
-      SourceSnapshot snapshot,
-      List<CapturedTable> captured,
+      PullContext context,
       List<PulledTable> tables,
       List<ChangeQuery> queries,
       Function<String, Watermark> watermarkAt) {
-    this.session = session;
-    this.snapshot = snapshot;
+    this.context = context;
+    this.snapshot = context.snapshot();
     this.tables = tables;
-    this.captured = captured;
+
     this.queries = queries.iterator();
     this.watermarkAt = watermarkAt;
   }
@@ -66,7 +62,7 @@ public final class SnapshotPull implements Pull {
 
   @Override
   public List<Finding> warnings() {
-    return captured.stream().flatMap(table -> table.warnings().stream()).toList();
+    return context.tables().stream().flatMap(table -> table.warnings().stream()).toList();
   }
 
   @Override
@@ -95,7 +91,7 @@ public final class SnapshotPull implements Pull {
     if (!(explained instanceof FailureException) || currentTable == null) {
       return explained;
     }
-    return session.errorKind(failure) == Dialect.ErrorKind.CONTENTION
+    return session().errorKind(failure) == Dialect.ErrorKind.CONTENTION
         ? new YieldedToDdlException(failure)
         : TableErrors.whileReading(currentTable, failure);
   }
@@ -108,20 +104,20 @@ public final class SnapshotPull implements Pull {
   private boolean startNextQuery() {
     closeCursor();
     while (queries.hasNext()) {
-      ChangeQuery read = queries.next();
-      currentTable = read.table().name();
-      if (read.beyondLog()) {
-        unrepeatable.add(read.table().name());
+      ChangeQuery next = queries.next();
+      currentTable = next.table().name();
+      if (next.beyondLog()) {
+        unrepeatable.add(next.table().name());
       }
-      Sql query = read.query();
+      Sql query = next.query();
       if (query == null) {
-        change = new RowChangeView(read, new RowBuffer(List.of()));
+        change = new RowChangeView(next, new RowBuffer(List.of()));
         return true;
       }
       snapshot.beforeQuery(Set.of(currentTable));
-      cursor = snapshot.read(query, read.columns(), read.indexedLookups());
+      cursor = snapshot.read(query, next.columns(), next.indexedLookups());
       if (cursor.next()) {
-        change = new RowChangeView(read, cursor.row());
+        change = new RowChangeView(next, cursor.row());
         return true;
       }
       closeCursor();
@@ -157,12 +153,9 @@ public final class SnapshotPull implements Pull {
     return watermark;
   }
 
-  /**
-   * The session whose transaction is the snapshot, for queries between the last change and the
-   * watermark.
-   */
+  /** The snapshot's session, for queries between the last change and the watermark. */
   public Session session() {
-    return session;
+    return context.session();
   }
 
   /** See {@link SourceSnapshot#translateFailure}. */
@@ -174,14 +167,10 @@ public final class SnapshotPull implements Pull {
   public Sql rowsOf(TableName table) {
     snapshot.beforeQuery(Set.of(table));
     int index = tables.stream().map(PulledTable::name).toList().indexOf(table);
-    return new TableQueryBuilder(
-            session.dialect(), snapshot.syntax(), captured.get(index), tables.get(index), false)
-        .liveRows();
+    return context.queries(context.tables().get(index), tables.get(index), false).liveRows();
   }
 
-  /**
-   * The tables for which it has begun to send rows that no stamp or logged key would send again.
-   */
+  /** The tables that have sent rows which no stamp or logged key would send again. */
   public Set<TableName> tablesWithUnrepeatableRows() {
     return unrepeatable;
   }
@@ -192,8 +181,7 @@ public final class SnapshotPull implements Pull {
       closed = true;
       change = null;
       closeCursor();
-      snapshot.close();
-      session.close();
+      context.close();
     }
   }
 

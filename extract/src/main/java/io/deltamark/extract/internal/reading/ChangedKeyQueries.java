@@ -10,9 +10,7 @@ import io.deltamark.extract.internal.source.QuerySyntax;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Writes the queries for the candidates: the keys of one table that may have changed since a mark.
- */
+/** Writes the queries for a table's candidates: the keys that may have changed since a mark. */
 final class ChangedKeyQueries {
 
   private final Dialect dialect;
@@ -65,15 +63,12 @@ final class ChangedKeyQueries {
   /** The logged keys and those of stamped rows, with repeats, as {@code dm_k1..}. */
   Sql all() {
     List<Sql> parts = new ArrayList<>();
-    parts.add(
-        Sql.of(
-            "SELECT %s FROM (%s) g",
-            Sql.join(", ", key.size(), ChangedKeyQueries::keyColumn), logged(false)));
+    Sql aliases = Sql.join(", ", key.size(), ChangedKeyQueries::keyColumn);
+    parts.add(Sql.of("SELECT %s FROM (%s) g", aliases, logged(false)));
     Sql keys = Sql.join(", ", key, column -> Sql.of("t.%s", dialect.identifier(column.name())));
-    changedRows.forEach(
-        range ->
-            parts.add(
-                Sql.of("SELECT %s FROM %s t WHERE %s", keys, syntax.table(table.name()), range)));
+    for (Sql range : changedRows) {
+      parts.add(Sql.of("SELECT %s FROM %s t WHERE %s", keys, syntax.table(table.name()), range));
+    }
     return Sql.join("\nUNION ALL\n", parts);
   }
 

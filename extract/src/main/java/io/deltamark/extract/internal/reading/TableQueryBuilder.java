@@ -1,5 +1,6 @@
 package io.deltamark.extract.internal.reading;
 
+import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.Dialect;
@@ -26,6 +27,7 @@ public final class TableQueryBuilder {
   private final Dialect dialect;
   private final QuerySyntax syntax;
   private final CapturedTable captured;
+  private final CaptureOptions options;
   private final PulledTable pulled;
   private final boolean keysOnly;
   private final List<Column> key;
@@ -44,6 +46,7 @@ public final class TableQueryBuilder {
     this.dialect = dialect;
     this.syntax = syntax;
     this.captured = captured;
+    this.options = captured.capture().options();
     this.pulled = pulled;
     this.key = captured.key();
     this.keysOnly = keysOnly && !key.isEmpty();
@@ -69,16 +72,10 @@ public final class TableQueryBuilder {
    * @param filled if any columns are named, only the rows with a value in one of them
    */
   public List<ChangeQuery> chunk(List<Sql> ranges, List<String> filled) {
+    Sql isFilled = filled.isEmpty() ? Sql.EMPTY : anyNotNull(filled);
+    Sql live = and(unsentLiveRows());
     return ranges.stream()
-        .map(
-            range -> {
-              List<Sql> conditions = unsentLiveRows();
-              conditions.add(range);
-              if (!filled.isEmpty()) {
-                conditions.add(anyNotNull(filled));
-              }
-              return upsertQuery(conditions, false);
-            })
+        .map(range -> upsertQuery(List.of(live, range, isFilled), false))
         .toList();
   }
 
@@ -150,21 +147,13 @@ public final class TableQueryBuilder {
   void clearByKeys(ChangedKeyQueries candidates, List<Column> link) {
     List<Column> parentKey = captured.trackedTable().key();
 
-    List<Column> named =
-        IntStream.range(0, link.size())
-            .mapToObj(
-                i ->
-                    new Column(
-                        link.get(i).name(),
-                        parentKey.get(i).type(),
-                        parentKey.get(i).declaredType(),
-                        false,
-                        ""))
-            .toList();
-    Sql query =
-        Sql.of(
-            "SELECT %s FROM (%s) c",
-            candidateValues(parentKey), candidates.distinctBytes(candidates.all()));
+    List<Column> named = new ArrayList<>();
+    for (int i = 0; i < link.size(); i++) {
+      Column parent = parentKey.get(i);
+      named.add(new Column(link.get(i).name(), parent.type(), parent.declaredType(), false, ""));
+    }
+    Sql distinct = candidates.distinctBytes(candidates.all());
+    Sql query = Sql.of("SELECT %s FROM (%s) c", candidateValues(parentKey), distinct);
     add(keyQuery(Change.Operation.CLEAR, query, named));
   }
 
@@ -251,16 +240,9 @@ public final class TableQueryBuilder {
   }
 
   private ChangeQuery keyQuery(Change.Operation operation, Sql query, List<Column> columns) {
-    return new ChangeQuery(
-        pulled,
-        operation,
-        query,
-        columns,
-        IntStream.range(0, columns.size()).boxed().toList(),
-        0,
-        false,
-        indexedKey && operation == Change.Operation.DELETE,
-        false);
+    List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
+    boolean indexed = indexedKey && operation == Change.Operation.DELETE;
+    return new ChangeQuery(pulled, operation, query, columns, all, 0, false, indexed, false);
   }
 
   private ChangeQuery rowQuery(
@@ -293,20 +275,14 @@ public final class TableQueryBuilder {
     if (captured.capture().hasObject(own)) {
       return Optional.of(syntax.ownTimeColumn(own));
     }
-    return captured
-        .capture()
-        .options()
+    return options
         .column()
         .map(captured.table()::column)
         .filter(column -> column.type().kind() == ColumnType.Kind.TIMESTAMP_TZ);
   }
 
   private Optional<Sql> softDeleted() {
-    return captured
-        .capture()
-        .options()
-        .deletedWhen()
-        .map(condition -> Sql.of("(%s\n)", Sql.of(condition)));
+    return options.deletedWhen().map(condition -> Sql.of("(%s\n)", Sql.of(condition)));
   }
 
   private List<Column> rowColumns() {

@@ -21,9 +21,7 @@ import java.util.function.LongPredicate;
 final class BatchSealer {
   private static final int ROWS_PER_TRANSACTION = 20_000;
 
-  /**
-   * Rows still unsealed after this many are read at batch 0, so fast writers cannot block a pull.
-   */
+  /** Any rows left over are read at batch 0, so that fast writers cannot block a pull. */
   private static final int MAX_TRANSACTIONS = 5_000;
 
   private final Session session;
@@ -88,7 +86,7 @@ final class BatchSealer {
   private BatchPosition inNextBatch(LongPredicate work) {
     database.beginReadCommitted();
     try {
-      long batch = 1 + session.one(template("lock-counter").render(), row -> row.getLong(1));
+      long batch = 1 + number(template("lock-counter"));
       BatchPosition issued = new BatchPosition(batch, batch, UUID.randomUUID().toString());
       if (work.test(batch)) {
         session.update(template("advance-counter").with("batch", Sql.bind(batch)).render());
@@ -104,6 +102,10 @@ final class BatchSealer {
     } finally {
       session.rollback();
     }
+  }
+
+  long number(SqlTemplate query) {
+    return session.one(query.render(), row -> row.getLong(1));
   }
 
   SqlTemplate template(String name) {

@@ -68,8 +68,7 @@ public abstract class SealedSnapshot implements SourceSnapshot {
     boolean holds =
         token.isPresent()
             ? token.get().equals(before.token())
-            : before.proofBatch()
-                < session.one(sealer.template("first-token").render(), row -> row.getLong(1));
+            : before.proofBatch() < sealer.number(sealer.template("first-token"));
     return holds
         ? Optional.empty()
         : Optional.of("batch " + before.proofBatch() + " is not the one that was pulled");

@@ -33,17 +33,13 @@ public interface SealedSource {
   /** A value to compare with {@code logged_at}. */
   Sql loggedAtValue(Instant time);
 
-  /**
-   * Starts a read-only snapshot transaction on the session that DDL on these tables cannot fool.
-   */
+  /** Starts a read-only snapshot in which DDL on these tables cannot go unnoticed. */
   SealedSnapshot beginSnapshot(List<Capture> captures);
 
   /** SQL that needs no snapshot. */
   QuerySyntax syntax();
 
-  /**
-   * The space of these tables in the home schema, by lower-case name; 0 if the user may not know.
-   */
+  /** The size of these tables of the home schema, named in lower case; 0 if it is not visible. */
   long tableBytes(List<String> tables);
 
   boolean seesOpenTransactions();

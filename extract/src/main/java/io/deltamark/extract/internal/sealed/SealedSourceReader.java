@@ -7,6 +7,7 @@ import io.deltamark.core.internal.registry.GrantAdvice;
 import io.deltamark.core.internal.registry.Registry;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.extract.internal.TableShape;
 import io.deltamark.extract.internal.source.PurgePrivilegeAdvice;
 import io.deltamark.extract.internal.source.SourceReader;
@@ -54,11 +55,7 @@ public final class SealedSourceReader implements SourceReader {
 
   @Override
   public long purge(Capture capture, Duration olderThan, long below) {
-    return PurgePrivilegeAdvice.runPurge(
-        session, capture, () -> purgeLogs(capture, olderThan, below));
-  }
 
-  private long purgeLogs(Capture capture, Duration olderThan, long below) {
     List<Sql> logs = sealer.logTables(List.of(capture));
     // Report a missing privilege now, and not days later when the first rows are old enough.
     logs.forEach(log -> session.update(Sql.of("DELETE FROM %s WHERE 1 = 0", log)));
@@ -67,15 +64,8 @@ public final class SealedSourceReader implements SourceReader {
     Sql cutoff = database.loggedAtValue(session.dictionary().serverTime().minus(olderThan));
     long purged = 0;
     for (Sql log : logs) {
-      long last =
-          session.one(
-              sealer
-                  .template("last-purgeable-batch")
-                  .with("log", log)
-                  .with("below", Sql.bind(below))
-                  .with("cutoff", cutoff)
-                  .render(),
-              row -> row.getLong(1));
+      SqlTemplate query = sealer.template("last-purgeable-batch").with("log", log);
+      long last = sealer.number(query.with("below", Sql.bind(below)).with("cutoff", cutoff));
       for (int deleted = ROWS_PER_PURGE; last > 0 && deleted == ROWS_PER_PURGE; purged += deleted) {
         deleted = purgeChunk(capture, log, last);
       }
@@ -87,12 +77,8 @@ public final class SealedSourceReader implements SourceReader {
     database.beginReadCommitted();
     try {
       int deleted = database.deleteChunk(log, lastBatch, ROWS_PER_PURGE);
-      session.update(
-          sealer
-              .template("raise-floor")
-              .with("floor", Sql.bind(lastBatch))
-              .with("capture", Sql.bind(capture.name()))
-              .render());
+      SqlTemplate raise = sealer.template("raise-floor").with("floor", Sql.bind(lastBatch));
+      session.update(raise.with("capture", Sql.bind(capture.name())).render());
       session.commit();
       return deleted;
     } finally {
@@ -103,19 +89,10 @@ public final class SealedSourceReader implements SourceReader {
   @Override
   public void purgeShared(Duration olderThan) {
     // Keep tokens for at least a day, whatever the audit rows' age, because they reveal a restore.
-    Instant cutoff =
-        session
-            .dictionary()
-            .serverTime()
-            .minus(Collections.max(List.of(olderThan, Duration.ofDays(1))));
-    long last =
-        session.one(
-            sealer
-                .template("last-old-token")
-                .with("cutoff", Sql.bind(cutoff.toEpochMilli()))
-                .render(),
-            row -> row.getLong(1));
-    long first = session.one(sealer.template("first-token").render(), row -> row.getLong(1));
+    Duration age = Collections.max(List.of(olderThan, Duration.ofDays(1)));
+    Sql cutoff = Sql.bind(session.dictionary().serverTime().minus(age).toEpochMilli());
+    long last = sealer.number(sealer.template("last-old-token").with("cutoff", cutoff));
+    long first = sealer.number(sealer.template("first-token"));
     for (long below = first; below < last; ) {
       below = Math.min(last, below + ROWS_PER_PURGE);
       deleteTokens(below);
@@ -126,31 +103,24 @@ public final class SealedSourceReader implements SourceReader {
     try {
       session.update(sealer.template("delete-tokens").with("below", Sql.bind(below)).render());
     } catch (FailureException e) {
-      throw PurgePrivilegeAdvice.addTo(
-          session, e, "batch tokens", () -> new GrantAdvice(session).toPurge());
+      throw PurgePrivilegeAdvice.addTo(session, e, "batch tokens", GrantAdvice::toPurge);
     }
   }
 
   @Override
   public long countAuditRows(Capture capture, long neededFrom) {
+    String count = "SELECT COUNT(*) FROM %s l WHERE l.batch >= %s OR l.batch = 0";
     return sealer.logTables(List.of(capture)).stream()
-        .mapToLong(
-            log ->
-                session.one(
-                    Sql.of(
-                        "SELECT COUNT(*) FROM %s l WHERE l.batch >= %s OR l.batch = 0",
-                        log, Sql.bind(neededFrom)),
-                    row -> row.getLong(1)))
+        .map(log -> Sql.of(count, log, Sql.bind(neededFrom)))
+        .mapToLong(query -> session.one(query, row -> row.getLong(1)))
         .sum();
   }
 
   @Override
   public Optional<Instant> oldestLoggedAt(Capture capture, String position) {
+    List<Sql> ranges = database.syntax().loggedSince(position);
     return sealer.logTables(List.of(capture)).stream()
-        .flatMap(
-            log ->
-                database.syntax().loggedSince(position).stream()
-                    .flatMap(range -> database.earliestLoggedAt(log, range).stream()))
+        .flatMap(log -> ranges.stream().flatMap(r -> database.earliestLoggedAt(log, r).stream()))
         .min(Comparator.naturalOrder());
   }
 

@@ -6,7 +6,9 @@ import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
 import io.deltamark.core.PartitionDropPolicy;
 import io.deltamark.core.RefusedException;
+import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.core.internal.registry.Registry;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
@@ -63,12 +66,9 @@ public record CaptureSelection(
         if (parent == null
             || !parent.hasKeyLog()
             || parent.key().size() != child.options().parentColumns().size()) {
+          String cause = "its parent's capture is gone or has another key";
           throw CaptureHealth.needsRepair(
-              List.of(
-                  CaptureHealth.repairFinding(
-                      child,
-                      "its parent's capture is gone or has another key",
-                      session.dialect())));
+              List.of(CaptureHealth.repairFinding(child, cause, session.dialect())));
         }
         parents.put(child.table(), parent);
       }
@@ -119,6 +119,14 @@ public record CaptureSelection(
     return List.copyOf(byTable.values());
   }
 
+  /** For each uninstalled table, why its mark is stale. */
+  public SortedMap<TableName, String> uninstalledCauses() {
+    String cause = "it is in the watermark but has no capture now, or this is another database";
+    SortedMap<TableName, String> causes = new TreeMap<>();
+    uninstalled.forEach(table -> causes.put(table, cause));
+    return causes;
+  }
+
   private static void applyDeclaredRules(
       Session session,
       CaptureRules rules,
@@ -140,22 +148,14 @@ public record CaptureSelection(
         (table, options) ->
             captures.computeIfPresent(
                 table, (t, installed) -> withRequestOptions(installed, options)));
-    wanted
-        .entrySet()
-        .removeIf(
-            entry -> captures.containsKey(entry.getKey()) || !needsNoInstall(entry.getValue()));
+    wanted.keySet().removeAll(captures.keySet());
+    wanted.values().removeIf(options -> !needsNoInstall(options));
     if (!wanted.isEmpty()) {
-      session
-          .dictionary()
-          .describe(wanted.keySet())
-          .forEach(
-              (name, table) ->
-                  captures.put(
-                      name,
-                      Capture.withoutInstall(
-                          name,
-                          CaptureOptionResolver.resolve(
-                              table, requireNonNull(wanted.get(name)).over(null)))));
+      for (Table table : session.dictionary().describe(wanted.keySet()).values()) {
+        CaptureOptions options = requireNonNull(wanted.get(table.name())).over(null);
+        options = CaptureOptionResolver.resolve(table, options);
+        captures.put(table.name(), Capture.withoutInstall(table.name(), options));
+      }
     }
   }
 
@@ -174,5 +174,12 @@ public record CaptureSelection(
         wanted.onPartitionDrop() == PartitionDropPolicy.RESET
             ? options
             : options.withOnPartitionDrop(wanted.onPartitionDrop()));
+  }
+
+  /** The capture that records a table's changes: its parent's in parent mode, or else its own. */
+  public static Optional<Capture> tracked(
+      Map<TableName, Capture> captures, TableName table, Dialect dialect) {
+    return Optional.ofNullable(captures.get(table))
+        .map(own -> own.mode().readsThroughParent() ? captures.get(own.parent(dialect)) : own);
   }
 }

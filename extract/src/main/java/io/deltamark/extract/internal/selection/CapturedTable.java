@@ -7,10 +7,12 @@ import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.internal.TableShape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,9 +51,12 @@ public record CapturedTable(
     return parent == null ? this : parent;
   }
 
-  /**
-   * The shape to store in the watermark. It also covers the options whose change requires a reset.
-   */
+  public PulledTable toPulled(List<Column> columns, @Nullable String resetCause, long rows) {
+    return new PulledTable(
+        name(), capture.mode().id(), columns, capture.key(), Optional.ofNullable(resetCause), rows);
+  }
+
+  /** The shape for the watermark. It also covers the options whose change requires a reset. */
   public TableShape watermarkShape() {
     if (capture.mode().readsWholeTable()) {
       return new TableShape("", "", "", Map.of(), Map.of(), exclusions.labels());

@@ -31,8 +31,7 @@ public final class CapturedTableReader {
   public static List<CapturedTable> read(
       Session session, CaptureSelection selection, SourceSnapshot snapshot, PullRequest request) {
     List<Capture> involved = selection.withParents();
-    Map<TableName, Table> tables =
-        session.dictionary().describe(involved.stream().map(Capture::table).toList());
+    Map<TableName, Table> tables = describeTables(session, involved);
     Map<TableName, Finding> tolerated = requireHealthy(session, involved, tables);
     Map<TableName, TableShape> shapes = snapshot.readShapes(involved);
     Map<TableName, DataOutsideTable> outside =
@@ -61,13 +60,11 @@ public final class CapturedTableReader {
                   outside
                       .getOrDefault(name, DataOutsideTable.NOTHING)
                       .findings(name, covered, column -> !exclusions.columns().contains(column)));
-          warnings.stream()
-              .filter(Finding::isProblem)
-              .findFirst()
-              .ifPresent(
-                  problem -> {
-                    throw new RefusedException(name, problem.problem(), problem.fix());
-                  });
+          for (Finding finding : warnings) {
+            if (finding.isProblem()) {
+              throw new RefusedException(name, finding.problem(), finding.fix());
+            }
+          }
           Optional.ofNullable(tolerated.get(name)).ifPresent(warnings::add);
           return new CapturedTable(
               capture, table, requireNonNull(shapes.get(name)), parent, exclusions, warnings);
@@ -81,15 +78,14 @@ public final class CapturedTableReader {
   }
 
   public static void requireHealthy(Session session, List<Capture> captures) {
-    requireHealthy(
-        session,
-        captures,
-        session.dictionary().describe(captures.stream().map(Capture::table).toList()));
+    requireHealthy(session, captures, describeTables(session, captures));
   }
 
-  /**
-   * Fails if a capture needs repair. Returns warnings for the problems that a pull can tolerate.
-   */
+  private static Map<TableName, Table> describeTables(Session session, List<Capture> captures) {
+    return session.dictionary().describe(captures.stream().map(Capture::table).toList());
+  }
+
+  /** Fails if a capture needs repair. Returns warnings for problems that a pull can tolerate. */
   private static Map<TableName, Finding> requireHealthy(
       Session session, List<Capture> captures, Map<TableName, Table> tables) {
     Map<TableName, Finding> problems = CaptureHealth.findProblems(session, captures, tables);

@@ -53,15 +53,10 @@ public interface QuerySyntax {
   /** The condition for log rows of keys that were deleted or replaced. */
   Sql deletedKeyCondition();
 
-  /**
-   * Disjoint conditions on {@code l}, one index range each, for what was logged since a position.
-   */
+  /** Disjoint index ranges of {@code l}, as conditions, for what was logged since a position. */
   List<Sql> loggedSince(String position);
 
-  /**
-   * The same on {@code t}, for rows stamped with a writer id; none if this capture has no such
-   * stamp.
-   */
+  /** The same on {@code t}, for rows stamped with a writer id. Empty if there is no such stamp. */
   List<Sql> stampedSince(Capture capture, String position);
 
   /** Describes one of Deltamark's own time columns, which are in UTC, as a {@code TIMESTAMP_TZ}. */

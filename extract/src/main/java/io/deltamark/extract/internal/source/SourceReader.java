@@ -42,25 +42,18 @@ public interface SourceReader {
   /** After a purge of all tables, removes what they shared and no longer need. */
   default void purgeShared(Duration olderThan) {}
 
-  /**
-   * The number of a capture's keys and receipts that a pull needing this id or batch would read.
-   */
+  /** Counts a capture's keys and receipts from this writer id or batch on. */
   long countAuditRows(Capture capture, long neededFrom);
 
   /** When the oldest key or receipt that a pull from this position would read was written. */
   Optional<Instant> oldestLoggedAt(Capture capture, String position);
 
-  /**
-   * Whether a row was stamped since this position by a writer that {@link #oldestLoggedAt} does not
-   * count.
-   */
+  /** Whether a row was stamped since this position, unseen by {@link #oldestLoggedAt}. */
   default boolean hasRowStampedSince(Capture capture, String position) {
     return false;
   }
 
-  /**
-   * The shapes of these captures' tables as they are now, with no columns, outside any snapshot.
-   */
+  /** The current shapes of these captures' tables, without columns, outside any snapshot. */
   Map<TableName, TableShape> readShapes(List<Capture> captures);
 
   /** The space that a capture's audit tables take; 0 where the user may not know. */

@@ -16,10 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
-/**
- * One consistent view of the source. Until it is finished, every query on its session runs inside
- * it.
- */
+/** One consistent view of the source. Until it ends, every query on its session runs inside it. */
 public interface SourceSnapshot extends AutoCloseable {
   /** The identity of the database that holds this capture. */
   String sourceId(Capture capture);
@@ -59,10 +56,7 @@ public interface SourceSnapshot extends AutoCloseable {
   /** The shapes of these captures' tables, with no columns. */
   Map<TableName, TableShape> readShapes(List<Capture> captures);
 
-  /**
-   * The tables that may have something {@link Outside} their own rows. Asked after {@link
-   * #readShapes}.
-   */
+  /** The tables that may have data outside their own rows. Asked after {@link #readShapes}. */
   default List<TableName> tablesWithOutsideDependencies() {
     return List.of();
   }
@@ -106,10 +100,7 @@ public interface SourceSnapshot extends AutoCloseable {
     return Integer.MAX_VALUE;
   }
 
-  /**
-   * The error to report for a failure of the session. The snapshot may have ended the session
-   * itself, to let DDL through.
-   */
+  /** The error to report for a failed session, which the snapshot may have ended for DDL. */
   default DeltamarkException translateFailure(FailureException failure) {
     return failure;
   }
