@@ -27,14 +27,14 @@ public final class CaptureOptions {
   }
 
   /**
-   * For a captured table, its installed mode and options with those set here on top; for any other,
-   * {@code stamp} mode. Choosing a mode ends that.
+   * Options that keep a captured table's installed mode and options, except for those set here. A
+   * new table gets {@code stamp} mode. After {@link #withMode}, nothing installed is kept.
    */
   public static CaptureOptions asInstalled() {
     return of(CaptureMode.STAMP).with("asInstalled", true, false);
   }
 
-  /** These options for a table that is installed with those, or not at all. */
+  /** Resolves {@link #asInstalled} against the installed options, or null if there are none. */
   public CaptureOptions over(@Nullable CaptureOptions installed) {
     Map<String, Object> merged = new TreeMap<>(settings);
     if (merged.remove("asInstalled") != null && installed != null) {
@@ -78,7 +78,7 @@ public final class CaptureOptions {
     return with("key", List.copyOf(columns), List.of());
   }
 
-  /** In an installed capture, whether the user vouches for the key and not the dictionary. */
+  /** In an installed capture, whether the user declared the key, rather than the dictionary. */
   public boolean keyDeclared() {
     return flag("keyDeclared");
   }

@@ -19,10 +19,7 @@ public final class CaptureRules {
     return new CaptureRules(List.of());
   }
 
-  /**
-   * These tables as they are installed, or else in {@code stamp} mode; see {@link
-   * TableSelector#of}.
-   */
+  /** These tables, with {@link CaptureOptions#asInstalled}; see {@link TableSelector#of}. */
   public static CaptureRules of(String tables) {
     return of(tables, CaptureOptions.asInstalled());
   }

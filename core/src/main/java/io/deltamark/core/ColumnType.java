@@ -1,5 +1,6 @@
 package io.deltamark.core;
 
+
 /**
  * A column's logical type, the same on every database.
  *
@@ -32,9 +33,7 @@ public record ColumnType(Kind kind, int precision, int scale) {
     BOOLEAN,
     /** A JSON integer. */
     INTEGER,
-    /**
-     * A JSON number with every stored digit, or {@code NaN}, {@code Infinity}, {@code -Infinity}.
-     */
+    /** A JSON number with all its digits, or {@code NaN}, {@code Infinity}, {@code -Infinity}. */
     DECIMAL,
     /** As {@code DECIMAL}, with enough digits to give the same bits back. */
     FLOAT,

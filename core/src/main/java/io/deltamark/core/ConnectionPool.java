@@ -13,9 +13,7 @@ import java.time.Duration;
 import java.util.Optional;
 import javax.sql.DataSource;
 
-/**
- * Keeps a database's connections open from one pull to the next. Needs HikariCP on the class path.
- */
+/** Keeps connections open from one pull to the next. Needs HikariCP on the class path. */
 public final class ConnectionPool implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
@@ -34,7 +32,7 @@ public final class ConnectionPool implements AutoCloseable {
     database = direct.withDataSource(source);
   }
 
-  /** Pools at most this many connections. Fails at once if the database takes none now. */
+  /** Pools at most this many connections. Fails at once if it cannot connect now. */
   public static ConnectionPool open(Database database, int size) {
     Session.open(database).close();
     return new ConnectionPool(database, size);
@@ -78,7 +76,7 @@ public final class ConnectionPool implements AutoCloseable {
       try {
         return super.getConnection();
       } catch (SQLTransientConnectionException timeout) {
-        // The cause may also be that of an old connection, which the pool found broken and dropped.
+        // An unclassified cause may come from an old connection that the pool has dropped.
         if (timeout.getCause() instanceof SQLException cause
             && SqlErrors.kindOf(cause) != Dialect.ErrorKind.OTHER) {
           throw cause;

@@ -58,10 +58,10 @@ public final class Database {
   }
 
   /**
-   * How long either end of a connection waits for the other once that has stopped: the server for a
-   * suspended process that holds locks, and Deltamark for a silent network. It limits no query and
-   * no slow sink. A shorter limit of the DBA's on idle transactions comes first. It has no effect
-   * on Oracle.
+   * How long each end of a connection waits for the other once that has stopped: the server for a
+   * suspended process that holds locks, and Deltamark for a silent network. It does not limit
+   * queries or slow sinks. A shorter idle limit that the DBA has set wins. It has no effect on
+   * Oracle.
    */
   public Database withIdleTimeout(Duration limit) {
     if (limit.compareTo(SHORTEST_IDLE_TIMEOUT) < 0 || limit.compareTo(LONGEST_IDLE_TIMEOUT) > 0) {

@@ -24,13 +24,13 @@ public final class FailureException extends DeltamarkException {
     this.retryable = retryable;
   }
 
-  /** A failure that stays until somebody acts. */
+  /** A permanent failure: a retry cannot help until somebody fixes the cause. */
   public static FailureException lasting(
       Object object, String problem, String nextStep, @Nullable Throwable cause) {
     return new FailureException(object, problem, nextStep, false, cause);
   }
 
-  /** A failure that a retry can get past, such as a lock or a lost connection. */
+  /** A transient failure, such as a lock timeout or a lost connection. A retry can help. */
   public static FailureException passing(
       Object object, String problem, String nextStep, @Nullable Throwable cause) {
     return new FailureException(object, problem, nextStep, true, cause);

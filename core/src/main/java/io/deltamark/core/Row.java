@@ -3,7 +3,7 @@ package io.deltamark.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
+import io.deltamark.core.internal.values.RowBuffer;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +38,7 @@ public interface Row {
       return null;
     }
     return columns().get(column).type().kind() == ColumnType.Kind.BINARY
-        ? Base64.getEncoder().encodeToString(copy(column))
+        ? Base64.getEncoder().encodeToString(requireNonNull(RowBuffer.copyValue(this, column)))
         : new String(bytes(), offset(column), length(column), UTF_8);
   }
 
@@ -52,7 +52,7 @@ public interface Row {
     }
     ColumnType type = columns().get(column).type();
     return type.kind() == ColumnType.Kind.BINARY
-        ? copy(column)
+        ? RowBuffer.copyValue(this, column)
         : TypedValues.parse(type, requireNonNull(text(column)));
   }
 
@@ -63,9 +63,5 @@ public interface Row {
       values.put(columns().get(i).name(), value(i));
     }
     return values;
-  }
-
-  private byte[] copy(int column) {
-    return Arrays.copyOfRange(bytes(), offset(column), offset(column) + length(column));
   }
 }

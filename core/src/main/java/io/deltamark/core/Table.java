@@ -23,14 +23,12 @@ public record Table(TableName name, List<Column> columns, List<String> key) {
 
   /** The column of exactly this name, or a refusal that names it. */
   public Column column(String column) {
-    return find(column)
-        .orElseThrow(
-            () ->
-                new RefusedException(
-                    name,
-                    "it has no column " + column,
-                    "Its columns are "
-                        + columns.stream().map(Column::name).collect(joining(", "))));
+    Optional<Column> found = find(column);
+    if (found.isEmpty()) {
+      String names = columns.stream().map(Column::name).collect(joining(", "));
+      throw new RefusedException(name, "it has no column " + column, "Its columns are " + names);
+    }
+    return found.get();
   }
 
   /** The key's columns, in key order. */

@@ -9,9 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A choice of tables: a comma list of {@code table}, {@code schema.table} or globs, less others.
- */
+/** Chooses tables by a comma list of {@code table}, {@code schema.table} or globs. */
 public final class TableSelector {
   private static final TableSelector ALL = of("*.*");
 
@@ -19,10 +17,6 @@ public final class TableSelector {
   private final List<TablePattern> excluded;
 
   private final @Nullable TableSelector bound;
-
-  private TableSelector(List<TablePattern> included, List<TablePattern> excluded) {
-    this(included, excluded, null);
-  }
 
   private TableSelector(
       List<TablePattern> included, List<TablePattern> excluded, @Nullable TableSelector bound) {
@@ -33,35 +27,32 @@ public final class TableSelector {
 
   /** Parses a list. Names fold as the database folds them, unless quoted. */
   public static TableSelector of(String list) {
-    return new TableSelector(TablePattern.parseList(list), List.of());
+    return new TableSelector(TablePattern.parseList(list), List.of(), null);
   }
 
   /** Exactly these tables. */
   public static TableSelector of(Collection<TableName> tables) {
-    return new TableSelector(tables.stream().map(TablePattern::exactly).toList(), List.of());
+    return new TableSelector(tables.stream().map(TablePattern::exactly).toList(), List.of(), null);
   }
 
-  /** Every table on offer. */
+  /** Every table. */
   public static TableSelector all() {
     return ALL;
   }
 
-  /** This choice less the tables of another list. */
+  /** This choice without the tables of another list. */
   public TableSelector excluding(String list) {
     List<TablePattern> more = new ArrayList<>(excluded);
     more.addAll(TablePattern.parseList(list));
     return new TableSelector(included, more, bound);
   }
 
-  /**
-   * Those of these tables that another choice has too. A name here that matches none is passed
-   * over.
-   */
+  /** The tables that both selectors choose. A name here that matches nothing is then no error. */
   public TableSelector within(TableSelector other) {
     return new TableSelector(included, excluded, bound == null ? other : bound.within(other));
   }
 
-  /** The choice that this one stays within, if any. For Deltamark's modules. */
+  /** The selector given to {@link #within}, if any. For Deltamark's modules. */
   public Optional<TableSelector> bound() {
     return Optional.ofNullable(bound);
   }

@@ -5,6 +5,7 @@ import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Row;
+import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.extract.Change;
@@ -22,9 +23,7 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
-/**
- * Turns one table's changes into records in Debezium's envelope, under the table's present offset.
- */
+/** Turns one table's changes into records in Debezium's envelope, under its current offset. */
 final class ChangeRecordWriter {
   private static final Schema SOURCE =
       SchemaBuilder.struct()
@@ -37,7 +36,7 @@ final class ChangeRecordWriter {
           .field("table", Schema.STRING_SCHEMA)
           .build();
 
-  private final RecordQueue outbox;
+  private final RecordQueue queue;
   private final String prefix;
   private final TableName table;
   private final String topic;
@@ -49,27 +48,23 @@ final class ChangeRecordWriter {
   private final Schema valueSchema;
 
   ChangeRecordWriter(
-      ConnectorSettings settings, PulledTable pulled, TaskOffsets positions, RecordQueue outbox) {
-    this.outbox = outbox;
+      ConnectorSettings settings, PulledTable pulled, TaskOffsets offsets, RecordQueue queue) {
+    this.queue = queue;
     this.prefix = settings.prefix();
     this.table = pulled.name();
     this.topic = TopicNames.of(prefix, table);
-    this.partition = positions.partition(table);
-    this.offset = positions.of(table).toMap();
+    this.partition = offsets.partition(table);
+    this.offset = offsets.of(table).toMap();
     this.envelope =
         new Envelope(
             pulled,
             settings.getList(ConnectorSettings.TEXT_COLUMNS),
             ConnectorSettings.TEXT_COLUMNS);
     SchemaBuilder key = SchemaBuilder.struct().name(TopicNames.schemaName(prefix, table, "Key"));
-    pulled
-        .key()
-        .forEach(
-            name ->
-                pulled.columns().stream()
-                    .filter(column -> column.name().equals(name))
-                    .forEach(
-                        column -> key.field(name, field(column, envelope.type(column)).build())));
+    Table described = new Table(table, pulled.columns(), pulled.key());
+    for (String name : pulled.key()) {
+      described.find(name).ifPresent(c -> key.field(name, field(c, envelope.type(c)).build()));
+    }
     SchemaBuilder row =
         SchemaBuilder.struct().name(TopicNames.schemaName(prefix, table, "Value")).optional();
     for (Column column : pulled.columns()) {
@@ -143,18 +138,18 @@ final class ChangeRecordWriter {
             .put("op", envelope.operation(change))
             .put("ts_ms", now);
     if (change.operation() == Change.Operation.RESET) {
-      outbox.add(new SourceRecord(partition, offset, topic, null, null, valueSchema, value), 0);
+      queue.add(new SourceRecord(partition, offset, topic, null, null, valueSchema, value), 0);
       return;
     }
     boolean deleted = change.operation() == Change.Operation.DELETE;
     Row row = deleted ? change.key() : change.row();
     Struct key = struct(keySchema, change, change.key());
     value.put(deleted ? "before" : "after", struct(rowSchema, change, row));
-    outbox.add(
+    queue.add(
         new SourceRecord(partition, offset, topic, keySchema, key, valueSchema, value),
         row.bytes().length);
     if (deleted) {
-      outbox.add(new SourceRecord(partition, offset, topic, keySchema, key, null, null), 0);
+      queue.add(new SourceRecord(partition, offset, topic, keySchema, key, null, null), 0);
     }
   }
 

@@ -21,6 +21,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.Range;
+import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 import org.slf4j.LoggerFactory;
@@ -55,130 +58,121 @@ final class ConnectorSettings extends AbstractConfig {
       new ConfigDef()
           .define(
               URL,
-              ConfigDef.Type.PASSWORD,
+              Type.PASSWORD,
               ConfigDef.NO_DEFAULT_VALUE,
               parsedBy(DatabaseUrl::parse),
-              ConfigDef.Importance.HIGH,
+              Importance.HIGH,
               "A JDBC URL, or a postgresql:// or mysql:// URI. It is hidden, as it may hold a password.")
           .define(
-              USER,
-              ConfigDef.Type.STRING,
-              null,
-              ConfigDef.Importance.HIGH,
-              "The database user, if the URL names none.")
-          .define(
-              PASSWORD,
-              ConfigDef.Type.PASSWORD,
-              null,
-              ConfigDef.Importance.HIGH,
-              "That user's password.")
+              USER, Type.STRING, null, Importance.HIGH, "The database user, if the URL names none.")
+          .define(PASSWORD, Type.PASSWORD, null, Importance.HIGH, "That user's password.")
           .define(
               PREFIX,
-              ConfigDef.Type.STRING,
+              Type.STRING,
               ConfigDef.NO_DEFAULT_VALUE,
               parsedBy(TopicNames::checkPrefix),
-              ConfigDef.Importance.HIGH,
+              Importance.HIGH,
               "Topics are named prefix.schema.table. It also names this source in the offsets, so keep it.")
           .define(
               TABLES,
-              ConfigDef.Type.STRING,
+              Type.STRING,
               "*.*",
               parsedBy(TableSelector::of),
-              ConfigDef.Importance.HIGH,
+              Importance.HIGH,
               "The captured tables to send: a comma list of table, schema.table or globs.")
           .define(
               EXCLUDED,
-              ConfigDef.Type.STRING,
+              Type.STRING,
               null,
               parsedBy(TableSelector::of),
-              ConfigDef.Importance.MEDIUM,
+              Importance.MEDIUM,
               "Tables or globs to leave out.")
           .define(
               HOME_SCHEMA,
-              ConfigDef.Type.STRING,
+              Type.STRING,
               null,
-              ConfigDef.Importance.LOW,
+              Importance.LOW,
               "The schema of Deltamark's own objects, if the install chose one.")
           .define(
               IDLE_TIMEOUT,
-              ConfigDef.Type.LONG,
+              Type.LONG,
               Database.DEFAULT_IDLE_TIMEOUT.toMillis(),
-              ConfigDef.Range.between(1_000, 86_400_000),
-              ConfigDef.Importance.LOW,
+              Range.between(1_000, 86_400_000),
+              Importance.LOW,
               "How long the server waits for a worker that is suspended, and a task for a connection that has gone silent.")
           .define(
               CONSUMER,
-              ConfigDef.Type.STRING,
+              Type.STRING,
               null,
               parsedBy(ConnectorSettings::checkConsumer),
-              ConfigDef.Importance.MEDIUM,
+              Importance.MEDIUM,
               "The name under which committed offsets hold purge back in the source. Default: connect- and the connector's name. Empty for none, as on a standby.")
           .define(
               RESET_POLICY,
-              ConfigDef.Type.STRING,
+              Type.STRING,
               "truncate",
               parsedBy(TopicResetPolicy.Policy::parse),
-              ConfigDef.Importance.MEDIUM,
+              Importance.MEDIUM,
               "What to do when a table must be sent whole again. truncate: send a truncate event first if the topic has one partition, else fail. resend: send only the rows, so that rows which are gone stay in the topic. fail: always fail.")
           .define(
               ADMIN + BOOTSTRAP,
-              ConfigDef.Type.STRING,
+              Type.STRING,
               null,
-              ConfigDef.Importance.MEDIUM,
+              Importance.MEDIUM,
               "The brokers to ask for a topic's partitions before a truncate event. Other settings that start with admin. go to the same client.")
           .define(
               RESYNC,
-              ConfigDef.Type.BOOLEAN,
+              Type.BOOLEAN,
               false,
-              ConfigDef.Importance.MEDIUM,
+              Importance.MEDIUM,
               "Where an offset no longer applies, send the table whole under reset.policy instead of failing.")
           .define(
               TEXT_COLUMNS,
-              ConfigDef.Type.LIST,
+              Type.LIST,
               List.of(),
-              ConfigDef.Importance.LOW,
+              Importance.LOW,
               "The names of columns to send as strings, for values such as NaN or infinity that their logical type cannot hold.")
           .define(
               POLL_INTERVAL,
-              ConfigDef.Type.LONG,
+              Type.LONG,
               1_000L,
-              ConfigDef.Range.between(1, Integer.MAX_VALUE),
-              ConfigDef.Importance.MEDIUM,
+              Range.between(1, Integer.MAX_VALUE),
+              Importance.MEDIUM,
               "The time from one pull to the next.")
           .define(
               HEARTBEAT_INTERVAL,
-              ConfigDef.Type.LONG,
+              Type.LONG,
               60_000L,
-              ConfigDef.Range.between(1, Integer.MAX_VALUE),
-              ConfigDef.Importance.LOW,
+              Range.between(1, Integer.MAX_VALUE),
+              Importance.LOW,
               "How often the offset of a table with no change moves on.")
           .define(
               TABLE_INTERVAL,
-              ConfigDef.Type.LONG,
+              Type.LONG,
               60_000L,
-              ConfigDef.Range.between(1, Integer.MAX_VALUE),
-              ConfigDef.Importance.LOW,
+              Range.between(1, Integer.MAX_VALUE),
+              Importance.LOW,
               "How often to look for tables that were installed or uninstalled.")
           .define(
               OVERLAP,
-              ConfigDef.Type.LONG,
+              Type.LONG,
               PullRequest.DEFAULT_OVERLAP.toMillis(),
-              ConfigDef.Range.between(0, Integer.MAX_VALUE),
-              ConfigDef.Importance.LOW,
+              Range.between(0, Integer.MAX_VALUE),
+              Importance.LOW,
               "In clock mode, how long after its timestamp a change may commit.")
           .define(
               CHUNK_ROWS,
-              ConfigDef.Type.INT,
+              Type.INT,
               0,
-              ConfigDef.Range.atLeast(0),
-              ConfigDef.Importance.LOW,
+              Range.atLeast(0),
+              Importance.LOW,
               "The rows of a chunk of the first load. With 0, as many as take some seconds.");
 
   ConnectorSettings(Map<String, String> properties) {
     super(DEFINITION, properties, false);
   }
 
-  // The value is not repeated, since it may be a secret in the wrong place.
+  // The error leaves the value out, since it may be a secret in the wrong place.
   private static ConfigDef.Validator parsedBy(Function<String, ?> parser) {
     return (name, value) -> {
       try {
@@ -199,11 +193,8 @@ final class ConnectorSettings extends AbstractConfig {
   Database database() {
     DatabaseUrl url = DatabaseUrl.parse(getPassword(URL).value());
     url = text(USER).map(url::withUser).orElse(url);
-    url =
-        Optional.ofNullable(getPassword(PASSWORD))
-            .map(Password::value)
-            .map(url::withPassword)
-            .orElse(url);
+    Password password = getPassword(PASSWORD);
+    url = password == null ? url : url.withPassword(password.value());
     for (String option : url.unknownOptions()) {
       LoggerFactory.getLogger(ConnectorSettings.class)
           .warn("The driver does not know the URL's option {}, and ignores it", option);

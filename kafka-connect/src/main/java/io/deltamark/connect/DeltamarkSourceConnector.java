@@ -8,6 +8,7 @@ import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.extract.Extractor;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,7 @@ public final class DeltamarkSourceConnector extends SourceConnector {
     properties = new HashMap<>(given);
     ConnectorSettings settings = new ConnectorSettings(given);
     try {
-      tables = Optional.of(tables(settings));
+      tables = Optional.of(listTables(settings));
     } catch (DeltamarkException e) {
       if (!e.isRetryable()) {
         throw new ConnectException(e.getMessage(), e);
@@ -77,12 +78,12 @@ public final class DeltamarkSourceConnector extends SourceConnector {
     watcher = Executors.newSingleThreadScheduledExecutor();
     Future<?> unused =
         watcher.scheduleWithFixedDelay(
-            () -> watch(settings), period, period, TimeUnit.MILLISECONDS);
+            () -> refreshTables(settings), period, period, TimeUnit.MILLISECONDS);
   }
 
-  private void watch(ConnectorSettings settings) {
+  private void refreshTables(ConnectorSettings settings) {
     try {
-      Optional<List<TableName>> found = Optional.of(tables(settings));
+      Optional<List<TableName>> found = Optional.of(listTables(settings));
       if (!found.equals(tables)) {
         tables = found;
         context().requestTaskReconfiguration();
@@ -96,7 +97,7 @@ public final class DeltamarkSourceConnector extends SourceConnector {
     }
   }
 
-  private static List<TableName> tables(ConnectorSettings settings) {
+  private static List<TableName> listTables(ConnectorSettings settings) {
     SortedMap<TableName, CaptureMode> modes =
         Extractor.of(settings.database()).captured(settings.tables());
     modes.forEach(ChangeRecordWriter::requireSendable);
@@ -107,17 +108,17 @@ public final class DeltamarkSourceConnector extends SourceConnector {
   @Override
   public List<Map<String, String>> taskConfigs(int mostTasks) {
     // Connect asks again after a failure, and meanwhile leaves the tasks as they are.
-    List<TableName> all = tables.orElseGet(() -> tables(new ConnectorSettings(properties)));
-    return all.isEmpty()
-        ? List.of()
-        : ConnectorUtils.groupPartitions(all, Math.min(mostTasks, all.size())).stream()
-            .map(
-                group -> {
-                  Map<String, String> task = new HashMap<>(properties);
-                  task.put(ConnectorSettings.ASSIGNED, ConnectorSettings.formatAssignment(group));
-                  return task;
-                })
-            .toList();
+    List<TableName> all = tables.orElseGet(() -> listTables(new ConnectorSettings(properties)));
+    if (all.isEmpty()) {
+      return List.of();
+    }
+    List<Map<String, String>> tasks = new ArrayList<>();
+    for (var group : ConnectorUtils.groupPartitions(all, Math.min(mostTasks, all.size()))) {
+      Map<String, String> task = new HashMap<>(properties);
+      task.put(ConnectorSettings.ASSIGNED, ConnectorSettings.formatAssignment(group));
+      tasks.add(task);
+    }
+    return tasks;
   }
 
   @Override
@@ -125,7 +126,7 @@ public final class DeltamarkSourceConnector extends SourceConnector {
     List<ConfigValue> values = super.validate(given).configValues();
     if (values.stream().allMatch(value -> value.errorMessages().isEmpty())) {
       try {
-        requireNonNull(tables(new ConnectorSettings(given)));
+        requireNonNull(listTables(new ConnectorSettings(given)));
       } catch (DeltamarkException e) {
         String name =
             e instanceof RefusedException ? ConnectorSettings.TABLES : ConnectorSettings.URL;
@@ -138,8 +139,8 @@ public final class DeltamarkSourceConnector extends SourceConnector {
   }
 
   /**
-   * A transaction that ended inside a pull would commit records without their offset, and they
-   * would be sent again.
+   * Exactly-once needs transactions that end with a pull. One that ended earlier would commit
+   * records without their offset, and they would be sent again.
    */
   @Override
   public ExactlyOnceSupport exactlyOnceSupport(Map<String, String> given) {

@@ -9,14 +9,12 @@ import org.apache.kafka.connect.source.SourceTask;
 import org.apache.kafka.connect.source.TransactionContext;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Hands Connect the records that a thread of its own pulls, so that a pull can outlast many polls.
- */
+/** Hands Connect the records of a {@link TaskWorker}, whose pulls can outlast many polls. */
 public final class DeltamarkSourceTask extends SourceTask {
-  private static final Duration STOP_PATIENCE = Duration.ofSeconds(2);
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(2);
 
-  private final RecordQueue outbox = new RecordQueue();
-  private @Nullable TaskWorker puller;
+  private final RecordQueue queue = new RecordQueue();
+  private @Nullable TaskWorker worker;
   private @Nullable Thread thread;
 
   @Override
@@ -27,17 +25,17 @@ public final class DeltamarkSourceTask extends SourceTask {
   @Override
   public void start(Map<String, String> properties) {
     ConnectorSettings settings = new ConnectorSettings(properties);
-    puller =
+    worker =
         new TaskWorker(
-            settings, new TaskOffsets(settings, context.offsetStorageReader(), outbox), outbox);
-    thread = new Thread(puller, "deltamark-" + settings.prefix());
+            settings, new TaskOffsets(settings, context.offsetStorageReader(), queue), queue);
+    thread = new Thread(worker, "deltamark-" + settings.prefix());
     thread.setDaemon(true);
     thread.start();
   }
 
   @Override
   public List<SourceRecord> poll() throws InterruptedException {
-    RecordQueue.Batch batch = outbox.take();
+    RecordQueue.Batch batch = queue.take();
     TransactionContext transactions = context.transactionContext();
     if (transactions != null && batch.ending() == RecordQueue.TransactionEnd.COMMIT) {
       transactions.commitTransaction();
@@ -50,27 +48,27 @@ public final class DeltamarkSourceTask extends SourceTask {
 
   @Override
   public void commit() {
-    if (puller != null) {
-      puller.offsetsWereCommitted();
+    if (worker != null) {
+      worker.offsetsWereCommitted();
     }
   }
 
   @Override
   public void commitRecord(SourceRecord record, @Nullable RecordMetadata written) {
-    if (written == null && puller != null && TaskOffsets.isHeartbeat(record)) {
-      puller.heartbeatWasDropped();
+    if (written == null && worker != null && TaskOffsets.isHeartbeat(record)) {
+      worker.heartbeatWasDropped();
     }
   }
 
   @Override
   public void stop() {
-    outbox.stop();
-    if (puller != null) {
-      puller.stop();
+    queue.stop();
+    if (worker != null) {
+      worker.stop();
     }
     try {
       if (thread != null) {
-        thread.join(STOP_PATIENCE.toMillis());
+        thread.join(STOP_TIMEOUT.toMillis());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

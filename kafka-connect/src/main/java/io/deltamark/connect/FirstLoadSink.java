@@ -13,40 +13,37 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sends one table's first load, and keeps its progress in the table's offset. Each chunk is one
- * transaction.
- */
+/** Sends a table's first load, one transaction per chunk, and keeps progress in its offset. */
 final class FirstLoadSink implements LoadSink, PipelineSink {
   private final ConnectorSettings settings;
-  private final TaskOffsets positions;
-  private final RecordQueue outbox;
+  private final TaskOffsets offsets;
+  private final RecordQueue queue;
   private final TableName table;
   private final Watermark start;
 
   /**
-   * Whether every row that was ever sent belongs to this load. If not, pulls go on from the start,
-   * which heals the others.
+   * Whether every row sent so far belongs to this load. If not, later pulls must continue from
+   * {@code start}, or a row of an abandoned attempt could miss its delete.
    */
   private boolean clean;
 
-  private @Nullable ChangeRecordWriter closing;
+  private @Nullable ChangeRecordWriter finalPull;
 
   FirstLoadSink(
       ConnectorSettings settings,
-      TaskOffsets positions,
-      RecordQueue outbox,
+      TaskOffsets offsets,
+      RecordQueue queue,
       TableName table,
-      boolean untouched) {
+      boolean nothingSentYet) {
     this.settings = settings;
-    this.positions = positions;
-    this.outbox = outbox;
+    this.offsets = offsets;
+    this.queue = queue;
     this.table = table;
-    this.start = positions.of(table).watermark();
-    this.clean = untouched;
+    this.start = offsets.of(table).watermark();
+    this.clean = nothingSentYet;
   }
 
-  /** The table has none until its load ends; its start only heals what an unfinished one sent. */
+  /** A table has no position until its load ends. */
   @Override
   public Watermark position() {
     return Watermark.NONE;
@@ -54,20 +51,20 @@ final class FirstLoadSink implements LoadSink, PipelineSink {
 
   @Override
   public Optional<String> progress() {
-    return positions.of(table).load().filter(progress -> !progress.isEmpty());
+    return offsets.of(table).load().filter(progress -> !progress.isEmpty());
   }
 
   @Override
   public void save(String progress, Set<TableName> discarded) {
-    dropUnfinished();
+    abortUnfinished();
     clean = clean && discarded.isEmpty();
-    store(new TableOffset(start, Optional.of(progress)));
+    commitOffset(new TableOffset(start, Optional.of(progress)));
   }
 
   @Override
   public Chunk chunk(PulledTable pulled) {
-    dropUnfinished();
-    ChangeRecordWriter records = new ChangeRecordWriter(settings, pulled, positions, outbox);
+    abortUnfinished();
+    ChangeRecordWriter records = new ChangeRecordWriter(settings, pulled, offsets, queue);
     return new Chunk() {
       private boolean stored;
 
@@ -78,7 +75,7 @@ final class FirstLoadSink implements LoadSink, PipelineSink {
 
       @Override
       public void commit(String progress) {
-        store(new TableOffset(start, Optional.of(progress)));
+        commitOffset(new TableOffset(start, Optional.of(progress)));
         stored = true;
       }
 
@@ -86,7 +83,7 @@ final class FirstLoadSink implements LoadSink, PipelineSink {
       public void close() {
         if (!stored) {
           clean = false;
-          outbox.endTransaction(RecordQueue.TransactionEnd.ABORT);
+          queue.endTransaction(RecordQueue.TransactionEnd.ABORT);
         }
       }
     };
@@ -94,30 +91,30 @@ final class FirstLoadSink implements LoadSink, PipelineSink {
 
   @Override
   public void begin(List<PulledTable> tables) {
-    dropUnfinished();
-    closing = new ChangeRecordWriter(settings, tables.get(0), positions, outbox);
+    abortUnfinished();
+    finalPull = new ChangeRecordWriter(settings, tables.get(0), offsets, queue);
   }
 
   @Override
   public void accept(Change change) {
     if (change.operation() != Change.Operation.RESET) {
-      requireNonNull(closing).send(change);
+      requireNonNull(finalPull).send(change);
     }
   }
 
   @Override
   public void commit(Watermark watermark) {
-    store(new TableOffset(clean ? watermark : start, Optional.empty()));
+    commitOffset(new TableOffset(clean ? watermark : start, Optional.empty()));
   }
 
-  private void dropUnfinished() {
-    clean = clean && closing == null;
-    closing = null;
-    outbox.endTransaction(RecordQueue.TransactionEnd.ABORT);
+  private void abortUnfinished() {
+    clean = clean && finalPull == null;
+    finalPull = null;
+    queue.endTransaction(RecordQueue.TransactionEnd.ABORT);
   }
 
-  private void store(TableOffset offset) {
-    positions.advanceWithHeartbeat(table, offset);
-    outbox.endTransaction(RecordQueue.TransactionEnd.COMMIT);
+  private void commitOffset(TableOffset offset) {
+    offsets.advanceWithHeartbeat(table, offset);
+    queue.endTransaction(RecordQueue.TransactionEnd.COMMIT);
   }
 }

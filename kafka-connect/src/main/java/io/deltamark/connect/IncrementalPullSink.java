@@ -17,29 +17,29 @@ import java.util.Set;
 /** Sends the pulls of the tables that have had their first load. Each pull is one transaction. */
 final class IncrementalPullSink implements PipelineSink {
   private final ConnectorSettings settings;
-  private final TaskOffsets positions;
-  private final RecordQueue outbox;
+  private final TaskOffsets offsets;
+  private final RecordQueue queue;
   private final TopicResetPolicy resets;
   private final Map<TableName, ChangeRecordWriter> changed = new HashMap<>();
   private List<PulledTable> tables = List.of();
   private Set<TableName> truncated = Set.of();
   private long nextHeartbeat = System.nanoTime();
 
-  IncrementalPullSink(ConnectorSettings settings, TaskOffsets positions, RecordQueue outbox) {
+  IncrementalPullSink(ConnectorSettings settings, TaskOffsets offsets, RecordQueue queue) {
     this.settings = settings;
-    this.positions = positions;
-    this.outbox = outbox;
+    this.offsets = offsets;
+    this.queue = queue;
     this.resets = new TopicResetPolicy(settings);
   }
 
   @Override
   public Watermark position() {
-    return TaskOffsets.mergedWatermark(positions.where(false).stream().map(positions::of));
+    return TaskOffsets.mergedWatermark(offsets.loadedTables().stream().map(offsets::of));
   }
 
   @Override
   public void begin(List<PulledTable> pulled) {
-    outbox.endTransaction(RecordQueue.TransactionEnd.ABORT);
+    queue.endTransaction(RecordQueue.TransactionEnd.ABORT);
     changed.clear();
     tables = pulled;
     pulled.forEach(table -> ChangeRecordWriter.requireSendable(table.name(), table.mode()));
@@ -55,7 +55,7 @@ final class IncrementalPullSink implements PipelineSink {
     ChangeRecordWriter records =
         changed.computeIfAbsent(
             change.table().name(),
-            table -> new ChangeRecordWriter(settings, change.table(), positions, outbox));
+            table -> new ChangeRecordWriter(settings, change.table(), offsets, queue));
     if (change.operation() != Change.Operation.RESET || truncated.contains(change.table().name())) {
       records.send(change);
     }
@@ -67,17 +67,15 @@ final class IncrementalPullSink implements PipelineSink {
     nextHeartbeat =
         all ? System.nanoTime() + settings.heartbeatInterval().toNanos() : nextHeartbeat;
     for (PulledTable table : tables) {
+      var mark = requireNonNull(watermark.marks().get(table.name()));
       TableOffset offset =
-          new TableOffset(
-              Watermark.of(
-                  Map.of(table.name(), requireNonNull(watermark.marks().get(table.name())))),
-              Optional.empty());
+          new TableOffset(Watermark.of(Map.of(table.name(), mark)), Optional.empty());
       if (all || changed.containsKey(table.name())) {
-        positions.advanceWithHeartbeat(table.name(), offset);
+        offsets.advanceWithHeartbeat(table.name(), offset);
       } else {
-        positions.advanceLocally(table.name(), offset);
+        offsets.advanceLocally(table.name(), offset);
       }
     }
-    outbox.endTransaction(RecordQueue.TransactionEnd.COMMIT);
+    queue.endTransaction(RecordQueue.TransactionEnd.COMMIT);
   }
 }

@@ -1,32 +1,27 @@
 package io.deltamark.connect;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The few batches of records between the thread that pulls and the one that polls. A full outbox
- * holds the pull back.
- */
+/** A bounded queue from the pulling thread to the polling one. When full, it blocks the pull. */
 final class RecordQueue {
   private static final int BATCHES = 4;
   private static final int BATCH_RECORDS = 1_000;
   private static final int BATCH_BYTES = 1 << 20;
   private static final long WAIT_MILLIS = 100;
 
-  private final BlockingQueue<Batch> queue = new ArrayBlockingQueue<>(BATCHES);
+  private final BlockingQueue<Batch> batches = new ArrayBlockingQueue<>(BATCHES);
   private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
-  private final CountDownLatch stopped = new CountDownLatch(1);
+  private volatile boolean stopped;
   private List<SourceRecord> filling = new ArrayList<>();
   private long bytes;
-  private boolean unended;
+  private boolean inTransaction;
 
   /** What becomes of the transaction after a batch, where the connector defines transactions. */
   enum TransactionEnd {
@@ -43,28 +38,27 @@ final class RecordQueue {
   }
 
   void add(SourceRecord record, int size) {
-    // A full batch leaves only with the next record, so that an ending always has a record to
-    // follow.
+    // A full batch waits for the next record, because a transaction cannot end on an empty batch.
     if (filling.size() >= BATCH_RECORDS || bytes >= BATCH_BYTES) {
       send(TransactionEnd.NONE);
     }
     filling.add(record);
     bytes += size;
-    unended = true;
+    inTransaction = true;
   }
 
-  /** Ends the transaction of the records since the last ending, if there are any. */
+  /** Ends the open transaction, if any record was added since the last one ended. */
   void endTransaction(TransactionEnd ending) {
-    if (unended) {
+    if (inTransaction) {
       send(ending);
-      unended = false;
+      inTransaction = false;
     }
   }
 
   private void send(TransactionEnd ending) {
     try {
-      while (!queue.offer(new Batch(filling, ending), WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
-        pause(Duration.ZERO);
+      while (!batches.offer(new Batch(filling, ending), WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
+        throwIfStopped();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -72,29 +66,23 @@ final class RecordQueue {
     }
     filling = new ArrayList<>();
     bytes = 0;
-    pause(Duration.ZERO);
+    throwIfStopped();
   }
 
-  /** Waits, unless the task is stopped. */
-  void pause(Duration time) {
-    try {
-      if (stopped.await(time.toNanos(), TimeUnit.NANOSECONDS)) {
-        throw new TaskStoppedException();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+  private void throwIfStopped() {
+    if (stopped || Thread.currentThread().isInterrupted()) {
       throw new TaskStoppedException();
     }
   }
 
-  /** Has a poll throw this, after the records that are waiting. */
+  /** Makes a poll throw this error, once the waiting records have been taken. */
   void reportFailure(RuntimeException error) {
     failure.set(error);
   }
 
   /** The next batch; an empty one if none comes soon. */
   Batch take() throws InterruptedException {
-    Batch batch = queue.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS);
+    Batch batch = batches.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS);
     if (batch != null) {
       return batch;
     }
@@ -106,6 +94,6 @@ final class RecordQueue {
   }
 
   void stop() {
-    stopped.countDown();
+    stopped = true;
   }
 }

@@ -19,8 +19,8 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 
 /**
- * How far each of a task's tables has been sent. A change carries its table's old offset; only a
- * heartbeat after a complete pull or chunk moves it.
+ * How far each of a task's tables has been sent. Only the heartbeat after a whole pull or chunk
+ * carries a new offset; if a change did, a restart could skip the rest of its pull.
  */
 final class TaskOffsets {
   private static final Schema HEARTBEAT_KEY =
@@ -38,14 +38,14 @@ final class TaskOffsets {
   private final String prefix;
   private final List<TableName> tables;
   private final OffsetStorageReader reader;
-  private final RecordQueue outbox;
+  private final RecordQueue queue;
   private final SortedMap<TableName, TableOffset> sent = new TreeMap<>();
 
-  TaskOffsets(ConnectorSettings settings, OffsetStorageReader reader, RecordQueue outbox) {
+  TaskOffsets(ConnectorSettings settings, OffsetStorageReader reader, RecordQueue queue) {
     this.prefix = settings.prefix();
     this.tables = settings.assignedTables();
     this.reader = reader;
-    this.outbox = outbox;
+    this.queue = queue;
   }
 
   static boolean isHeartbeat(SourceRecord record) {
@@ -76,8 +76,12 @@ final class TaskOffsets {
     return tables.stream().filter(table -> !sent.containsKey(table)).toList();
   }
 
-  List<TableName> where(boolean loading) {
-    return sent.keySet().stream().filter(table -> of(table).load().isPresent() == loading).toList();
+  List<TableName> loadingTables() {
+    return sent.keySet().stream().filter(table -> of(table).load().isPresent()).toList();
+  }
+
+  List<TableName> loadedTables() {
+    return sent.keySet().stream().filter(table -> of(table).load().isEmpty()).toList();
   }
 
   static Watermark mergedWatermark(Stream<TableOffset> offsets) {
@@ -86,15 +90,15 @@ final class TaskOffsets {
     return Watermark.of(marks);
   }
 
-  /** Moves a table on without telling Kafka, which is safe if nothing was sent for it. */
+  /** Advances an offset without telling Kafka, which is safe if no record was sent for it. */
   void advanceLocally(TableName table, TableOffset offset) {
     sent.put(table, offset);
   }
 
-  /** Moves a table on, once all that was sent for it before has been written. */
+  /** Advances an offset. Kafka commits it only after the table's earlier records. */
   void advanceWithHeartbeat(TableName table, TableOffset offset) {
     advanceLocally(table, offset);
-    outbox.add(
+    queue.add(
         new SourceRecord(
             partition(table),
             offset.toMap(),

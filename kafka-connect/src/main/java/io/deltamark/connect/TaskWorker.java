@@ -29,25 +29,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A task's work, on a thread of its own: first loads, one table at a time, and pulls of the tables
- * that have had theirs.
+ * A task's background thread. It runs first loads, one table at a time, and pulls the tables that
+ * are loaded.
  *
- * <p>A topic can take nothing back. So no row of a table is sent until Kafka has committed a
- * position from before it: a row that an unfinished load sent, and that was then deleted, still
- * gets its delete.
+ * <p>No row of a table is sent until Kafka has committed a position from before that row. Otherwise
+ * a row that an interrupted load sent, and that was then deleted, would never get its delete.
  */
 final class TaskWorker implements Runnable, PipelineJob, PipelineListener {
   private static final Logger LOG = LoggerFactory.getLogger(TaskWorker.class);
   private static final int CONNECTIONS = 3;
 
   /** Longer than Connect's default time between commits. */
-  private static final Duration OFFSET_PATIENCE = Duration.ofSeconds(75);
+  private static final Duration OFFSET_WARNING_DELAY = Duration.ofSeconds(75);
 
-  private static final Duration NAP = Duration.ofMillis(100);
+  private static final Duration IDLE_PAUSE = Duration.ofMillis(100);
 
   private final ConnectorSettings settings;
-  private final TaskOffsets positions;
-  private final RecordQueue outbox;
+  private final TaskOffsets offsets;
+  private final RecordQueue queue;
   private final IncrementalPullSink pulls;
   private final AtomicBoolean newCommit = new AtomicBoolean(true);
   private final AtomicBoolean warnedOfDrop = new AtomicBoolean();
@@ -63,11 +62,11 @@ final class TaskWorker implements Runnable, PipelineJob, PipelineListener {
   private Watermark acknowledged = Watermark.NONE;
   private long nextPull = System.nanoTime();
 
-  TaskWorker(ConnectorSettings settings, TaskOffsets positions, RecordQueue outbox) {
+  TaskWorker(ConnectorSettings settings, TaskOffsets offsets, RecordQueue queue) {
     this.settings = settings;
-    this.positions = positions;
-    this.outbox = outbox;
-    this.pulls = new IncrementalPullSink(settings, positions, outbox);
+    this.offsets = offsets;
+    this.queue = queue;
+    this.pulls = new IncrementalPullSink(settings, offsets, queue);
     this.pool = ConnectionPool.lazy(settings.database(), CONNECTIONS);
     this.pipeline =
         Pipeline.of(pool.database(), settings.request(settings.assignedTables()))
@@ -82,11 +81,11 @@ final class TaskWorker implements Runnable, PipelineJob, PipelineListener {
   /** A transform has dropped a heartbeat. Any thread may call it. */
   void heartbeatWasDropped() {
     if (!warnedOfDrop.getAndSet(true)) {
-      LOG.warn("A transform dropped a heartbeat. {}", keepHeartbeats());
+      LOG.warn("A transform dropped a heartbeat. {}", heartbeatAdvice());
     }
   }
 
-  private String keepHeartbeats() {
+  private String heartbeatAdvice() {
     return "Offsets move only with the records of "
         + TopicNames.heartbeats(settings.prefix())
         + ", and a first load waits for its offset. Keep transforms off that topic with a negated TopicNameMatches predicate";
@@ -99,66 +98,60 @@ final class TaskWorker implements Runnable, PipelineJob, PipelineListener {
   @Override
   public void run() {
     try (pool) {
-      positions.committed().forEach(positions::advanceLocally);
+      offsets.committed().forEach(offsets::advanceLocally);
       pipeline.listening(this).follow(this);
     } catch (RecordQueue.TaskStoppedException stop) {
       LOG.debug("Stopped");
     } catch (StaleWatermarkException e) {
-      outbox.reportFailure(
-          new ConnectException(
-              e.object()
-                  + ": "
-                  + e.problem()
-                  + ". "
-                  + (e.resyncHelps()
-                      ? "Set resync=true to send it whole, under reset.policy"
-                      : e.nextStep()),
-              e));
+      String nextStep =
+          e.resyncHelps() ? "Set resync=true to send it whole, under reset.policy" : e.nextStep();
+      queue.reportFailure(
+          new ConnectException(e.object() + ": " + e.problem() + ". " + nextStep, e));
     } catch (RuntimeException | Error e) {
-      outbox.reportFailure(new ConnectException(e.getMessage(), e));
+      queue.reportFailure(new ConnectException(e.getMessage(), e));
     }
   }
 
   @Override
   public Optional<Duration> runOnce(PullRunner delivery) {
-    takePositions(delivery);
+    startNewTables(delivery);
     acknowledge(delivery);
-    List<TableName> following = positions.where(false);
+    List<TableName> following = offsets.loadedTables();
     if (!following.isEmpty() && System.nanoTime() - nextPull >= 0) {
       nextPull = System.nanoTime() + settings.pollInterval().toNanos();
       delivery.pull(settings.request(following), pulls, Optional.empty());
     }
     warnIfOffsetsDoNotArrive();
     Optional<TableName> next =
-        positions.where(true).stream().filter(committed::contains).findFirst();
+        offsets.loadingTables().stream().filter(committed::contains).findFirst();
     if (next.isPresent()) {
       LOG.info("Loading {}", next.get());
       delivery.pull(
           settings.request(List.of(next.get())),
-          new FirstLoadSink(settings, positions, outbox, next.get(), untouched.remove(next.get())),
+          new FirstLoadSink(settings, offsets, queue, next.get(), untouched.remove(next.get())),
           Optional.empty());
       return Optional.of(Duration.ZERO);
     }
     return Optional.of(
         following.isEmpty()
-            ? NAP
-            : Collections.min(List.of(NAP, Duration.ofNanos(nextPull - System.nanoTime()))));
+            ? IDLE_PAUSE
+            : Collections.min(List.of(IDLE_PAUSE, Duration.ofNanos(nextPull - System.nanoTime()))));
   }
 
   @Override
   public void abandon() {
-    outbox.endTransaction(RecordQueue.TransactionEnd.ABORT);
+    queue.endTransaction(RecordQueue.TransactionEnd.ABORT);
     nextPull = System.nanoTime();
   }
 
   @Override
   public void cancel() {
-    outbox.stop();
+    queue.stop();
   }
 
   @Override
   public void retrying(DeltamarkException failure, Duration pause) {
-    outbox.reportFailure(new RetriableException(failure.getMessage(), failure));
+    queue.reportFailure(new RetriableException(failure.getMessage(), failure));
   }
 
   @Override
@@ -166,12 +159,12 @@ final class TaskWorker implements Runnable, PipelineJob, PipelineListener {
     LOG.warn("{}", warning);
   }
 
-  private void takePositions(PullRunner delivery) {
-    List<TableName> unknown = positions.tablesWithoutOffset();
-    if (!unknown.isEmpty()) {
+  private void startNewTables(PullRunner delivery) {
+    List<TableName> newTables = offsets.tablesWithoutOffset();
+    if (!newTables.isEmpty()) {
       PullSummary start =
           delivery.startNow(
-              settings.request(unknown),
+              settings.request(newTables),
               new PipelineSink() {
                 @Override
                 public Watermark position() {
@@ -189,35 +182,34 @@ final class TaskWorker implements Runnable, PipelineJob, PipelineListener {
       start
           .tables()
           .forEach(table -> ChangeRecordWriter.requireSendable(table.name(), table.mode()));
-      unknown.forEach(
-          table ->
-              positions.advanceWithHeartbeat(
-                  table, new TableOffset(start.watermark().only(List.of(table)), Optional.of(""))));
-      outbox.endTransaction(RecordQueue.TransactionEnd.COMMIT);
-      untouched.addAll(unknown);
-      nextOffsetWarning = System.nanoTime() + OFFSET_PATIENCE.toNanos();
+      for (TableName table : newTables) {
+        Watermark position = start.watermark().only(List.of(table));
+        offsets.advanceWithHeartbeat(table, new TableOffset(position, Optional.of("")));
+      }
+      queue.endTransaction(RecordQueue.TransactionEnd.COMMIT);
+      untouched.addAll(newTables);
+      nextOffsetWarning = System.nanoTime() + OFFSET_WARNING_DELAY.toNanos();
       LOG.info(
           "{} new tables are loaded once Connect has committed their first offsets, within offset.flush.interval.ms",
-          unknown.size());
+          newTables.size());
     }
   }
 
-  /** Tells the source only what Kafka says it has committed. */
+  /** Acknowledges only committed offsets, so purge never removes changes that are still needed. */
   private void acknowledge(PullRunner delivery) {
     releaseOtherTables(delivery);
     if (!newCommit.getAndSet(false)) {
       return;
     }
-    SortedMap<TableName, TableOffset> offsets = positions.committed();
-    committed.addAll(offsets.keySet());
-    Watermark safe = TaskOffsets.mergedWatermark(offsets.values().stream());
+    SortedMap<TableName, TableOffset> stored = offsets.committed();
+    committed.addAll(stored.keySet());
+    Watermark safe = TaskOffsets.mergedWatermark(stored.values().stream());
     if (settings.consumer().isPresent() && !safe.equals(acknowledged)) {
       try {
         delivery.extractor().ack(settings.consumer().get(), safe);
         acknowledged = safe;
       } catch (StaleWatermarkException | RefusedException e) {
-        // The next pull stops with the cause, or resets the table; a table with no audit rows needs
-        // no consumer.
+        // Either the next pull reports the cause, or the table has no audit and needs no consumer.
         LOG.debug("Not acknowledged: {}", e.getMessage());
       } catch (FailureException e) {
         newCommit.set(true);
@@ -226,9 +218,7 @@ final class TaskWorker implements Runnable, PipelineJob, PipelineListener {
     }
   }
 
-  /**
-   * A name that the user chose may be shared with another connector, whose tables are not known.
-   */
+  /** Only for the default consumer: a chosen name may be shared with another connector. */
   private void releaseOtherTables(PullRunner delivery) {
     if (!releasedOthers && settings.hasOwnConsumer()) {
       Set<TableName> ofAllTasks = delivery.extractor().captured(settings.tables()).keySet();
@@ -242,10 +232,10 @@ final class TaskWorker implements Runnable, PipelineJob, PipelineListener {
 
   private void warnIfOffsetsDoNotArrive() {
     if (!committed.containsAll(untouched) && System.nanoTime() - nextOffsetWarning >= 0) {
-      nextOffsetWarning = System.nanoTime() + OFFSET_PATIENCE.toNanos();
+      nextOffsetWarning = System.nanoTime() + OFFSET_WARNING_DELAY.toNanos();
       LOG.warn(
           "Connect has not yet committed the first offset of a new table. If a transform drops heartbeats, it never will. {}",
-          keepHeartbeats());
+          heartbeatAdvice());
     }
   }
 }

@@ -35,7 +35,7 @@ final class TopicNames {
     return "__deltamark-heartbeat." + prefix;
   }
 
-  /** A name that Avro takes too. */
+  /** A schema name that is also valid in Avro. */
   static String schemaName(String prefix, TableName table, String part) {
     return Stream.of(prefix, table.schema(), table.name(), part)
         .map(word -> word.replaceAll("\\W", "_").replaceFirst("^(?=\\d)", "_"))

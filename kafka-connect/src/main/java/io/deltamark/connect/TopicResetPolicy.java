@@ -7,6 +7,8 @@ import io.deltamark.core.FailureException;
 import io.deltamark.extract.PulledTable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
@@ -14,12 +16,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides what a reset after the first load becomes. A truncate event has no order against the rows
- * in a topic's other partitions.
+ * Decides how a table's reset is sent. A truncate event is safe only in a topic with one partition,
+ * because it has no order relative to the rows in other partitions.
  */
 final class TopicResetPolicy {
   private static final Logger LOG = LoggerFactory.getLogger(TopicResetPolicy.class);
-  private static final int PATIENCE_SECONDS = 15;
+  private static final int TIMEOUT_SECONDS = 15;
 
   private final ConnectorSettings settings;
 
@@ -42,10 +44,7 @@ final class TopicResetPolicy {
     this.settings = settings;
   }
 
-  /**
-   * Whether a truncate event goes before the rows. Fails if neither that nor the rows alone may be
-   * sent.
-   */
+  /** Whether a truncate event precedes the rows. Fails if the policy forbids the reset. */
   boolean shouldTruncate(PulledTable table) {
     Policy policy = Policy.parse(settings.getString(ConnectorSettings.RESET_POLICY));
     if (policy == Policy.RESEND) {
@@ -70,23 +69,18 @@ final class TopicResetPolicy {
   }
 
   private int partitions(PulledTable table, String topic) {
-    try (Admin admin =
-        Admin.create(
-            settings
-                .adminClientConfig()
-                .orElseThrow(
-                    () ->
-                        failure(
-                            table,
-                            "without admin.bootstrap.servers it is not known whether "
-                                + topic
-                                + " has one partition")))) {
-      DescribeTopicsOptions options =
-          new DescribeTopicsOptions().timeoutMs(PATIENCE_SECONDS * 1000);
-      return requireNonNull(
-              admin.describeTopics(List.of(topic), options).allTopicNames().get().get(topic))
-          .partitions()
-          .size();
+    Optional<Map<String, Object>> config = settings.adminClientConfig();
+    if (config.isEmpty()) {
+      throw failure(
+          table,
+          "without admin.bootstrap.servers it is not known whether "
+              + topic
+              + " has one partition");
+    }
+    try (Admin admin = Admin.create(config.get())) {
+      DescribeTopicsOptions options = new DescribeTopicsOptions().timeoutMs(TIMEOUT_SECONDS * 1000);
+      var topics = admin.describeTopics(List.of(topic), options).allTopicNames().get();
+      return requireNonNull(topics.get(topic)).partitions().size();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException) {
         throw FailureException.passing(
@@ -106,10 +100,8 @@ final class TopicResetPolicy {
   private static FailureException failure(PulledTable table, String obstacle) {
     return FailureException.lasting(
         table.name(),
-        "it must be sent whole again, because "
-            + table.resetCause().orElseThrow()
-            + "; but "
-            + obstacle,
+        "it must be sent whole again, because %s; but %s"
+            .formatted(table.resetCause().orElseThrow(), obstacle),
         "Set reset.policy=resend to send only its rows, or empty its topic and reset its offset",
         null);
   }

@@ -3,7 +3,6 @@ package io.deltamark.core.files;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,24 +13,14 @@ import java.nio.file.StandardOpenOption;
 public final class AtomicFile {
   private AtomicFile() {}
 
-  /**
-   * Replaces the file. One writer at a time: a fixed scratch name means a kill leaves no litter.
-   */
+  /** Allows one writer at a time. The scratch file has a fixed name, so kills leave at most one. */
   public static void replace(Path file, byte[] content) throws IOException {
     Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
     Path scratch = target.resolveSibling("." + target.getFileName() + ".new");
     try {
-      try (FileChannel out =
-          FileChannel.open(
-              scratch,
-              StandardOpenOption.CREATE,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.TRUNCATE_EXISTING)) {
-        ByteBuffer rest = ByteBuffer.wrap(content);
-        while (rest.hasRemaining()) {
-          out.write(rest);
-        }
-        out.force(true);
+      Files.write(scratch, content);
+      try (FileChannel written = FileChannel.open(scratch, StandardOpenOption.WRITE)) {
+        written.force(true);
       }
       Files.move(scratch, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
@@ -45,7 +34,7 @@ public final class AtomicFile {
     try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
       channel.force(true);
     } catch (IOException unsupported) {
-      // Windows cannot open a folder. At worst a power cut brings the old content back.
+      // Windows cannot open a folder. At worst, a power cut restores the old content.
     }
   }
 }

@@ -3,7 +3,7 @@ package io.deltamark.core.files;
 import io.deltamark.core.FailureException;
 import java.io.IOException;
 
-/** Tells that a pull's output could not be written, and that nothing is lost by it. */
+/** Reports that a pull's output could not be written, and that no change is lost by that. */
 public final class OutputFailure {
   private OutputFailure() {}
 

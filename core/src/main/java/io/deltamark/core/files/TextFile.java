@@ -17,7 +17,7 @@ import java.nio.file.Path;
 public final class TextFile {
   private TextFile() {}
 
-  /** The text with no byte-order mark and with plain line feeds. */
+  /** Reads the text with plain line feeds and no byte-order mark, or refuses the file. */
   public static String read(Path file, int maxBytes) {
     byte[] bytes;
     try (InputStream in = Files.newInputStream(file)) {

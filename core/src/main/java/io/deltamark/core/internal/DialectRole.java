@@ -1,6 +1,6 @@
 package io.deltamark.core.internal;
 
-/** A role that each database fills in a module. Found as a service. */
+/** An interface that each database implements; {@link Dialects#role} finds the right one. */
 public interface DialectRole {
   boolean serves(Dialect dialect);
 }

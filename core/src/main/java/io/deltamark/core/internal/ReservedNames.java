@@ -16,7 +16,7 @@ public final class ReservedNames {
   public static final String HISTORY = "deltamark_changelog";
   public static final String HISTORY_LOCK = "deltamark_changelog_lock";
 
-  /** Sealed batches: the one-row counter, and a random token per batch. */
+  /** For sealed batches: the one-row counter, and the table with a random token per batch. */
   public static final String COUNTER = "deltamark_counter";
 
   public static final String BATCHES = "deltamark_batches";
@@ -80,9 +80,7 @@ public final class ReservedNames {
     return OWN_TABLE.matcher(table.name()).matches();
   }
 
-  /**
-   * Whether globs pass a table over: a follower must not pick up a scratch table that soon goes.
-   */
+  /** Globs skip migration history, and scratch tables that would vanish under a follower. */
   public static boolean isSkippedByGlobs(TableName table) {
     return MIGRATION_HISTORY.matcher(table.name()).matches()
         || table.name().toLowerCase(Locale.ROOT).startsWith(SELFTEST);

@@ -21,26 +21,27 @@ final class TableListParser {
       if (at == text.length() && !patterns.isEmpty()) {
         break;
       }
-      Part first = part();
-      patterns.add(take('.') ? new TablePattern(first, part()) : new TablePattern(null, first));
-    } while (take(','));
+      Part first = readPart();
+      patterns.add(
+          accept('.') ? new TablePattern(first, readPart()) : new TablePattern(null, first));
+    } while (accept(','));
     if (at < text.length()) {
       throw malformed("'" + Character.toString(text.codePointAt(at)) + "' is unexpected");
     }
     return patterns;
   }
 
-  private Part part() {
+  private Part readPart() {
     skipSpace();
     boolean quoted = at < text.length() && "\"`".indexOf(text.charAt(at)) >= 0;
-    String name = quoted ? quoted(text.charAt(at++)) : plain();
+    String name = quoted ? readQuoted(text.charAt(at++)) : readUnquoted();
     if (name.isEmpty()) {
       throw malformed("a name is missing");
     }
     return new Part(name, quoted);
   }
 
-  private String plain() {
+  private String readUnquoted() {
     int start = at;
     while (at < text.length()
         && ".,\"`".indexOf(text.charAt(at)) < 0
@@ -50,7 +51,7 @@ final class TableListParser {
     return text.substring(start, at);
   }
 
-  private String quoted(char quote) {
+  private String readQuoted(char quote) {
     StringBuilder name = new StringBuilder();
     while (at < text.length()) {
       char c = text.charAt(at++);
@@ -65,7 +66,7 @@ final class TableListParser {
     throw malformed("a quote is not closed");
   }
 
-  private boolean take(char expected) {
+  private boolean accept(char expected) {
     skipSpace();
     boolean found = at < text.length() && text.charAt(at) == expected;
     at += found ? 1 : 0;

@@ -39,7 +39,7 @@ public record TablePattern(@Nullable Part schema, Part name) {
         .toString();
   }
 
-  /** Likewise, leaving out the schema if it is that of the table beside it. */
+  /** As {@link #format}, but without the schema if that is also the neighbour's. */
   public static String formatRelativeTo(TableName table, TableName neighbour, Dialect dialect) {
     return table.schema().equals(neighbour.schema())
         ? shortest(table.name(), dialect).toString()
@@ -90,7 +90,7 @@ public record TablePattern(@Nullable Part schema, Part name) {
             : schema.matches(table.schema(), dialect));
   }
 
-  // Linear backtracking: a regular expression can take exponential time on "*a*a*a*".
+  // Matched by hand, since a regular expression can take exponential time on "*a*a*a*".
   private static boolean globMatches(String pattern, String name) {
     int[] glob = pattern.codePoints().toArray();
     int[] text = name.codePoints().toArray();

@@ -1,6 +1,6 @@
 /**
- * SQL building, sessions, the registry and the roles that each database fills. Shared by
- * Deltamark's modules; not API.
+ * Names: each database's dialect, table patterns, and the names that Deltamark reserves. {@code
+ * Dialect} and {@code TablePattern} appear in released signatures, so they cannot move. Not API.
  */
 @NullMarked
 package io.deltamark.core.internal;

@@ -41,22 +41,21 @@ public record ForeignKeyCascade(
         Action.of(row.getString("update_rule")));
   }
 
-  public boolean changesChildren() {
+  boolean changesChildren() {
     return onDelete != Action.NONE || onUpdate != Action.NONE;
   }
 
-  /** The cascades into a table, into their parents, and so on; nearest first. */
+  /** The cascades into a table, into its parents, and so on; nearest first. */
   public static List<ForeignKeyCascade> reaching(
       TableName table, Function<TableName, List<ForeignKeyCascade>> heldBy) {
     List<ForeignKeyCascade> found = new ArrayList<>();
     Set<TableName> seen = new HashSet<>(Set.of(table));
     Deque<TableName> pending = new ArrayDeque<>(seen);
     while (!pending.isEmpty()) {
-      for (ForeignKeyCascade cascade :
-          heldBy.apply(pending.remove()).stream()
-              .filter(ForeignKeyCascade::changesChildren)
-              .sorted(Comparator.comparing(ForeignKeyCascade::name))
-              .toList()) {
+      List<ForeignKeyCascade> held = new ArrayList<>(heldBy.apply(pending.remove()));
+      held.removeIf(cascade -> !cascade.changesChildren());
+      held.sort(Comparator.comparing(ForeignKeyCascade::name));
+      for (ForeignKeyCascade cascade : held) {
         found.add(cascade);
         if (seen.add(cascade.parent())) {
           pending.add(cascade.parent());

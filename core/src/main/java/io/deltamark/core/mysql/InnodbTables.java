@@ -68,7 +68,7 @@ public final class InnodbTables {
 
   /** The id of a partition, or those of its subpartitions. */
   public String id(TableName table, String partition) {
-    return matching(table, "(?i)#p#" + encoded(partition) + "(?:#sp#.*)?")
+    return matching(table, "(?i)#p#" + fileNamePattern(partition) + "(?:#sp#.*)?")
         .map(Entry::id)
         .collect(joining(","));
   }
@@ -82,25 +82,27 @@ public final class InnodbTables {
   }
 
   private Stream<Entry> matching(TableName table, String suffix) {
-    Pattern file = Pattern.compile(encoded(table.schema()) + "/" + encoded(table.name()) + suffix);
-    String schema = plainStart(table.schema());
+    Pattern file =
+        Pattern.compile(
+            fileNamePattern(table.schema()) + "/" + fileNamePattern(table.name()) + suffix);
+    String schema = unencodedPrefix(table.schema());
     String start =
         schema.equals(table.schema()) && !byFileName.subMap(schema + "/", schema + "0").isEmpty()
-            ? schema + "/" + plainStart(table.name())
+            ? schema + "/" + unencodedPrefix(table.name())
             : schema;
     return byFileName.subMap(start, start + Character.MAX_VALUE).entrySet().stream()
         .filter(entry -> file.matcher(entry.getKey()).matches())
         .map(Map.Entry::getValue);
   }
 
-  private static String plainStart(String name) {
+  private static String unencodedPrefix(String name) {
     Matcher plain = PLAIN.matcher(name);
     return plain.find() ? plain.group() : "";
   }
 
-  // Many letters outside ASCII have a two-character code from a table that MySQL does not show.
-  // Matching any code can take in a sibling table, which costs a needless reset and loses nothing.
-  private static String encoded(String name) {
+  // MySQL encodes many non-ASCII letters by a table that it does not expose, so any two-character
+  // code matches. That can include a similar table, which costs a needless reset but loses nothing.
+  private static String fileNamePattern(String name) {
     StringBuilder pattern = new StringBuilder();
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);

@@ -11,6 +11,7 @@ import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,9 +21,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * The catalog as the installer's account sees it, through a procedure that runs with its rights. A
- * user with only SELECT sees no trigger, no foreign key and no InnoDB table id. Each schema is read
- * once.
+ * Reads the catalog through a procedure that runs with the installer's rights, because a user with
+ * only SELECT sees no trigger, foreign key or InnoDB table id. Each schema is read once.
  */
 public final class InstallerCatalog {
   public static final String PROCEDURE = "deltamark_catalog";
@@ -62,7 +62,7 @@ public final class InstallerCatalog {
         .toList();
   }
 
-  /** When this procedure was created. Loading a dump creates it again. */
+  /** When {@link #PROCEDURE} was created. Restoring a dump changes this. */
   public String procedureCreatedAt() {
     return schema(home).programs().stream()
         .filter(program -> program.name().equals(PROCEDURE))
@@ -71,7 +71,7 @@ public final class InstallerCatalog {
   }
 
   /** Every cascade that can reach a table. */
-  public List<ForeignKeyCascade> cascadesReaching(TableName table) {
+  List<ForeignKeyCascade> cascadesReaching(TableName table) {
     return ForeignKeyCascade.reaching(
         table,
         child ->
@@ -89,18 +89,15 @@ public final class InstallerCatalog {
     return schemas.computeIfAbsent(name, this::read);
   }
 
+  private static StoredProgram readProgram(ResultSet row) throws SQLException {
+    String table = requireNonNullElse(row.getString(2), "");
+    String created = requireNonNullElse(row.getString(4), "");
+    return new StoredProgram(row.getString(1), table, row.getLong(3), created);
+  }
+
   private Schema read(String name) {
     Schema schema = new Schema(new ArrayList<>(), new ArrayList<>(), new InnodbTables());
-    Session.RowVisitor program =
-        row ->
-            schema
-                .programs()
-                .add(
-                    new StoredProgram(
-                        row.getString(1),
-                        requireNonNullElse(row.getString(2), ""),
-                        row.getLong(3),
-                        requireNonNullElse(row.getString(4), "")));
+    Session.RowVisitor program = row -> schema.programs().add(readProgram(row));
     List<Session.RowVisitor> results =
         List.of(
             program,

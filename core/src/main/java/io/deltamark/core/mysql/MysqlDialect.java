@@ -9,6 +9,7 @@ import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.errors.SqlErrors;
 import io.deltamark.core.internal.session.ServerSession;
 import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.session.SessionDialect;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.url.UrlScheme;
 import io.deltamark.core.text.Printable;
@@ -20,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What MariaDB and MySQL share. Its SQL means the same under any {@code sql_mode} but ORACLE. */
-public abstract sealed class MysqlDialect implements Dialect {
+public abstract sealed class MysqlDialect implements SessionDialect {
 
   private static final String LACKS_SERVER_KEY = "S1009";
 
@@ -78,7 +79,7 @@ public abstract sealed class MysqlDialect implements Dialect {
 
   @Override
   public Sql identifier(String name) {
-    if (name.chars().anyMatch(Printable::isUnsafe)) {
+    if (Printable.UNSAFE.matcher(name).find()) {
       throw new RefusedException(
           name,
           "this name holds a control character, which SQL here has no escape for",
@@ -104,19 +105,13 @@ public abstract sealed class MysqlDialect implements Dialect {
   }
 
   @Override
-  public String defaultHomeSchema(String tableSchema) {
-    return tableSchema;
-  }
-
-  @Override
   public List<String> driverPackages() {
     return List.of("org.mariadb.", "com.mysql.");
   }
 
   @Override
   public ErrorKind classify(SQLException error) {
-    // The driver has no code for this, and reports a lost connection. Its limit is a quarter of the
-    // heap.
+    // A row over a quarter of the heap has no error code, and looks like a lost connection.
     if (Stream.of(error, error.getCause())
         .anyMatch(cause -> String.valueOf(cause).contains("received packet size"))) {
       return ErrorKind.TOO_LARGE;

@@ -1,7 +1,6 @@
 package io.deltamark.core.mysql;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
@@ -11,6 +10,7 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.catalog.UniqueKeys;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
@@ -27,9 +27,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,31 +42,28 @@ public final class MysqlDictionary implements Dictionary {
 
   /**
    * Visits the rows that a query gives for these tables. The query has the placeholders {@code
-   * schema} and {@code tables} and a column {@code table_name}. MariaDB opens every table of the
-   * server unless the schema is one constant; and the catalog ignores letter case, so names are
-   * compared here again.
+   * schema} and {@code tables} and a column {@code table_name}. It runs once per schema, or MariaDB
+   * would open every table of the server. The catalog ignores letter case, so names are compared
+   * again here.
    */
   public static void forEachRow(
       Session session, Collection<TableName> tables, SqlTemplate query, TableVisitor visitor) {
-    Map<String, Set<String>> bySchema = new TreeMap<>();
-    tables.forEach(
-        table ->
-            bySchema.computeIfAbsent(table.schema(), schema -> new TreeSet<>()).add(table.name()));
-    bySchema.forEach(
-        (schema, names) ->
-            session.forEach(
-                query.with("schema", Sql.bind(schema)).with("tables", listOf(names)).render(),
-                row -> {
-                  String name = row.getString("table_name");
-                  if (names.contains(name)) {
-                    visitor.visit(new TableName(schema, name), row);
-                  }
-                }));
+    Dictionary.namesBySchema(tables)
+        .forEach(
+            (schema, names) ->
+                session.forEach(
+                    query.with("schema", Sql.bind(schema)).with("tables", listOf(names)).render(),
+                    row -> {
+                      String name = row.getString("table_name");
+                      if (names.contains(name)) {
+                        visitor.visit(new TableName(schema, name), row);
+                      }
+                    }));
   }
 
-  // The server folds names that differ only in case or accents into one, and then opens just that
-  // table.
-  private static Sql listOf(Set<String> names) {
+  // The server merges names that differ only in case or accents, and if one name is left it opens
+  // only that table. The extra empty name prevents that.
+  private static Sql listOf(SortedSet<String> names) {
     return Sql.of(names.size() == 1 ? "%s" : "%s, ''", Sql.join(", ", names, Sql::bind));
   }
 
@@ -79,6 +75,10 @@ public final class MysqlDictionary implements Dictionary {
   /** A time in UTC as the server prints it. */
   public static Instant parseUtc(String time) {
     return LocalDateTime.parse(time.replace(' ', 'T')).toInstant(ZoneOffset.UTC);
+  }
+
+  private static TableName tableOf(ResultSet row) throws SQLException {
+    return new TableName(row.getString(1), row.getString(2));
   }
 
   static SqlTemplate template(String name) {
@@ -100,11 +100,10 @@ public final class MysqlDictionary implements Dictionary {
 
   @Override
   public Map<TableName, String> nonTableRelations() {
-    Map<TableName, String> kinds = new TreeMap<>();
-    session.forEach(
+    return session.map(
         template("other-relations").render(),
-        row -> kinds.put(new TableName(row.getString(1), row.getString(2)), row.getString("kind")));
-    return kinds;
+        MysqlDictionary::tableOf,
+        row -> row.getString("kind"));
   }
 
   @Override
@@ -116,35 +115,27 @@ public final class MysqlDictionary implements Dictionary {
 
   @Override
   public List<ListedTable> tables() {
-    return session.list(
-        template("tables").render(),
-        row -> new ListedTable(new TableName(row.getString(1), row.getString(2)), false));
+    return session.list(template("tables").render(), row -> new ListedTable(tableOf(row), false));
   }
 
   @Override
   public Map<TableName, Table> describe(Collection<TableName> tables) {
-    Map<TableName, Map<String, List<String>>> unique = new HashMap<>();
+    UniqueKeys unique = new UniqueKeys();
     forEachRow(
         session,
         tables,
         template("keys"),
         (table, row) ->
-            unique
-                .computeIfAbsent(table, t -> new LinkedHashMap<>())
-                .computeIfAbsent(row.getString("index_name"), index -> new ArrayList<>())
-                .add(requireNonNullElse(row.getString("column_name"), "")));
+            unique.add(
+                table,
+                row.getString("index_name"),
+                requireNonNullElse(row.getString("column_name"), "")));
     Map<TableName, String> rowEnds = new HashMap<>();
     Map<TableName, List<Column>> all = columns(tables, rowEnds);
-    // The catalog adds a version's end to each key, but among the current rows that is constant.
-    rowEnds.forEach(
-        (table, end) ->
-            unique.getOrDefault(table, Map.of()).values().forEach(key -> key.remove(end)));
+    // The catalog adds the ROW END column to each key, but it is constant among the current rows.
+    rowEnds.forEach((table, end) -> unique.of(table).values().forEach(key -> key.remove(end)));
     Map<TableName, Table> described = new TreeMap<>();
-    all.forEach(
-        (table, columns) ->
-            described.put(
-                table,
-                new Table(table, columns, key(columns, unique.getOrDefault(table, Map.of())))));
+    all.forEach((table, columns) -> described.put(table, withKey(table, columns, unique)));
     return described;
   }
 
@@ -168,10 +159,7 @@ public final class MysqlDictionary implements Dictionary {
     return columns;
   }
 
-  /**
-   * The invisible columns that a trigger with these options compares. It cannot notice a new one by
-   * itself.
-   */
+  /** The invisible columns that a trigger with these options compares by name. */
   public List<String> comparedInvisibleColumns(TableName table, CaptureOptions options) {
     List<String> names = new ArrayList<>();
     if (options.skipsUnchanged()) {
@@ -185,17 +173,12 @@ public final class MysqlDictionary implements Dictionary {
   }
 
   // An index over an expression has a part with no column, and so never qualifies.
-  private static List<String> key(List<Column> columns, Map<String, List<String>> unique) {
-    Set<String> notNull =
-        columns.stream().filter(c -> !c.nullable()).map(Column::name).collect(toSet());
-    List<String> primary = unique.get("PRIMARY");
-    if (primary != null && notNull.containsAll(primary)) {
-      return primary;
-    }
-    return unique.values().stream()
-        .filter(notNull::containsAll)
-        .min(Comparator.comparingInt(List::size))
-        .orElse(List.of());
+  private static Table withKey(TableName table, List<Column> columns, UniqueKeys unique) {
+    List<List<String>> usable = unique.notNull(table, columns);
+    List<String> primary = unique.of(table).getOrDefault("PRIMARY", List.of());
+    List<String> narrowest =
+        usable.stream().min(Comparator.comparingInt(List::size)).orElse(List.of());
+    return new Table(table, columns, usable.contains(primary) ? primary : narrowest);
   }
 
   @Override
@@ -208,46 +191,35 @@ public final class MysqlDictionary implements Dictionary {
 
   /** The foreign keys that these tables hold, by table and name. */
   public List<ForeignKeyWithCascade> foreignKeysWithCascades(Collection<TableName> children) {
-    Map<List<Object>, List<String>> columns = new HashMap<>();
-    Map<List<Object>, List<String>> parentColumns = new HashMap<>();
-    forEachRow(
-        session,
-        children,
-        template("foreign-key-columns"),
-        (table, row) -> {
-          List<Object> constraint = List.of(table, row.getString("constraint_name"));
-          columns
-              .computeIfAbsent(constraint, c -> new ArrayList<>())
-              .add(row.getString("column_name"));
-          parentColumns
-              .computeIfAbsent(constraint, c -> new ArrayList<>())
-              .add(row.getString("referenced_column_name"));
-        });
-    List<ForeignKeyWithCascade> references = new ArrayList<>();
+    Map<List<Object>, ForeignKeyWithCascade> keys = new LinkedHashMap<>();
     forEachRow(
         session,
         children,
         template("foreign-keys"),
         (table, row) -> {
           ForeignKeyCascade cascade = ForeignKeyCascade.read(table.schema(), row);
-          List<Object> constraint = List.of(table, cascade.name());
-          references.add(
-              new ForeignKeyWithCascade(
-                  new ForeignKey(
-                      cascade.name(),
-                      table,
-                      columns.getOrDefault(constraint, List.of()),
-                      cascade.parent(),
-                      parentColumns.getOrDefault(constraint, List.of()),
-                      cascade.changesChildren()),
-                  cascade));
+          ForeignKey key =
+              new ForeignKey(cascade.name(), table, cascade.parent(), cascade.changesChildren());
+          keys.put(List.of(table, key.name()), new ForeignKeyWithCascade(key, cascade));
         });
-    return references;
+    forEachRow(
+        session,
+        children,
+        template("foreign-key-columns"),
+        (table, row) -> {
+          String column = row.getString("column_name");
+          String parent = row.getString("referenced_column_name");
+          keys.computeIfPresent(
+              List.of(table, row.getString("constraint_name")),
+              (id, k) ->
+                  new ForeignKeyWithCascade(k.key().withColumn(column, parent), k.cascade()));
+        });
+    return List.copyOf(keys.values());
   }
 
   @Override
   public boolean exists(TableName table) {
-    // The server tells a user with no right on a name nothing about it.
+    // A table that is not granted counts as missing, because the server does not tell them apart.
     Sql columns = Sql.of("SHOW COLUMNS FROM %s", session.dialect().table(table));
     return session.ifAccessible(() -> Optional.of(session.list(columns, row -> true))).isPresent();
   }
@@ -270,7 +242,6 @@ public final class MysqlDictionary implements Dictionary {
 
   @Override
   public Map<String, String> findTriggerProblems(Collection<Capture> captures) {
-    return new MysqlTriggerHealthCheck(session, this)
-        .of(captures.stream().filter(Capture::hasKeyLog).toList());
+    return new MysqlTriggerHealthCheck(session, this).findProblems(captures);
   }
 }

@@ -4,7 +4,6 @@ import io.deltamark.core.files.TextFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.MatchResult;
@@ -12,10 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Reads the group {@code [client]} of an option file such as {@code ~/.my.cnf}. The driver reads
- * none.
- */
+/** Reads the {@code [client]} group of a file like {@code ~/.my.cnf}, as the driver does not. */
 final class MysqlOptionFile {
   private static final int MOST_BYTES = 1 << 20;
   private static final Pattern GROUP = Pattern.compile("\\[\\s*(.*?)\\s*].*");
@@ -30,10 +26,8 @@ final class MysqlOptionFile {
   static Map<String, String> readClientGroup(Path file) {
     Map<String, String> options = new LinkedHashMap<>();
     boolean inClient = false;
-    for (String line :
-        Files.isRegularFile(file)
-            ? TextFile.read(file, MOST_BYTES).lines().map(String::strip).toList()
-            : List.<String>of()) {
+    String text = Files.isRegularFile(file) ? TextFile.read(file, MOST_BYTES) : "";
+    for (String line : text.lines().map(String::strip).toList()) {
       Matcher group = GROUP.matcher(line);
       Matcher option = OPTION.matcher(line);
       if (group.matches()) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
@@ -72,7 +73,7 @@ record MysqlServerSession(
 
   @Override
   public Activity activity(Session other, Duration waited) {
-    if (!isSameRun(other)) {
+    if (!isSameServerRun(other)) {
       return Activity.ELSEWHERE;
     }
     Sql query =
@@ -85,7 +86,7 @@ record MysqlServerSession(
 
   @Override
   public void terminate(Session other) {
-    if (!isSameRun(other)) {
+    if (!isSameServerRun(other)) {
       return;
     }
     // MariaDB caches a table with broken triggers if a thread is killed while it opens the table.
@@ -109,8 +110,8 @@ record MysqlServerSession(
         row -> row.getString(1));
   }
 
-  /** After a restart the ids begin again, and this one may be the application's. */
-  private boolean isSameRun(Session other) {
+  /** Thread ids are reused after a restart, so KILL could then hit an application's session. */
+  private boolean isSameServerRun(Session other) {
     // Unlike nanoTime, the wall clock also counts the time for which this machine slept.
     long elapsed = Duration.between(seenAt, Instant.now()).toSeconds();
     return of(other).server().equals(server)
@@ -120,16 +121,14 @@ record MysqlServerSession(
   @Override
   public IdleLimitSql idleLimitSql(Duration idle) {
     return new IdleLimitSql(
-        Sql.EMPTY, set(name -> idle.toSeconds()), set(name -> requireNonNull(timeouts.get(name))));
+        Sql.EMPTY,
+        setTimeouts(name -> idle.toSeconds()),
+        setTimeouts(name -> requireNonNull(timeouts.get(name))));
   }
 
-  private Sql set(ToLongFunction<String> seconds) {
-    return Sql.of(
-        "SET %s",
-        Sql.join(
-            ", ",
-            timeouts.keySet(),
-            name -> Sql.of(name + " = %s", Sql.number(seconds.applyAsLong(name)))));
+  private Sql setTimeouts(ToLongFunction<String> seconds) {
+    Function<String, Sql> assignment = name -> Sql.of(name + " = " + seconds.applyAsLong(name));
+    return Sql.of("SET %s", Sql.join(", ", timeouts.keySet(), assignment));
   }
 
   @Override

@@ -9,8 +9,12 @@ import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.capture.CaptureObject;
+import io.deltamark.core.internal.capture.CaptureObject.Kind;
+import io.deltamark.core.internal.catalog.TriggerHealthCheck;
 import io.deltamark.core.internal.errors.SqlErrors;
 import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.mysql.InstallerCatalog.StoredProgram;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +31,10 @@ final class MysqlTriggerHealthCheck {
     this.dictionary = dictionary;
   }
 
-  Map<String, String> of(List<Capture> captures) {
-    Map<String, String> damage = new HashMap<>();
+  Map<String, String> findProblems(Collection<Capture> all) {
+    List<Capture> captures = all.stream().filter(Capture::hasKeyLog).toList();
     if (captures.isEmpty()) {
-      return damage;
+      return Map.of();
     }
     List<TableName> tables =
         captures.stream()
@@ -40,30 +44,27 @@ final class MysqlTriggerHealthCheck {
     Map<TableName, List<Column>> columns = dictionary.columns(tables, rowEnds);
     Map<TableName, TableStorage> storage = TableStorage.of(session, tables);
     InstallerCatalog catalog = new InstallerCatalog(session, captures.get(0).home());
-    for (Capture capture : captures) {
-      ofTables(capture, columns, storage)
-          .or(
-              () ->
-                  Optional.ofNullable(rowEnds.get(capture.table()))
-                      .filter(capture.key()::contains)
-                      .map(
-                          end ->
-                              "its key holds "
-                                  + end
-                                  + ", the end of a version, which hides deletes"))
-          .or(() -> ofPrograms(capture, catalog))
-          .ifPresent(cause -> damage.put(capture.name(), cause));
-    }
-    return damage;
+    return TriggerHealthCheck.problems(
+        captures,
+        capture ->
+            checkTables(capture, columns, storage)
+                .or(() -> checkRowEnd(capture, rowEnds))
+                .or(() -> checkPrograms(capture, catalog)));
   }
 
-  private Optional<String> ofTables(
+  private static Optional<String> checkRowEnd(Capture capture, Map<TableName, String> rowEnds) {
+    return Optional.ofNullable(rowEnds.get(capture.table()))
+        .filter(capture.key()::contains)
+        .map(end -> "its key holds " + end + ", the end of a version, which hides deletes");
+  }
+
+  private Optional<String> checkTables(
       Capture capture, Map<TableName, List<Column>> columns, Map<TableName, TableStorage> storage) {
     List<Column> own = columns.get(capture.table());
     TableName keyLog = capture.keyLog(session.dialect());
     List<Column> logged = columns.get(keyLog);
     if (own == null) {
-      return Optional.of("the table is gone, or has another name");
+      return Optional.of(TriggerHealthCheck.TABLE_GONE);
     }
     if (logged == null) {
       return Optional.of("table " + keyLog.name() + " is missing");
@@ -72,9 +73,8 @@ final class MysqlTriggerHealthCheck {
       return Optional.of(
           capture.installedHash().isEmpty()
               ? "a repair of its triggers did not finish"
-              : "its registry is a copy of the one in "
-                  + capture.installedHash()
-                  + ", and lists that one's tables");
+              : "its registry is a copy of the one in %s, and lists that one's tables"
+                  .formatted(capture.installedHash()));
     }
     for (TableName table : List.of(capture.table(), keyLog)) {
       TableStorage stored = storage.get(table);
@@ -94,61 +94,44 @@ final class MysqlTriggerHealthCheck {
               .orElse("nothing");
       if (!MysqlTypes.loggedType(column.get()).equals(loggedType)) {
         return Optional.of(
-            "key column "
-                + name
-                + " is "
-                + column.get().declaredType()
-                + ", but its triggers log "
-                + loggedType);
+            "key column %s is %s, but its triggers log %s"
+                .formatted(name, column.get().declaredType(), loggedType));
       }
       if (column.get().nullable()) {
         return Optional.of("key column " + name + " now allows NULL");
       }
     }
-    return capture.objects(CaptureObject.Kind.COLUMN).stream()
-        .filter(stamp -> find(own, stamp.name()).isEmpty())
-        .findFirst()
-        .map(stamp -> stamp + " is missing");
+    return TriggerHealthCheck.firstMissing(
+        capture.objects(Kind.COLUMN), stamp -> find(own, stamp.name()).isEmpty());
   }
 
-  private Optional<String> ofPrograms(Capture capture, InstallerCatalog catalog) {
+  private Optional<String> checkPrograms(Capture capture, InstallerCatalog catalog) {
     try {
-      return compare(capture, catalog.programs(capture), catalog.cascadesReaching(capture.table()));
+      return compareWithRegistry(
+          capture, catalog.programs(capture), catalog.cascadesReaching(capture.table()));
     } catch (FailureException e) {
       if (SqlErrors.vendorCode(e) == InstallerCatalog.NO_DEFINER) {
         return Optional.of("the account that installed it was dropped, so its triggers fail");
       }
       if (session.errorKind(e) == Dialect.ErrorKind.MISSING_OBJECT) {
         return Optional.of(
-            "procedure "
-                + InstallerCatalog.PROCEDURE
-                + " is missing, as after a dump without --routines");
+            "procedure %s is missing, as after a dump without --routines"
+                .formatted(InstallerCatalog.PROCEDURE));
       }
       throw e;
     }
   }
 
-  private Optional<String> compare(
-      Capture capture,
-      List<InstallerCatalog.StoredProgram> programs,
-      List<ForeignKeyCascade> cascades) {
-    for (CaptureObject object : capture.objects()) {
-      TableName table = object.table();
-      boolean isProgram =
-          object.kind() == CaptureObject.Kind.TRIGGER
-              || object.kind() == CaptureObject.Kind.ROUTINE;
-      if (isProgram
-          && programs.stream()
-              .noneMatch(
-                  p ->
-                      p.name().equals(object.name())
-                          && p.table().equals(table == null ? "" : table.name()))) {
-        return Optional.of(object + " is missing");
-      }
+  private Optional<String> compareWithRegistry(
+      Capture capture, List<StoredProgram> programs, List<ForeignKeyCascade> cascades) {
+    Optional<String> missing =
+        TriggerHealthCheck.firstMissing(capture.objects(), object -> isMissing(object, programs));
+    if (missing.isPresent()) {
+      return missing;
     }
     TriggerFingerprint found =
         TriggerFingerprint.of(
-            programs.stream().mapToLong(InstallerCatalog.StoredProgram::checksum).sum(),
+            programs.stream().mapToLong(StoredProgram::checksum).sum(),
             cascades,
             dictionary.comparedInvisibleColumns(capture.table(), capture.options()));
     if (!found.hasInvisibleColumnsOf(capture.definitionHash())) {
@@ -168,6 +151,14 @@ final class MysqlTriggerHealthCheck {
     return found.hasCodeOf(capture.definitionHash())
         ? Optional.empty()
         : Optional.of("its triggers or their procedures were altered");
+  }
+
+  private static boolean isMissing(CaptureObject object, List<StoredProgram> programs) {
+    TableName table = object.table();
+    String tableName = table == null ? "" : table.name();
+    return (object.kind() == Kind.TRIGGER || object.kind() == Kind.ROUTINE)
+        && programs.stream()
+            .noneMatch(p -> p.name().equals(object.name()) && p.table().equals(tableName));
   }
 
   private static Optional<Column> find(List<Column> columns, String name) {

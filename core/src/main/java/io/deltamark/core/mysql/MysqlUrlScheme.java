@@ -16,10 +16,7 @@ import java.util.stream.Stream;
 record MysqlUrlScheme(List<String> prefixes) implements UrlScheme {
   private static final String MODE = "sslMode";
 
-  /**
-   * The driver has no such mode. It reads its modes in any letter case, so this spelling can mark
-   * one.
-   */
+  /** Marks "preferred", a mode that the driver lacks. The driver reads it as "trust". */
   private static final String PREFERRED = "Trust";
 
   private static final Set<String> OLDER_NAMES =
@@ -56,7 +53,7 @@ record MysqlUrlScheme(List<String> prefixes) implements UrlScheme {
     options.forEach(
         (name, value) -> {
           boolean on = !value.matches("(?i)false|0|no|off");
-          switch (plain(name)) {
+          switch (normalizeName(name)) {
             case "sslmode" -> translated.put(MODE, tlsMode(value));
             case "ssl", "requiressl", "tls" -> implied.add(on ? "trust" : "");
             case "verifyservercertificate", "sslverifycert" -> implied.add(on ? "verify-ca" : "");
@@ -65,17 +62,17 @@ record MysqlUrlScheme(List<String> prefixes) implements UrlScheme {
               translated.put("serverSslCert", value);
               implied.add("verify-ca");
             }
+            case "usessl" -> {
+              translated.put(name, value);
+              implied.add(value.matches("(?i)true|1|") ? "useSSL" : "");
+            }
             case "socket", "unixsocket" -> translated.put("localSocket", value);
             case "tlsversion" -> translated.put("enabledSslProtocols", value);
             default -> translated.put(name, value);
           }
         });
-    // The driver's own older option demands more than these do.
-    if (options.entrySet().stream()
-        .noneMatch(
-            option ->
-                plain(option.getKey()).equals("usessl")
-                    && option.getValue().matches("(?i)true|1|"))) {
+    // The driver's own useSSL=true is stricter than any implied mode, so it is left in force.
+    if (!implied.contains("useSSL")) {
       Stream.of("verify-full", "verify-ca", "trust")
           .filter(implied::contains)
           .findFirst()
@@ -84,7 +81,7 @@ record MysqlUrlScheme(List<String> prefixes) implements UrlScheme {
     return translated;
   }
 
-  private static String plain(String name) {
+  private static String normalizeName(String name) {
     return name.toLowerCase(Locale.ROOT).replaceAll("[-_]", "");
   }
 

@@ -11,23 +11,15 @@ public final class ReplicaStatus {
     return !session.one(Sql.of("SELECT @@read_only"), row -> row.getString(1)).matches("0|OFF");
   }
 
-  /**
-   * Whether it applies another server's changes now. MySQL tells only those who may see its
-   * threads.
-   */
+  /** Whether replication is running. MySQL tells only a user who may see its threads. */
   public static boolean isApplying(Session session) {
     if (MysqlDialect.isMariadb(session.dialect())) {
-      return session
-          .first(
-              Sql.of("SHOW GLOBAL STATUS LIKE 'Slaves_running'"),
-              row -> !row.getString(2).equals("0"))
-          .orElse(false);
+      Sql status = Sql.of("SHOW GLOBAL STATUS LIKE 'Slaves_running'");
+      return session.first(status, row -> !row.getString(2).equals("0")).orElse(false);
     }
-    return session
-        .first(
-            Sql.of(
-                "SELECT 1 FROM information_schema.processlist WHERE user = 'system user' AND command IN ('Connect', 'Query') LIMIT 1"),
-            row -> true)
-        .isPresent();
+    Sql threads =
+        Sql.of(
+            "SELECT 1 FROM information_schema.processlist WHERE user = 'system user' AND command IN ('Connect', 'Query') LIMIT 1");
+    return session.first(threads, row -> true).isPresent();
   }
 }

@@ -1,18 +1,17 @@
 package io.deltamark.core.mysql;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.stream.Collectors.joining;
 
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.values.StableHash;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
- * What the registry holds as a capture's definition hash. Both Java and the server can work it out,
- * so a changelog knows by itself whether its triggers are in place.
+ * A capture's definition hash in the registry. Both Java and the server can compute it, so a
+ * changelog can check in SQL whether its triggers are in place.
  *
  * @param code the sum of the checksums of its triggers and procedures
  * @param cascades a hash of the foreign keys that they were written for
@@ -20,28 +19,19 @@ import java.util.zip.CRC32;
  */
 public record TriggerFingerprint(long code, String cascades, String invisible) {
   /**
-   * Clients and the catalog change white space, quoting and characters outside ASCII; a changelog's
-   * properties change the names of other databases.
+   * What the checksum ignores. Clients and the catalog alter white space, quoting and non-ASCII
+   * characters, and a changelog's properties alter the names of other databases.
    */
   private static final String IGNORED = "(?<=CALL |FROM )`[^`]*`[.]|[^0-9A-Za-z_(),.<=>+]";
 
   public static TriggerFingerprint of(
       long code, List<ForeignKeyCascade> cascades, List<String> invisible) {
-    return new TriggerFingerprint(
-        code,
-        StableHash.hex(
-            8,
-            cascades.stream()
-                .flatMap(
-                    c ->
-                        Stream.of(
-                            c.name(),
-                            c.child().name(),
-                            c.parent().name(),
-                            c.onDelete().name(),
-                            c.onUpdate().name()))
-                .toList()),
-        StableHash.hex(8, invisible));
+    List<String> parts = new ArrayList<>();
+    for (ForeignKeyCascade cascade : cascades) {
+      Collections.addAll(parts, cascade.name(), cascade.child().name(), cascade.parent().name());
+      Collections.addAll(parts, cascade.onDelete().name(), cascade.onUpdate().name());
+    }
+    return new TriggerFingerprint(code, StableHash.hex(8, parts), StableHash.hex(8, invisible));
   }
 
   public static long ofTrigger(String name, String table, String event, String body) {
@@ -69,16 +59,11 @@ public record TriggerFingerprint(long code, String cascades, String invisible) {
   }
 
   private static Sql expression(String columns) {
-    String parts =
-        Arrays.stream(columns.split(", "))
-            .map(column -> "CAST(" + column + " AS BINARY)")
-            .collect(joining(", "));
+    Sql parts =
+        Sql.join(", ", List.of(columns.split(", ")), c -> Sql.of("CAST(" + c + " AS BINARY)"));
     return Sql.of(
-        "CRC32(REGEXP_REPLACE(CONVERT(CONCAT("
-            + parts
-            + ") USING latin1), '"
-            + IGNORED
-            + "', SPACE(0)))");
+        "CRC32(REGEXP_REPLACE(CONVERT(CONCAT(%s) USING latin1), '%s', SPACE(0)))",
+        parts, Sql.of(IGNORED));
   }
 
   private static long checksum(String text) {

@@ -1,6 +1,4 @@
-/**
- * Names, types, errors and the catalog of MariaDB and MySQL, both reached through MariaDB's driver.
- */
+/** Names, types, errors, URLs and the catalog of MariaDB and MySQL. Not API. */
 @NullMarked
 package io.deltamark.core.mysql;
 

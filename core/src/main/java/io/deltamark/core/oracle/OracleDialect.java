@@ -1,21 +1,20 @@
 package io.deltamark.core.oracle;
 
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Dialect.ErrorKind;
 import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.session.SessionDialect;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.url.UrlScheme;
 import io.deltamark.core.text.Printable;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
-import java.util.HexFormat;
 import java.util.List;
 
 /** Oracle Database 19c and later. */
-public final class OracleDialect implements Dialect {
+public final class OracleDialect implements SessionDialect {
   public static final String ID = "oracle";
 
   @Override
@@ -36,9 +35,8 @@ public final class OracleDialect implements Dialect {
   @Override
   public String foldCase(String unquoted) {
     // Letter by letter: String.toUpperCase would turn one sharp s into two letters.
-    StringBuilder folded = new StringBuilder(unquoted.length());
-    unquoted.codePoints().map(Character::toUpperCase).forEach(folded::appendCodePoint);
-    return folded.toString();
+    int[] folded = unquoted.codePoints().map(Character::toUpperCase).toArray();
+    return new String(folded, 0, folded.length);
   }
 
   @Override
@@ -49,7 +47,7 @@ public final class OracleDialect implements Dialect {
         || name.contains("\"")
         || name.contains("${")
         || name.contains("]'")
-        || name.chars().anyMatch(Printable::isUnsafe)) {
+        || Printable.UNSAFE.matcher(name).find()) {
       throw new RefusedException(
           name,
           "on Oracle a name cannot be empty or hold a double quote, a control character, ${ or ]'",
@@ -60,32 +58,17 @@ public final class OracleDialect implements Dialect {
 
   @Override
   public Sql literal(String text) {
-    StringBuilder out = new StringBuilder("'");
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c == '\'') {
-        out.append("''");
-      } else if (c == '$' && text.startsWith("{", i + 1)) {
-        out.append("$' || '");
-      } else if (Printable.isUnsafe(c)) {
-        out.append("' || TO_CHAR(UNISTR('\\")
-            .append(HexFormat.of().toHexDigits(c))
-            .append("')) || '");
-      } else {
-        out.append(c);
-      }
-    }
-    return Sql.of(out.append('\'').toString());
+    String quoted = "'" + text.replace("'", "''").replace("${", "$' || '{") + "'";
+    String escape = "' || TO_CHAR(UNISTR('\\\\%04x')) || '";
+    return Sql.of(
+        Printable.UNSAFE
+            .matcher(quoted)
+            .replaceAll(c -> escape.formatted((int) c.group().charAt(0))));
   }
 
   @Override
   public String normalizeType(String written) {
     return OracleTypes.normalize(written);
-  }
-
-  @Override
-  public String defaultHomeSchema(String tableSchema) {
-    return tableSchema;
   }
 
   @Override

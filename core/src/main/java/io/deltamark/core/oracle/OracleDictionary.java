@@ -1,7 +1,5 @@
 package io.deltamark.core.oracle;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
@@ -9,6 +7,7 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.catalog.UniqueKeys;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.ListSlices;
 import io.deltamark.core.internal.sql.Sql;
@@ -28,8 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code ALL_} views, which need no privilege, with a few queries for many tables. */
@@ -43,29 +40,18 @@ public final class OracleDictionary implements Dictionary {
     this.session = session;
   }
 
-  /**
-   * Runs a query with {@code owner} and {@code names} placeholders until it has covered these
-   * objects.
-   */
+  /** Runs a query with {@code owner} and {@code names} placeholders, for all these objects. */
   public static void forEachRow(
       Session session,
       SqlTemplate query,
       Collection<TableName> objects,
       Session.RowVisitor visitor) {
-    Map<String, List<String>> bySchema = new TreeMap<>();
-    new TreeSet<>(objects)
-        .forEach(o -> bySchema.computeIfAbsent(o.schema(), s -> new ArrayList<>()).add(o.name()));
-    bySchema.forEach(
-        (schema, names) -> {
-          for (List<String> some : ListSlices.of(names, NAMES_PER_QUERY)) {
-            session.forEach(
-                query
-                    .with("owner", Sql.bind(schema))
-                    .with("names", Sql.join(", ", some, Sql::bind))
-                    .render(),
-                visitor);
-          }
-        });
+    for (var schema : Dictionary.namesBySchema(objects).entrySet()) {
+      query.with("owner", Sql.bind(schema.getKey()));
+      for (List<String> names : ListSlices.of(List.copyOf(schema.getValue()), NAMES_PER_QUERY)) {
+        session.forEach(query.with("names", Sql.join(", ", names, Sql::bind)).render(), visitor);
+      }
+    }
   }
 
   /** The table that a row's {@code owner} and {@code table_name} name. */
@@ -93,11 +79,10 @@ public final class OracleDictionary implements Dictionary {
 
   @Override
   public Map<TableName, String> nonTableRelations() {
-    Map<TableName, String> kinds = new TreeMap<>();
-    session.forEach(
+    return session.map(
         template("other-relations").render(),
-        row -> kinds.put(tableOf(row), row.getString("kind")));
-    return kinds;
+        OracleDictionary::tableOf,
+        row -> row.getString("kind"));
   }
 
   @Override
@@ -115,16 +100,12 @@ public final class OracleDictionary implements Dictionary {
 
   @Override
   public Map<TableName, Table> describe(Collection<TableName> tables) {
-    Map<TableName, Map<String, List<String>>> uniqueKeys = new HashMap<>();
+    UniqueKeys unique = new UniqueKeys();
     forEachRow(
         session,
         template("keys"),
         tables,
-        row ->
-            uniqueKeys
-                .computeIfAbsent(tableOf(row), t -> new HashMap<>())
-                .computeIfAbsent(row.getString("key_name"), k -> new ArrayList<>())
-                .add(row.getString("column_name")));
+        row -> unique.add(tableOf(row), row.getString("key_name"), row.getString("column_name")));
     Map<TableName, List<Column>> columns = new HashMap<>();
     forEachRow(
         session,
@@ -132,14 +113,11 @@ public final class OracleDictionary implements Dictionary {
         tables,
         row -> {
           TableName table = tableOf(row);
-          List<String> primary = primaryKey(uniqueKeys.getOrDefault(table, Map.of()));
+          List<String> primary = primaryKey(table, unique);
           columns.computeIfAbsent(table, t -> new ArrayList<>()).add(column(row, primary));
         });
     Map<TableName, Table> described = new TreeMap<>();
-    columns.forEach(
-        (table, all) ->
-            described.put(
-                table, new Table(table, all, key(all, uniqueKeys.getOrDefault(table, Map.of())))));
+    columns.forEach((table, all) -> described.put(table, withKey(table, all, unique)));
     return described;
   }
 
@@ -151,20 +129,17 @@ public final class OracleDictionary implements Dictionary {
     return new Column(name, OracleTypes.logical(declared), declared, nullable, "");
   }
 
-  private static List<String> primaryKey(Map<String, List<String>> uniqueKeys) {
-    return uniqueKeys.getOrDefault("P", List.of());
+  private static List<String> primaryKey(TableName table, UniqueKeys unique) {
+    return unique.of(table).getOrDefault("P", List.of());
   }
 
-  private static List<String> key(List<Column> columns, Map<String, List<String>> uniqueKeys) {
-    if (!primaryKey(uniqueKeys).isEmpty()) {
-      return primaryKey(uniqueKeys);
-    }
-    Set<String> notNull =
-        columns.stream().filter(c -> !c.nullable()).map(Column::name).collect(toSet());
-    return uniqueKeys.values().stream()
-        .filter(notNull::containsAll)
-        .min(Comparator.<List<String>>comparingInt(List::size).thenComparing(List::toString))
-        .orElse(List.of());
+  private static Table withKey(TableName table, List<Column> columns, UniqueKeys unique) {
+    List<String> primary = primaryKey(table, unique);
+    List<String> narrowest =
+        unique.notNull(table, columns).stream()
+            .min(Comparator.<List<String>>comparingInt(List::size).thenComparing(List::toString))
+            .orElse(List.of());
+    return new Table(table, columns, primary.isEmpty() ? narrowest : primary);
   }
 
   @Override
@@ -175,30 +150,17 @@ public final class OracleDictionary implements Dictionary {
         template("foreign-keys"),
         children,
         row -> {
-          ForeignKey oneColumn =
-              new ForeignKey(
-                  row.getString("constraint_name"),
-                  tableOf(row),
-                  List.of(row.getString("column_name")),
-                  new TableName(row.getString("parent_owner"), row.getString("parent_name")),
-                  List.of(row.getString("parent_column")),
-                  !row.getString("delete_rule").equals("NO ACTION"));
-          keys.merge(
-              List.of(oneColumn.child().schema(), oneColumn.name()),
-              oneColumn,
-              OracleDictionary::joined);
+          String name = row.getString("constraint_name");
+          TableName parent =
+              new TableName(row.getString("parent_owner"), row.getString("parent_name"));
+          boolean cascades = !row.getString("delete_rule").equals("NO ACTION");
+          List<String> id = List.of(row.getString("owner"), name);
+          ForeignKey key =
+              keys.getOrDefault(id, new ForeignKey(name, tableOf(row), parent, cascades));
+          keys.put(
+              id, key.withColumn(row.getString("column_name"), row.getString("parent_column")));
         });
     return List.copyOf(keys.values());
-  }
-
-  private static ForeignKey joined(ForeignKey first, ForeignKey next) {
-    return new ForeignKey(
-        first.name(),
-        first.child(),
-        Stream.concat(first.columns().stream(), next.columns().stream()).toList(),
-        first.parent(),
-        Stream.concat(first.parentColumns().stream(), next.parentColumns().stream()).toList(),
-        first.cascades());
   }
 
   @Override
@@ -230,6 +192,6 @@ public final class OracleDictionary implements Dictionary {
 
   @Override
   public Map<String, String> findTriggerProblems(Collection<Capture> captures) {
-    return new OracleTriggerHealthCheck(session, captures).byCapture();
+    return new OracleTriggerHealthCheck(session, captures).findProblems();
   }
 }

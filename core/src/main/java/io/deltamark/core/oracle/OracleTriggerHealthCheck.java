@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.capture.Capture;
-import io.deltamark.core.internal.capture.CaptureObject;
 import io.deltamark.core.internal.capture.CaptureObject.Kind;
+import io.deltamark.core.internal.catalog.TriggerHealthCheck;
 import io.deltamark.core.internal.session.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Finds the objects of active captures that are missing, disabled, invalid or altered. */
 final class OracleTriggerHealthCheck {
@@ -32,13 +31,9 @@ final class OracleTriggerHealthCheck {
   OracleTriggerHealthCheck(Session session, Collection<Capture> all) {
     captures = all.stream().filter(Capture::hasKeyLog).toList();
     List<TableName> captured = captures.stream().map(Capture::table).toList();
-    tables =
-        OracleDictionary.existing(
-            session,
-            Stream.concat(
-                    captured.stream(),
-                    captures.stream().flatMap(c -> names(c, Kind.TABLE).stream()))
-                .toList());
+    List<TableName> wanted = new ArrayList<>(captured);
+    captures.forEach(capture -> wanted.addAll(objectNames(capture, Kind.TABLE)));
+    tables = OracleDictionary.existing(session, wanted);
     OracleDictionary.forEachRow(
         session,
         OracleDictionary.template("stamp-columns"),
@@ -50,7 +45,7 @@ final class OracleTriggerHealthCheck {
     OracleDictionary.forEachRow(
         session,
         OracleDictionary.template("triggers"),
-        captures.stream().flatMap(c -> names(c, Kind.TRIGGER).stream()).toList(),
+        captures.stream().flatMap(c -> objectNames(c, Kind.TRIGGER).stream()).toList(),
         this::readTrigger);
   }
 
@@ -71,28 +66,28 @@ final class OracleTriggerHealthCheck {
                 requireNonNullElse(row.getString("trigger_body"), ""))));
   }
 
-  Map<String, String> byCapture() {
-    Map<String, String> damage = new HashMap<>();
-    captures.forEach(capture -> of(capture).ifPresent(cause -> damage.put(capture.name(), cause)));
-    return damage;
+  Map<String, String> findProblems() {
+    return TriggerHealthCheck.problems(captures, this::check);
   }
 
-  private Optional<String> of(Capture capture) {
+  private Optional<String> check(Capture capture) {
     if (!tables.contains(capture.table())) {
       return Optional.of("the table is gone, has another name, or is not granted to this user");
     }
-    for (TableName log : names(capture, Kind.TABLE)) {
+    for (TableName log : objectNames(capture, Kind.TABLE)) {
       if (!tables.contains(log)) {
         return Optional.of("table " + log.name() + " is missing, or is not granted to this user");
       }
     }
-    for (CaptureObject column : capture.objects(Kind.COLUMN)) {
-      if (!stampColumns.getOrDefault(capture.table(), Set.of()).contains(column.name())) {
-        return Optional.of(column + " is missing");
-      }
-    }
+    Set<String> stamps = stampColumns.getOrDefault(capture.table(), Set.of());
+    return TriggerHealthCheck.firstMissing(
+            capture.objects(Kind.COLUMN), c -> !stamps.contains(c.name()))
+        .or(() -> checkTriggers(capture));
+  }
+
+  private Optional<String> checkTriggers(Capture capture) {
     List<OracleTriggerDefinition> definitions = new ArrayList<>();
-    for (TableName name : names(capture, Kind.TRIGGER)) {
+    for (TableName name : objectNames(capture, Kind.TRIGGER)) {
       Trigger trigger = triggers.get(name);
       if (trigger == null || !trigger.table().equals(capture.table())) {
         return Optional.of("trigger " + name.name() + " is missing");
@@ -111,7 +106,7 @@ final class OracleTriggerHealthCheck {
         : Optional.of("its triggers were altered");
   }
 
-  private static List<TableName> names(Capture capture, Kind kind) {
+  private static List<TableName> objectNames(Capture capture, Kind kind) {
     String schema = kind == Kind.TABLE ? capture.home() : capture.table().schema();
     return capture.objects(kind).stream()
         .map(object -> new TableName(schema, object.name()))

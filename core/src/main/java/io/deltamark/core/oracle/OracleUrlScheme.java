@@ -39,7 +39,7 @@ final class OracleUrlScheme implements UrlScheme {
     return options;
   }
 
-  /** The driver lists only some of the options of its addresses, and passes the others on. */
+  /** The driver does not list all the options that it accepts, so none counts as unknown. */
   @Override
   public boolean isKnownOption(String option, Set<String> listed) {
     return true;

@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** A fact that a pull asks the server for, and can do without where the server refuses. */
-public enum OptionalServerFunction {
+/** A server function that a pull calls if it may, and can do without. */
+enum OptionalServerFunction {
   SYSTEM_ID("(pg_control_system()).system_identifier::text", "text", "true"),
   LOG_TIMELINE(
       "('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::int",
@@ -32,7 +32,7 @@ public enum OptionalServerFunction {
     this.askedWhen = askedWhen;
   }
 
-  /** What a template calls it. */
+  /** Its placeholder in a template. */
   String placeholder() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -2,12 +2,13 @@ package io.deltamark.core.postgresql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Dialect.ErrorKind;
+import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.errors.SqlErrors;
 import io.deltamark.core.internal.session.ServerSession;
 import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.session.SessionDialect;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.url.UrlScheme;
 import io.deltamark.core.text.Printable;
@@ -15,14 +16,19 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** PostgreSQL 14 and later. */
-public final class PostgresqlDialect implements Dialect {
+public final class PostgresqlDialect implements SessionDialect {
   public static final String ID = "postgresql";
+
+  // With no raw dollar sign, a name can neither end a function body nor be a Liquibase property.
+  private static final Pattern NEEDS_ESCAPE =
+      Pattern.compile("[$\\\\]|" + Printable.UNSAFE.pattern());
 
   @Override
   public String id() {
@@ -42,46 +48,26 @@ public final class PostgresqlDialect implements Dialect {
   @Override
   public String foldCase(String unquoted) {
     // The server folds only ASCII letters in a multibyte encoding.
-    StringBuilder folded = new StringBuilder(unquoted.length());
-    unquoted
-        .chars()
-        .forEach(c -> folded.append((char) (c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c)));
-    return folded.toString();
+    int[] folded = unquoted.codePoints().map(c -> c < 128 ? Character.toLowerCase(c) : c).toArray();
+    return new String(folded, 0, folded.length);
   }
 
   @Override
   public Sql identifier(String name) {
-    String doubled = name.replace("\"", "\"\"");
-    return Sql.of(
-        name.chars().anyMatch(PostgresqlDialect::needsEscape)
-            ? "U&\"" + escape(doubled, "\\") + '"'
-            : '"' + doubled + '"');
+    return escape(TablePattern.quote(name), "U&", "\\");
   }
 
   @Override
   public Sql literal(String text) {
-    String doubled = text.replace("'", "''");
-    return Sql.of(
-        text.chars().anyMatch(PostgresqlDialect::needsEscape)
-            ? "E'" + escape(doubled, "\\u") + "'"
-            : "'" + doubled + "'");
+    return escape("'" + text.replace("'", "''") + "'", "E", "\\u");
   }
 
-  // With no raw dollar sign, a name can neither end a function body nor be a Liquibase property.
-  private static boolean needsEscape(int c) {
-    return c == '$' || c == '\\' || Printable.isUnsafe(c);
-  }
-
-  private static String escape(String text, String prefix) {
-    StringBuilder out = new StringBuilder();
-    text.chars()
-        .forEach(
-            c ->
-                out.append(
-                    needsEscape(c)
-                        ? prefix + HexFormat.of().toHexDigits((char) c)
-                        : String.valueOf((char) c)));
-    return out.toString();
+  /** Escapes a quoted text if it needs that, and then puts the marker before its opening quote. */
+  private static Sql escape(String quoted, String marker, String prefix) {
+    String format = Matcher.quoteReplacement(prefix) + "%04x";
+    String escaped =
+        NEEDS_ESCAPE.matcher(quoted).replaceAll(c -> format.formatted((int) c.group().charAt(0)));
+    return Sql.of(escaped.equals(quoted) ? quoted : marker + escaped);
   }
 
   @Override

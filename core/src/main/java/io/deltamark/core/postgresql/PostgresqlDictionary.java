@@ -40,9 +40,7 @@ public final class PostgresqlDictionary implements Dictionary {
         .render();
   }
 
-  /**
-   * A subquery with a row for each of these captures whose table exists; {@code n} counts from 1.
-   */
+  /** A subquery with a row for each capture whose table exists; {@code n} counts from 1. */
   public static Sql capturesQuery(List<Capture> captures) {
     return template("captured-tables")
         .with("names", texts(captures, Capture::name))
@@ -135,11 +133,10 @@ public final class PostgresqlDictionary implements Dictionary {
 
   @Override
   public Map<TableName, String> nonTableRelations() {
-    Map<TableName, String> kinds = new TreeMap<>();
-    session.forEach(
+    return session.map(
         template("other-relations").render(),
-        row -> kinds.put(tableOf(row), row.getString("kind")));
-    return kinds;
+        PostgresqlDictionary::tableOf,
+        row -> row.getString("kind"));
   }
 
   @Override
@@ -233,7 +230,7 @@ public final class PostgresqlDictionary implements Dictionary {
 
   @Override
   public Map<String, String> findTriggerProblems(Collection<Capture> captures) {
-    return PostgresqlTriggerHealthCheck.find(session, captures);
+    return PostgresqlTriggerHealthCheck.findProblems(session, captures);
   }
 
   private static Sql texts(List<Capture> captures, Function<Capture, String> field) {

@@ -34,7 +34,7 @@ record PostgresqlServerSession(
                 row.getBigDecimal("seen_at"),
                 Optional.of(Duration.ofMillis(row.getLong("idle_limit")))
                     .filter(limit -> !limit.isZero()),
-                // A pooler greets its clients with an id of its own making.
+                // A pooler reports a process id of its own to its clients.
                 row.getInt("pid")
                     != session.connection().unwrap(PGConnection.class).getBackendPID(),
                 row.getBoolean("checks_clients")));

@@ -4,6 +4,7 @@ import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.capture.CaptureObject;
 import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.catalog.TriggerHealthCheck;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import java.sql.ResultSet;
@@ -16,31 +17,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds what keeps a capture's triggers from doing their work. */
+/** Finds what keeps the triggers of active captures from seeing every change. */
 final class PostgresqlTriggerHealthCheck {
   private static final String ALTERED = "its triggers or their functions were altered";
 
   private PostgresqlTriggerHealthCheck() {}
 
-  static Map<String, String> find(Session session, Collection<Capture> captures) {
+  static Map<String, String> findProblems(Session session, Collection<Capture> captures) {
     List<Capture> triggered = captures.stream().filter(Capture::hasKeyLog).toList();
-    Map<String, String> damage = find(session, triggered, Sql.of("t.tgenabled"));
+    Map<String, String> problems = findProblems(session, triggered, Sql.of("t.tgenabled"));
     List<Capture> altered =
-        triggered.stream().filter(capture -> ALTERED.equals(damage.get(capture.name()))).toList();
+        triggered.stream().filter(capture -> ALTERED.equals(problems.get(capture.name()))).toList();
     if (!altered.isEmpty()) {
       // ENABLE TRIGGER ALL, as after a bulk load, makes each an ordinary trigger.
-      Map<String, String> beyond = find(session, altered, asInstalled(altered));
+      Map<String, String> stillAltered = findProblems(session, altered, stateAsInstalled(altered));
       altered.stream()
-          .filter(capture -> !beyond.containsKey(capture.name()))
-          .forEach(capture -> damage.put(capture.name(), Dictionary.ORDINARY_TRIGGERS));
+          .filter(capture -> !stillAltered.containsKey(capture.name()))
+          .forEach(capture -> problems.put(capture.name(), Dictionary.ORDINARY_TRIGGERS));
     }
-    return damage;
+    return problems;
   }
 
-  private static Map<String, String> find(Session session, List<Capture> triggered, Sql enabled) {
-    Map<String, String> damage = new HashMap<>();
-    triggered.forEach(
-        capture -> damage.put(capture.name(), "the table is gone, or has another name"));
+  private static Map<String, String> findProblems(
+      Session session, List<Capture> triggered, Sql enabled) {
+    Map<String, String> problems = new HashMap<>();
+    triggered.forEach(capture -> problems.put(capture.name(), TriggerHealthCheck.TABLE_GONE));
     session.forEach(
         PostgresqlDictionary.template("triggers")
             .with("captures", PostgresqlDictionary.capturesQuery(triggered))
@@ -50,17 +51,14 @@ final class PostgresqlTriggerHealthCheck {
             .render(),
         row -> {
           Capture capture = triggered.get(row.getInt("n") - 1);
-          damage.remove(capture.name());
-          cause(capture, row).ifPresent(cause -> damage.put(capture.name(), cause));
+          problems.remove(capture.name());
+          check(capture, row).ifPresent(cause -> problems.put(capture.name(), cause));
         });
-    return damage;
+    return problems;
   }
 
-  /**
-   * An ordinary trigger's state as install set it: for replicas only, for all but replicas, or
-   * always.
-   */
-  private static Sql asInstalled(List<Capture> captures) {
+  /** An expression that maps an ordinary trigger back to the state that install gave it. */
+  private static Sql stateAsInstalled(List<Capture> captures) {
     List<String> replica = new ArrayList<>();
     List<String> ordinary = new ArrayList<>();
     for (Capture capture : captures) {
@@ -78,12 +76,13 @@ final class PostgresqlTriggerHealthCheck {
         Sql.bind(ordinary.toArray(String[]::new)), Sql.bind(replica.toArray(String[]::new)));
   }
 
-  private static Optional<String> cause(Capture capture, ResultSet row) throws SQLException {
+  private static Optional<String> check(Capture capture, ResultSet row) throws SQLException {
     List<String> present = PostgresqlDictionary.texts(row, "triggers");
-    for (CaptureObject trigger : capture.objects(CaptureObject.Kind.TRIGGER)) {
-      if (!present.contains(trigger.name())) {
-        return Optional.of(trigger + " is missing");
-      }
+    Optional<String> missing =
+        TriggerHealthCheck.firstMissing(
+            capture.objects(CaptureObject.Kind.TRIGGER), t -> !present.contains(t.name()));
+    if (missing.isPresent()) {
+      return missing;
     }
     if (row.getString("disabled") != null) {
       return Optional.of("trigger " + row.getString("disabled") + " is disabled");

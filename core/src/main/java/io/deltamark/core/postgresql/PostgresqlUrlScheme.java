@@ -31,22 +31,12 @@ final class PostgresqlUrlScheme implements UrlScheme {
 
   private static final Map<String, String> SERVER_TYPES =
       Map.of(
-          "any",
-          "any",
-          "read-write",
-          "primary",
-          "primary",
-          "primary",
-          "read-only",
-          "secondary",
-          "standby",
-          "secondary",
-          "prefer-standby",
-          "preferSecondary");
+          "read-write", "primary",
+          "read-only", "secondary",
+          "standby", "secondary",
+          "prefer-standby", "preferSecondary");
 
-  /**
-   * Each is also the name of a variable: {@code PG} and the name in capitals, with no underscore.
-   */
+  /** The options that libpq also reads from a variable, such as {@code PGSSLMODE}. */
   private static final List<String> FROM_VARIABLES =
       List.of(
           HOST,
@@ -88,14 +78,10 @@ final class PostgresqlUrlScheme implements UrlScheme {
   @Override
   public Map<String, String> defaults() {
     return Map.of(
-        "ApplicationName",
-        "deltamark",
-        "tcpKeepAlive",
-        "true",
-        "prepareThreshold",
-        "0",
-        "loginTimeout",
-        "30");
+        "ApplicationName", "deltamark",
+        "tcpKeepAlive", "true",
+        "prepareThreshold", "0",
+        "loginTimeout", "30");
   }
 
   @Override
@@ -132,16 +118,13 @@ final class PostgresqlUrlScheme implements UrlScheme {
 
   private static String tlsMode(String written) {
     String mode = written.toLowerCase(Locale.ROOT).replace('_', '-');
-    return Map.of(
-            "preferred",
-            "prefer",
-            "required",
-            "require",
-            "disabled",
-            "disable",
-            "verify-identity",
-            "verify-full")
-        .getOrDefault(mode, mode);
+    return switch (mode) {
+      case "preferred" -> "prefer";
+      case "required" -> "require";
+      case "disabled" -> "disable";
+      case "verify-identity" -> "verify-full";
+      default -> mode;
+    };
   }
 
   @Override
@@ -153,12 +136,10 @@ final class PostgresqlUrlScheme implements UrlScheme {
   public Map<String, String> fromEnvironment(
       Map<String, String> given, Map<String, String> environment) {
     Map<String, String> settings = new LinkedHashMap<>();
-    FROM_VARIABLES.forEach(
-        name ->
-            settings.put(
-                name,
-                environment.getOrDefault(
-                    "PG" + name.replace("_", "").toUpperCase(Locale.ROOT), "")));
+    for (String name : FROM_VARIABLES) {
+      String variable = "PG" + name.replace("_", "").toUpperCase(Locale.ROOT);
+      settings.put(name, environment.getOrDefault(variable, ""));
+    }
     settings.put(DATABASE, environment.getOrDefault("PGDATABASE", ""));
     settings.put("connect_timeout", environment.getOrDefault("PGCONNECT_TIMEOUT", ""));
     settings.values().removeIf(String::isEmpty);

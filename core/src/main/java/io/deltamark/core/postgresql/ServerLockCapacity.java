@@ -6,8 +6,8 @@ import io.deltamark.core.internal.sql.Sql;
 import java.util.Locale;
 
 /**
- * The server's one table of locks, which all sessions share. When it is full, the application's
- * statements fail too, so Deltamark keeps to half of it.
+ * The capacity of the lock table that all sessions share. When it is full, the application's
+ * statements fail too, so Deltamark uses at most half of it.
  */
 public final class ServerLockCapacity {
   /** An expression for the number of locks that the table is sure to hold. */

@@ -7,7 +7,7 @@ import io.deltamark.core.internal.sql.SqlTemplate;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Settings that end with their transaction, for poolers. None of them takes a snapshot. */
+/** SET LOCAL statements, which are safe behind a pooler. None of them takes a snapshot. */
 public final class TransactionLocalSettings {
   private static final int FIRST_WITH_TRANSACTION_TIMEOUT = 17;
 
@@ -25,19 +25,19 @@ public final class TransactionLocalSettings {
    * session keeps a limit on idleness, which its heartbeats satisfy.
    */
   public static Sql noTimeouts(Session session) {
-    List<Sql> settings = new ArrayList<>(List.of(lifted("statement")));
+    List<Sql> settings = new ArrayList<>(List.of(disableTimeout("statement")));
     settings.add(
         session
             .lease()
             .map(SessionLease::transactionLimitSql)
-            .orElse(lifted("idle_in_transaction_session")));
+            .orElse(disableTimeout("idle_in_transaction_session")));
     if (session.majorVersion() >= FIRST_WITH_TRANSACTION_TIMEOUT) {
-      settings.add(lifted("transaction"));
+      settings.add(disableTimeout("transaction"));
     }
     return Sql.join(";\n", settings);
   }
 
-  private static Sql lifted(String limit) {
+  private static Sql disableTimeout(String limit) {
     return Sql.of("SET LOCAL " + limit + "_timeout = 0");
   }
 }

@@ -29,10 +29,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
-/**
- * The server functions that one role cannot call: a DBA revoked them, or a managed service lacks
- * them.
- */
+/** The server functions that a role cannot call, because they are revoked or missing. */
 public final class UnavailableFunctions {
   /** Stands for a part of a source's identity that the server would not tell. */
   public static final String UNKNOWN = "?";
@@ -65,10 +62,9 @@ public final class UnavailableFunctions {
       if (e.isRetryable()) {
         throw e;
       }
-      UnavailableFunctions found =
-          find(
-              session,
-              TablePattern.parseIdentifier(session.dictionary().currentUser(), session.dialect()));
+      String role =
+          TablePattern.parseIdentifier(session.dictionary().currentUser(), session.dialect());
+      UnavailableFunctions found = find(session, role);
       if (found.refused.equals(known.refused)) {
         throw e;
       }
@@ -133,7 +129,7 @@ public final class UnavailableFunctions {
           function.placeholder(),
           refused.contains(function) ? function.typedNull() : function.call());
     }
-    // Reading the control file is spared where the log itself tells the timeline.
+    // The control file is read only if the log cannot tell the timeline.
     calls.put(
         "checkpoint_timeline_instead",
         refused.contains(LOG_TIMELINE)
@@ -148,7 +144,7 @@ public final class UnavailableFunctions {
     return !standby && (refused.contains(INSERT_LSN) || refused.contains(FLUSH_LSN));
   }
 
-  /** What a pull sees less of without them. */
+  /** Warns of what a pull cannot detect without these functions. */
   public List<Finding> warnings() {
     List<Finding> warnings = new ArrayList<>();
     warn(

@@ -1,6 +1,6 @@
 package io.deltamark.core.text;
 
-/** Keeps text as text in HTML and SVG. */
+/** Escapes text for HTML and SVG. */
 public final class HtmlText {
   private HtmlText() {}
 
@@ -12,6 +12,7 @@ public final class HtmlText {
         .replace("\"", "&quot;");
   }
 
+  /** An element whose content is the escaped text. */
   public static String element(String name, String text) {
     return "<" + name + ">" + escape(text) + "</" + name + ">";
   }

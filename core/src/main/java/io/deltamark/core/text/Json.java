@@ -14,17 +14,21 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** JSON for stored formats, as maps and lists. Malformed text is an IllegalArgumentException. */
+/**
+ * Reads and writes JSON as maps and lists. Malformed text, or a value of another type than the
+ * method expects, is an {@link IllegalArgumentException}.
+ */
 public final class Json {
   private static final JSON WITH_NULLS = JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES);
 
   private Json() {}
 
-  /** Streams it, with the members that are null, and closes the stream. */
+  /** Writes the value, including its null members, and closes the stream. */
   public static void writeWithNulls(Object value, OutputStream out) throws IOException {
     WITH_NULLS.write(value, new OutputStreamWriter(out, UTF_8));
   }
 
+  /** Compact JSON, without the members that are null. */
   public static String write(Object value) {
     try {
       return JSON.std.asString(value);
@@ -33,6 +37,7 @@ public final class Json {
     }
   }
 
+  /** A map, list, string, number or boolean. Narrow it with {@link #object} and the like. */
   public static Object parse(String json) {
     try {
       return present(JSON.std.anyFrom(json));
@@ -73,6 +78,7 @@ public final class Json {
     return object(parse(json));
   }
 
+  /** The value as an object, none of whose members may be null. */
   public static Map<String, Object> object(@Nullable Object value) {
     Map<String, Object> members = new LinkedHashMap<>();
     Map<?, ?> map = as(Map.class, value);
@@ -80,6 +86,7 @@ public final class Json {
     return members;
   }
 
+  /** The value as an object whose members are all strings. */
   public static Map<String, String> textMap(@Nullable Object value) {
     Map<String, String> members = new LinkedHashMap<>();
     object(value).forEach((name, member) -> members.put(name, text(member)));

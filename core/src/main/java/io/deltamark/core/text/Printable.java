@@ -1,32 +1,22 @@
 package io.deltamark.core.text;
 
-import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Keeps users' text on one line and free of terminal control codes. */
 public final class Printable {
+  /** Matches a character that can break a line, control a terminal or be refused by XML. */
+  public static final Pattern UNSAFE =
+      Pattern.compile("[\\p{Cc}\\u2028\\u2029\\uFEFF\\uFFFE\\uFFFF]");
+
   private Printable() {}
 
-  /** Whether a character can break a line, steer a terminal or be refused by XML. */
+  /** Whether {@link #UNSAFE} matches this code point. */
   public static boolean isUnsafe(int c) {
-    return Character.isISOControl(c)
-        || c == 0x2028
-        || c == 0x2029
-        || c == 0xFEFF
-        || c == 0xFFFE
-        || c == 0xFFFF;
+    return UNSAFE.matcher(Character.toString(c)).matches();
   }
 
-  /** The text with each unsafe character as a Unicode escape. */
+  /** The text with each unsafe character written as a Unicode escape. */
   public static String escape(String text) {
-    StringBuilder out = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (isUnsafe(c)) {
-        out.append("\\u").append(HexFormat.of().toHexDigits(c));
-      } else {
-        out.append(c);
-      }
-    }
-    return out.toString();
+    return UNSAFE.matcher(text).replaceAll(c -> "\\\\u%04x".formatted((int) c.group().charAt(0)));
   }
 }

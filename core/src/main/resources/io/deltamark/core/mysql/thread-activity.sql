@@ -1,5 +1,5 @@
---- A proxy gives out ids of its own. Where no thread has the id, one of Deltamark's queries that is
---- old enough counts.
+--- A proxy reports ids of its own. If no thread has this id, any Deltamark query that has run long
+--- enough is taken to be ours.
 SELECT COALESCE(MAX(CASE WHEN id = {{id}} THEN working END),
                 MAX(working AND own AND time >= {{waited}} / 2),
                 0)

@@ -1,4 +1,4 @@
---- A user with no tables of its own is a reader, and means the registry that it was granted.
+--- A user with no tables of its own is a reader, so it uses the registry that it was granted.
 SELECT t.owner
 FROM all_tables t
 WHERE t.table_name = 'DELTAMARK_REGISTRY'

@@ -1,4 +1,4 @@
---- Globs pass over a derived table: one that a file or a materialized view's machinery fills.
+--- Globs skip derived tables: those that are filled from a file or for a materialized view.
 SELECT t.owner, t.table_name,
        CASE WHEN t.external = 'YES' OR SUBSTR(t.table_name, 1, 6) = 'MLOG$_'
               OR (t.owner, t.table_name) IN (SELECT m.owner, m.container_name FROM all_mviews m)

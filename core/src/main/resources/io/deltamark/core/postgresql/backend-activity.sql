@@ -1,4 +1,4 @@
---- Behind a pooler any backend may have the query, so one of about the right age counts.
+--- Behind a pooler any backend may have the query, so one of about the right age is taken to be ours.
 SELECT EXISTS (
   SELECT FROM pg_catalog.pg_stat_activity
   WHERE coalesce(wait_event, '') NOT IN ('ClientRead', 'ClientWrite')

@@ -7,6 +7,7 @@ import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.registry.Registry;
 import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.session.SessionDialect;
 import io.deltamark.core.postgresql.PostgresqlDialect;
 import io.deltamark.extract.internal.source.SourceReader;
 import java.util.Map;
@@ -18,7 +19,7 @@ public final class StandInDialect {
 
   static final Dialect DIALECT =
       Forwarding.to(
-          Dialect.class,
+          SessionDialect.class,
           new PostgresqlDialect(),
           Map.of(
               "id", (none, original) -> ID,
@@ -45,8 +46,8 @@ public final class StandInDialect {
         Dictionary.class,
         postgresql,
         Map.of(
-            "home", (schema, original) -> "public",
-            "damage", (captures, original) -> Map.of(),
+            "findHomeSchema", (schema, original) -> "public",
+            "findTriggerProblems", (captures, original) -> Map.of(),
             "describe",
                 (names, original) ->
                     ((Map<?, ?>) original.call())

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
  * @param name the prefix of its objects' names
  * @param home the schema of the registry and of the objects that are not on the table
  * @param options its options, with the key and every name spelled as the dictionary stores it
- * @param installation random, and made when the changelog is applied; a new one refuses watermarks
- * @param generation moves with each repair; a new one resets the table
+ * @param installation a random id for each install; watermarks of another one are refused
+ * @param generation grows with each repair, which makes the next pull reset the table
  * @param definitionHash of the trigger definitions as generated
  * @param installedHash of the triggers as the catalog showed them once they were created
  * @param purgeFloor the greatest writer id or batch that was purged
@@ -49,7 +49,7 @@ public record Capture(
     RETIRED
   }
 
-  /** A capture that exists only in a pull's request, with nothing installed. */
+  /** A capture that a pull asks for although nothing is installed on the table. */
   public static Capture withoutInstall(TableName table, CaptureOptions options) {
     return new Capture(
         "", "", table, options, List.of(), State.ACTIVE, "declared", 0, "", "", 0, "");
@@ -79,7 +79,7 @@ public record Capture(
     return options.key();
   }
 
-  /** Whether it is the one that stands for its table. */
+  /** Whether it is its table's active or paused capture. */
   public boolean isCurrent() {
     return state == State.ACTIVE || state == State.PAUSED;
   }
@@ -89,12 +89,12 @@ public record Capture(
     return hasObject(ReservedNames.keyLog(name));
   }
 
-  /** Its key log, whether or not it has one. */
+  /** The name of its key log, which need not exist. */
   public TableName keyLog(Dialect dialect) {
     return new TableName(home, dialect.foldCase(ReservedNames.keyLog(name)));
   }
 
-  /** Its key log, as a statement names it. */
+  /** The name of its key log, quoted for SQL. */
   public Sql quotedKeyLog(Dialect dialect) {
     return dialect.table(keyLog(dialect));
   }

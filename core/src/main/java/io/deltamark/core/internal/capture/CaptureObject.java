@@ -36,13 +36,11 @@ public record CaptureObject(Kind kind, @Nullable TableName table, String name) {
 
   private List<String> fields(TableName captured) {
     String lowerKind = kind.name().toLowerCase(Locale.ROOT);
-    return table == null || table.equals(captured)
-        ? List.of(lowerKind, name)
-        : List.of(
-            lowerKind,
-            name,
-            table.schema().equals(captured.schema()) ? "" : table.schema(),
-            table.name());
+    if (table == null || table.equals(captured)) {
+      return List.of(lowerKind, name);
+    }
+    String schema = table.schema().equals(captured.schema()) ? "" : table.schema();
+    return List.of(lowerKind, name, schema, table.name());
   }
 
   /** Reads the stored form. */

@@ -10,8 +10,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * What belongs with a table but is not in its own rows. In every command, a table is its own rows
- * and its partitions'; one that inherits from it is a table of its own.
+ * Data that is related to a table but is not in its rows. A table's rows include those of its
+ * partitions, but not those of tables that inherit from it.
  *
  * @param children the tables that inherit from it
  * @param isHypertable whether those are TimescaleDB's chunks, which hold all of its rows
@@ -49,28 +49,25 @@ public record DataOutsideTable(
     List<TableName> uncovered =
         children.stream().filter(child -> !covered.contains(child)).toList();
     if (!uncovered.isEmpty()) {
+      String others =
+          uncovered.size() == 1
+              ? ", which inherits"
+              : " and " + (uncovered.size() - 1) + " more, which inherit";
       findings.add(
           Finding.warning(
               table,
-              "the rows of "
-                  + uncovered.get(0)
-                  + (uncovered.size() == 1
-                      ? ", which inherits"
-                      : " and " + (uncovered.size() - 1) + " more, which inherit")
-                  + " from it, are not among its own",
+              "the rows of " + uncovered.get(0) + others + " from it, are not among its own",
               "A child is copied only if it is captured as a table of its own"));
     }
-    largeObjects.stream()
-        .filter(sent)
-        .forEach(
-            column ->
-                findings.add(
-                    Finding.warning(
-                        table,
-                        "column "
-                            + column
-                            + " may refer to a large object, of which only the number is copied",
-                        "Keep the bytes in a bytea column, or leave the column out with --exclude-columns")));
+    for (String column : largeObjects.stream().filter(sent).toList()) {
+      findings.add(
+          Finding.warning(
+              table,
+              "column "
+                  + column
+                  + " may refer to a large object, of which only the number is copied",
+              "Keep the bytes in a bytea column, or leave the column out with --exclude-columns"));
+    }
     return findings;
   }
 }

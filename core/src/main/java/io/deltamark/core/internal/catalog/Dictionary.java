@@ -7,6 +7,10 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a database's catalog through one session. */
@@ -20,7 +24,7 @@ public interface Dictionary {
   /** Every table outside the system schemas that the user can see. */
   List<ListedTable> tables();
 
-  /** The views and the like, each with the word for what it is. For messages. */
+  /** The views and similar objects, each with the word that messages use for its kind. */
   Map<TableName, String> nonTableRelations();
 
   /** The session's user, as {@code --grant-to} takes it. */
@@ -29,7 +33,7 @@ public interface Dictionary {
   /** The tables that exist among these, with all their columns, Deltamark's too. */
   Map<TableName, Table> describe(Collection<TableName> tables);
 
-  /** For those of these tables that have anything outside their own rows, what that is. */
+  /** The data outside their own rows, for those of these tables that have any. */
   default Map<TableName, DataOutsideTable> dataOutside(Collection<TableName> tables) {
     return Map.of();
   }
@@ -41,7 +45,7 @@ public interface Dictionary {
   /** The foreign keys that these tables hold. */
   List<ForeignKey> foreignKeys(Collection<TableName> children);
 
-  /** Whether a table exists, also where the user may not read it if the catalog tells that. */
+  /** Whether a table exists, even without a grant on it if the catalog shows that. */
   boolean exists(TableName table);
 
   /**
@@ -57,9 +61,16 @@ public interface Dictionary {
    */
   Map<String, String> findTriggerProblems(Collection<Capture> captures);
 
-  /** The damage after which a pull can go on, since only a replica's writes escape the triggers. */
+  /** The one problem that does not stop a pull, since only a replica's writes are missed. */
   String ORDINARY_TRIGGERS =
       "its triggers were enabled again as ordinary ones, which miss writes under session_replication_role = replica";
+
+  /** The tables' names, grouped by schema, for a catalog that is read one schema at a time. */
+  static Map<String, SortedSet<String>> namesBySchema(Collection<TableName> tables) {
+    Map<String, SortedSet<String>> names = new TreeMap<>();
+    tables.forEach(t -> names.computeIfAbsent(t.schema(), s -> new TreeSet<>()).add(t.name()));
+    return names;
+  }
 
   /**
    * A table in the catalog.
@@ -79,5 +90,17 @@ public interface Dictionary {
       List<String> columns,
       TableName parent,
       List<String> parentColumns,
-      boolean cascades) {}
+      boolean cascades) {
+    /** A foreign key whose columns are yet to be read; see {@link #withColumn}. */
+    public ForeignKey(String name, TableName child, TableName parent, boolean cascades) {
+      this(name, child, List.of(), parent, List.of(), cascades);
+    }
+
+    public ForeignKey withColumn(String column, String parentColumn) {
+      List<String> own = Stream.concat(columns.stream(), Stream.of(column)).toList();
+      List<String> parents =
+          Stream.concat(parentColumns.stream(), Stream.of(parentColumn)).toList();
+      return new ForeignKey(name, child, own, parent, parents, cascades);
+    }
+  }
 }

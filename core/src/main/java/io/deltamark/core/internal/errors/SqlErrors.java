@@ -1,5 +1,7 @@
 package io.deltamark.core.internal.errors;
 
+import static io.deltamark.core.FailureException.lasting;
+import static io.deltamark.core.FailureException.passing;
 import static java.util.Objects.requireNonNullElse;
 
 import io.deltamark.core.Database;
@@ -24,8 +26,8 @@ public final class SqlErrors {
   private SqlErrors() {}
 
   /**
-   * The trouble behind an error of any database. Vendors use the same codes for different things,
-   * so only the dialect whose driver raised it is asked.
+   * Classifies an error of any database. Vendors use the same codes for different things, so only
+   * the dialect whose driver raised it is asked.
    */
   public static ErrorKind kindOf(Throwable error) {
     ErrorKind found = ErrorKind.OTHER;
@@ -40,7 +42,7 @@ public final class SqlErrors {
   }
 
   private static ErrorKind classify(SQLException error) {
-    // With no driver behind it, this class means a pool that had no connection to give.
+    // A pool throws this class when it has no connection to give.
     boolean lost = isConnectionState(error) || error instanceof SQLTransientConnectionException;
     return dialectOf(error)
         .map(dialect -> dialect.classify(error))
@@ -78,63 +80,49 @@ public final class SqlErrors {
                     || (cause instanceof SQLException sql && "08001".equals(sql.getSQLState())));
   }
 
-  /**
-   * The failure of a session that Deltamark ended itself. Every dialect takes it for a lost one.
-   */
+  /** The failure of a session that Deltamark ended. Its SQLSTATE is that of a lost connection. */
   public static FailureException sessionEnded(Database database, String reason) {
-    return FailureException.passing(
-        name(database), reason, "Try again", new SQLRecoverableException(reason, "08006"));
+    return passing(
+        displayName(database), reason, "Try again", new SQLRecoverableException(reason, "08006"));
   }
 
   public static FailureException connectFailure(Database database, SQLException error) {
-    ErrorKind trouble = kindOf(error);
+
     String reason =
         error.getCause() instanceof UnknownHostException ? "unknown host" : firstLine(error);
     String problem = "cannot connect: " + reason;
+    String name = displayName(database);
+    Optional<Dialect> dialect = dialectOf(error);
     if (causes(error).anyMatch(CertificateException.class::isInstance)
-        || dialectOf(error).filter(dialect -> dialect.isTlsMismatch(error)).isPresent()) {
-      return FailureException.lasting(
-          name(database),
-          problem,
-          "Check the URL's TLS mode, its root certificate and the server's certificate",
-          error);
+        || dialect.filter(d -> d.isTlsMismatch(error)).isPresent()) {
+      String advice = "Check the URL's TLS mode, its root certificate and the server's certificate";
+      return lasting(name, problem, advice, error);
     }
-    if (trouble == ErrorKind.LOGIN) {
-      return FailureException.lasting(
-          name(database), problem, "Check the user and the password", error);
-    }
-    if (trouble == ErrorKind.FULL) {
-      return FailureException.passing(
-          name(database), problem, "Try again, or allow it more connections", error);
-    }
-    return trouble == ErrorKind.CONNECTION || trouble == ErrorKind.UNAVAILABLE
-        ? FailureException.passing(
-            name(database), problem, "Check the URL, and that the server is up", error)
-        : FailureException.lasting(
-            name(database),
-            problem,
-            dialectOf(error)
-                .flatMap(dialect -> dialect.adviceOnConnecting(error))
-                .orElse("Check the URL"),
-            error);
+    return switch (kindOf(error)) {
+      case LOGIN -> lasting(name, problem, "Check the user and the password", error);
+      case FULL -> passing(name, problem, "Try again, or allow it more connections", error);
+      case CONNECTION, UNAVAILABLE ->
+          passing(name, problem, "Check the URL, and that the server is up", error);
+      default -> {
+        Optional<String> advice = dialect.flatMap(d -> d.adviceOnConnecting(error));
+        yield lasting(name, problem, advice.orElse("Check the URL"), error);
+      }
+    };
   }
 
   public static FailureException statementFailure(
       Database database, Dialect dialect, SQLException error) {
-    String name = name(database);
+    String name = displayName(database);
     String problem = firstLine(error);
     return switch (dialect.classify(error)) {
-      case CONTENTION -> FailureException.passing(name, problem, "Try again", error);
-      case CONNECTION ->
-          FailureException.passing(name, "the connection was lost: " + problem, "Try again", error);
+      case CONTENTION -> passing(name, problem, "Try again", error);
+      case CONNECTION -> passing(name, "the connection was lost: " + problem, "Try again", error);
       case TOO_LARGE -> TableErrors.outOfMemory(name, error);
       case UNAVAILABLE, FULL ->
-          FailureException.passing(
-              name, problem, "Try again once the server takes such work", error);
+          passing(name, problem, "Try again once the server takes such work", error);
       case PERMISSION, LOGIN ->
-          FailureException.lasting(
-              name, problem, "Run `deltamark check` for the grants that are needed", error);
-      case MISSING_OBJECT, OTHER -> FailureException.lasting(name, problem, "", error);
+          lasting(name, problem, "Run `deltamark check` for the grants that are needed", error);
+      case MISSING_OBJECT, OTHER -> lasting(name, problem, "", error);
     };
   }
 
@@ -143,12 +131,12 @@ public final class SqlErrors {
   }
 
   // Only our own data source is known to print no secret.
-  private static String name(Database database) {
+  private static String displayName(Database database) {
     DataSource source = database.dataSource();
     return source instanceof DeltamarkDataSource ? source.toString() : "database";
   }
 
-  // Later lines quote row values.
+  // Later lines may quote row values, which must stay out of logs.
   private static String firstLine(SQLException error) {
     return requireNonNullElse(error.getMessage(), "")
         .lines()

@@ -24,11 +24,8 @@ public final class TableErrors {
     long heap = Runtime.getRuntime().maxMemory() >> 20;
     return FailureException.lasting(
         table,
-        "out of memory: a heap of "
-            + heap
-            + " MB is sure to hold only rows of up to "
-            + heap / 8
-            + " MB",
+        "out of memory: a heap of %s MB is sure to hold only rows of up to %s MB"
+            .formatted(heap, heap / 8),
         "Give Java eight times the largest row, as in JAVA_OPTS=-Xmx2g, or leave its large columns out",
         cause);
   }

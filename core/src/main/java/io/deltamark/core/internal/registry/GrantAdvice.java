@@ -6,7 +6,7 @@ import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.session.Session;
 
-/** Words the command by which a table's owner gives the session's user a right, and no more. */
+/** Builds the advice that tells a table's owner which command grants this user a missing right. */
 public final class GrantAdvice {
   private final Dialect dialect;
   private final String user;
@@ -17,31 +17,31 @@ public final class GrantAdvice {
   }
 
   public String toPull() {
-    return "Have the tables' owner run `deltamark install --grant-to " + shellWord(user) + "`";
+    return "Have the tables' owner run `deltamark install --grant-to " + shellQuote(user) + "`";
   }
 
   public String toPull(TableName table) {
-    return install("--grant-to", table);
+    return installAdvice("--grant-to", table);
   }
 
   public String toPurge() {
-    return "Have the tables' owner run `deltamark install --grant-purge " + shellWord(user) + "`";
+    return "Have the tables' owner run `deltamark install --grant-purge " + shellQuote(user) + "`";
   }
 
   public String toPurge(Capture capture) {
     return capture.options().pipelineSchema().isPresent()
         ? "Have the owner add `--grant-purge "
-            + shellWord(user)
+            + shellQuote(user)
             + "` to the `deltamark generate` of the pipeline that manages it"
-        : install("--grant-purge", capture.table());
+        : installAdvice("--grant-purge", capture.table());
   }
 
-  private String install(String flag, TableName table) {
+  private String installAdvice(String flag, TableName table) {
     return "Have the owner run `deltamark install %s %s --tables %s`"
-        .formatted(flag, shellWord(user), shellWord(TablePattern.format(table, dialect)));
+        .formatted(flag, shellQuote(user), shellQuote(TablePattern.format(table, dialect)));
   }
 
-  private static String shellWord(String text) {
+  private static String shellQuote(String text) {
     return text.matches("[\\w@%.:-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 }

@@ -19,6 +19,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -35,17 +36,15 @@ public final class Registry {
     this.home = home;
   }
 
-  /** The registry in the chosen schema, or else where these tables would have it. */
+  /** The registry in the chosen home schema, or else in the default one for these tables. */
   public static Registry locate(Session session, TableSelector tables) {
     Dialect dialect = session.dialect();
+    Optional<String> chosen = session.database().homeSchema();
     return new Registry(
         session,
-        session
-            .database()
-            .homeSchema()
-            .map(chosen -> TablePattern.parseIdentifier(chosen, dialect))
-            .orElseGet(
-                () -> session.dictionary().findHomeSchema(TableMatcher.schemaOf(tables, dialect))));
+        chosen.isPresent()
+            ? TablePattern.parseIdentifier(chosen.get(), dialect)
+            : session.dictionary().findHomeSchema(TableMatcher.schemaOf(tables, dialect)));
   }
 
   public String home() {
@@ -71,17 +70,17 @@ public final class Registry {
   public List<Capture> readExisting() {
     return session.list(
         SqlTemplate.load(Registry.class, "read-registry").with("registry", table()).render(),
-        this::capture);
+        this::readCapture);
   }
 
-  /** The capture that stands for each table. */
+  /** Each table's active or paused capture. */
   public static SortedMap<TableName, Capture> currentByTable(List<Capture> captures) {
     SortedMap<TableName, Capture> current = new TreeMap<>();
     captures.stream().filter(Capture::isCurrent).forEach(c -> current.put(c.table(), c));
     return current;
   }
 
-  private Capture capture(ResultSet row) throws SQLException {
+  private Capture readCapture(ResultSet row) throws SQLException {
     TableName table = new TableName(row.getString("table_schema"), row.getString("table_name"));
     int version = row.getInt("format_version");
     if (version > FORMAT_VERSION) {

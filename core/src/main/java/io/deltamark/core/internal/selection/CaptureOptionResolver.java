@@ -67,12 +67,12 @@ public final class CaptureOptionResolver {
         .orElse(resolved);
   }
 
-  /** Each name as the table spells it. */
+  /** Returns each column name as the table spells it. */
   public static List<String> resolveColumnNames(Table table, List<String> columns) {
-    return columns.stream().map(column -> find(table, column).name()).toList();
+    return columns.stream().map(column -> findColumn(table, column).name()).toList();
   }
 
-  private static Column find(Table table, String name) {
+  private static Column findColumn(Table table, String name) {
     if (name.matches("(?s)\".+\"") && table.find(name).isEmpty()) {
       return table.column(name.substring(1, name.length() - 1).replace("\"\"", "\""));
     }
@@ -82,7 +82,7 @@ public final class CaptureOptionResolver {
   }
 
   private static String timeColumn(Table table, String name) {
-    Column column = find(table, name);
+    Column column = findColumn(table, name);
     ColumnType.Kind kind = column.type().kind();
     if (kind != ColumnType.Kind.TIMESTAMP && kind != ColumnType.Kind.TIMESTAMP_TZ) {
       throw new RefusedException(

@@ -20,26 +20,18 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies table selectors to the tables on offer. */
-public final class TableMatcher {
-  private final Dialect dialect;
-  private final List<String> searchPath;
-  private final List<Dictionary.ListedTable> offered;
-  private final String noun;
-  private final Supplier<Map<TableName, String>> otherRelations;
-
-  private TableMatcher(
-      Dialect dialect,
-      List<String> searchPath,
-      List<Dictionary.ListedTable> offered,
-      String noun,
-      Supplier<Map<TableName, String>> otherRelations) {
-    this.dialect = dialect;
-    this.searchPath = searchPath;
-    this.offered = offered;
-    this.noun = noun;
-    this.otherRelations = otherRelations;
-  }
+/**
+ * Finds the tables that a {@link TableSelector} chooses among some candidates.
+ *
+ * @param noun what errors call a candidate, such as "captured table"
+ * @param nonTables the views and the like, which are read only to word an error
+ */
+public record TableMatcher(
+    Dialect dialect,
+    List<String> searchPath,
+    List<Dictionary.ListedTable> candidates,
+    String noun,
+    Supplier<Map<TableName, String>> nonTables) {
 
   /** Chooses among the database's tables, less Deltamark's own. */
   public static TableMatcher ofDatabase(Session session) {
@@ -50,7 +42,7 @@ public final class TableMatcher {
         session.dialect(), dictionary.searchPath(), tables, "table", dictionary::nonTableRelations);
   }
 
-  /** Chooses among some tables, which errors call by the noun, such as "captured table". */
+  /** Chooses among the given tables. */
   public static TableMatcher of(
       Dialect dialect, List<String> searchPath, Collection<TableName> tables, String noun) {
     return new TableMatcher(
@@ -61,9 +53,9 @@ public final class TableMatcher {
         Map::of);
   }
 
-  /** This matcher, whose errors call a view of this database a view. */
+  /** This matcher, with errors that point out when a name is that of a view. */
   public TableMatcher withViewsOf(Dictionary dictionary) {
-    return new TableMatcher(dialect, searchPath, offered, noun, dictionary::nonTableRelations);
+    return new TableMatcher(dialect, searchPath, candidates, noun, dictionary::nonTableRelations);
   }
 
   /** The schema that a selector names first, if it names one. */
@@ -86,7 +78,7 @@ public final class TableMatcher {
     return selectExisting(selector);
   }
 
-  /** The chosen tables, passing over patterns that match nothing. */
+  /** The chosen tables, ignoring patterns that match nothing. */
   public SortedSet<TableName> selectExisting(TableSelector selector) {
     SortedSet<TableName> chosen = new TreeSet<>();
     selector.included().forEach(pattern -> chosen.addAll(matches(pattern)));
@@ -105,7 +97,7 @@ public final class TableMatcher {
 
   private List<TableName> matches(TablePattern pattern) {
     Stream<Dictionary.ListedTable> matching =
-        offered.stream().filter(t -> pattern.matches(t.name(), dialect, searchPath));
+        candidates.stream().filter(t -> pattern.matches(t.name(), dialect, searchPath));
     if (pattern.isGlob()) {
       return matching
           .filter(table -> !table.partition() && !ReservedNames.isSkippedByGlobs(table.name()))
@@ -120,7 +112,7 @@ public final class TableMatcher {
   }
 
   private RefusedException noMatch(TablePattern pattern) {
-    for (Map.Entry<TableName, String> other : otherRelations.get().entrySet()) {
+    for (Map.Entry<TableName, String> other : nonTables.get().entrySet()) {
       if (pattern.matches(other.getKey(), dialect, searchPath)) {
         String kind = " is a " + other.getValue() + ", not an ordinary table";
         return new RefusedException(
@@ -136,7 +128,7 @@ public final class TableMatcher {
   }
 
   private String advice(TablePattern pattern) {
-    return offered.stream()
+    return candidates.stream()
         .map(Dictionary.ListedTable::name)
         .filter(table -> table.name().equalsIgnoreCase(pattern.name().text()))
         .findFirst()

@@ -35,9 +35,9 @@ public final class BackgroundThreads {
   }
 
   /** Waits for work to end in any way. Returns false if it has not by then. */
-  public static boolean await(Future<?> work, Duration patience) {
+  public static boolean await(Future<?> work, Duration timeout) {
     try {
-      work.get(patience.toNanos(), TimeUnit.NANOSECONDS);
+      work.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException | TimeoutException failedOrStillRunning) {

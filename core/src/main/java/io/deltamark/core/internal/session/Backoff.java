@@ -17,12 +17,12 @@ public final class Backoff {
     this.deadline = System.nanoTime() + limit.toNanos();
   }
 
-  /** For a reader that met DDL: it tries again soon, and for up to a minute. */
+  /** For a reader that DDL has blocked: it retries quickly, for up to a minute. */
   public static Backoff forLocks() {
     return new Backoff(Duration.ofMillis(10), Duration.ofMillis(500), Duration.ofMinutes(1));
   }
 
-  /** Waits once; false if the thread is interrupted. */
+  /** Sleeps. Returns false if the thread is interrupted. */
   public static boolean sleep(Duration pause) {
     try {
       Thread.sleep(pause.toMillis());

@@ -1,16 +1,17 @@
 package io.deltamark.core.internal.session;
 
+import io.deltamark.core.internal.sql.SqlRunner;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Lets one thread at a time use a connection, and shows others whether it is getting anywhere. */
+/** Lets one thread at a time use a connection, and lets others see whether it makes progress. */
 final class CallLock {
   private final ReentrantLock lock = new ReentrantLock();
   private final AtomicLong begun = new AtomicLong();
 
-  <T extends @Nullable Object> T run(Session.Call<T> call) throws SQLException {
+  <T extends @Nullable Object> T run(SqlRunner.Call<T> call) throws SQLException {
     lock.lock();
     try {
       begun.incrementAndGet();
@@ -20,7 +21,7 @@ final class CallLock {
     }
   }
 
-  /** Runs the work, with the connection to itself, unless a call is under way. */
+  /** Runs the work under the lock, or skips it if a call is in progress. */
   void runIfIdle(Runnable work) {
     if (lock.tryLock()) {
       try {

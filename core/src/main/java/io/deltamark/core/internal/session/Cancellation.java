@@ -12,7 +12,7 @@ public final class Cancellation {
   private final Set<Session> open = ConcurrentHashMap.newKeySet();
   private volatile boolean cancelled;
 
-  /** Ends its sessions, now and whenever one opens. Waits briefly for the servers to do so too. */
+  /** Ends its current and future sessions, and waits briefly for the servers to end them too. */
   public void cancel() {
     cancelled = true;
     List<Session> sessions = List.copyOf(open);

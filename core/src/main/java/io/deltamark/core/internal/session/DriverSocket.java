@@ -15,12 +15,12 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Closes the socket under a connection. {@link Connection#abort} should do that, but MariaDB's
- * driver first reads from the socket and TLS first writes to it, and so both wait for the very
- * thread that is stuck there. No driver hands its socket out.
+ * Closes a connection's socket, found by reflection since no driver exposes it. {@link
+ * Connection#abort} is not enough: MariaDB's driver and TLS both use the socket first, and so wait
+ * for the thread that is stuck on it.
  */
 final class DriverSocket {
-  private static final int DEEPEST = 4;
+  private static final int MAX_DEPTH = 4;
 
   private DriverSocket() {}
 
@@ -40,10 +40,10 @@ final class DriverSocket {
       throws IllegalAccessException {
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     List<Object> level = List.of(connection);
-    for (int depth = 0; depth < DEEPEST; depth++) {
+    for (int depth = 0; depth < MAX_DEPTH; depth++) {
       List<Object> next = new ArrayList<>();
       for (Object holder : level) {
-        for (Object part : parts(holder, dialect)) {
+        for (Object part : fieldValues(holder, dialect)) {
           if (part instanceof Socket socket) {
             return Optional.of(socket);
           }
@@ -58,7 +58,8 @@ final class DriverSocket {
   }
 
   /** The values of the fields that a driver's own classes declare. */
-  private static List<Object> parts(Object holder, Dialect dialect) throws IllegalAccessException {
+  private static List<Object> fieldValues(Object holder, Dialect dialect)
+      throws IllegalAccessException {
     List<Object> parts = new ArrayList<>();
     for (Class<?> type = holder.getClass(); type != null; type = type.getSuperclass()) {
       if (dialect.driverPackages().stream().anyMatch(type.getName()::startsWith)) {

@@ -4,7 +4,7 @@ import io.deltamark.core.internal.sql.Sql;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The server's end of one connection, as it was when the session opened. */
+/** The server's process or thread behind one connection, as it was when the session opened. */
 public interface ServerSession {
   /** What another connection sees of it. */
   enum Activity {
@@ -16,7 +16,7 @@ public interface ServerSession {
     ELSEWHERE
   }
 
-  /** Tells this server from all others, and stays the same for as long as it runs. */
+  /** Identifies the server. It stays the same for as long as the server runs. */
   String server();
 
   /** The DBA's limit on an idle transaction, if there is one. */
@@ -27,18 +27,18 @@ public interface ServerSession {
     return false;
   }
 
-  /** Whether the driver has put another session in its place without a word. */
+  /** Whether the driver has silently reconnected, so that this is no longer the session in use. */
   default boolean wasReplaced() {
     return false;
   }
 
-  /** Looks at it from another connection, after its client has waited this long for an answer. */
+  /** Checks from another connection whether it is working, after this long without an answer. */
   Activity activity(Session other, Duration waited);
 
   /** Ends it from another connection, if it is certainly still the same one. */
   void terminate(Session other);
 
-  /** How the server is told to end it once its client has done nothing for this long. */
+  /** The statements that make the server end it once its client has been idle for this long. */
   IdleLimitSql idleLimitSql(Duration idle);
 
   /**

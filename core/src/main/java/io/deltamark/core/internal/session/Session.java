@@ -6,16 +6,11 @@ import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Dialects;
 import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.errors.SqlErrors;
-import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlRunner;
 import io.deltamark.core.internal.url.DeltamarkDataSource;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -23,65 +18,53 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection with its dialect. Turns the driver's errors into Deltamark's. Starts in
- * autocommit.
+ * One connection, in autocommit at first, with its dialect, transactions and lifetime. Every use
+ * passes through {@link #call}, so that a silent connection is noticed and any thread can end it.
  */
-public final class Session implements AutoCloseable {
-  private static final String TAG = "/* deltamark */ ";
+public final class Session implements SqlRunner, AutoCloseable {
 
-  /** For queries that a server answers at once, unless it cannot be reached. */
-  private static final int QUICK_ANSWER_MILLIS = 10_000;
+  /** The time after which a trivial query counts as lost. */
+  private static final int SHORT_TIMEOUT_MILLIS = 10_000;
 
   private final Database database;
   private final Connection connection;
-  private final Dialect dialect;
+  private final SessionDialect dialect;
   private final boolean autoCommitBefore;
   private final SideSession side = new SideSession(this);
   private final CallLock calls = new CallLock();
-  private final SessionTermination ending = new SessionTermination(this);
+  private final SessionTermination termination = new SessionTermination(this);
   private volatile @Nullable ServerSession server;
-  private @Nullable SilenceWatchdog silence;
+  private @Nullable SilenceWatchdog watchdog;
   private @Nullable SessionLease lease;
   private @Nullable Dictionary dictionary;
   private volatile boolean broken;
   private Duration loginTime = Duration.ZERO;
 
-  /** A use of the connection that gives a result. */
-  public interface Call<T extends @Nullable Object> {
-    T run() throws SQLException;
-  }
-
-  /** A use of the connection. */
-  public interface Action {
-    void run() throws SQLException;
-  }
-
-  /** Reads the current row of a result. */
-  public interface RowMapper<T> {
-    T map(ResultSet row) throws SQLException;
-  }
-
-  /** Takes in the current row of a result. */
-  public interface RowVisitor {
-    void visit(ResultSet row) throws SQLException;
-  }
-
   private Session(Database database, Connection connection) throws SQLException {
     this.database = database;
     this.connection = connection;
     Optional<Dialect> chosen = database.dialect();
-    this.dialect = chosen.isPresent() ? chosen.get() : Dialects.of(connection);
+    this.dialect = (SessionDialect) (chosen.isPresent() ? chosen.get() : Dialects.of(connection));
     this.autoCommitBefore = connection.getAutoCommit();
     connection.setAutoCommit(true);
   }
 
   public static Session open(Database database) {
+    return open(database, false);
+  }
+
+  /** Opens a session for work that holds locks or a snapshot; see {@link SessionLease}. */
+  public static Session openLeased(Database database) {
+    return open(database, true);
+  }
+
+  private static Session open(Database database, boolean leased) {
     long started = System.nanoTime();
     Session session = connect(database, database.dataSource());
     session.loginTime = Duration.ofNanos(System.nanoTime() - started);
     try {
       database.cancellations().forEach(group -> group.add(session));
-      session.watch();
+      session.watchServer(leased);
       return session;
     } catch (RuntimeException e) {
       session.close();
@@ -105,20 +88,21 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private void watch() {
+  private void watchServer(boolean leased) {
     ServerSession own = dialect.serverSession(this).orElse(null);
     server = own;
     if (own != null) {
-      silence = new SilenceWatchdog(this, calls, own, database.idleTimeout());
+      watchdog = new SilenceWatchdog(this, calls, own, database.idleTimeout());
+      lease = leased ? new SessionLease(this, calls, own) : null;
     }
   }
 
-  /** Runs queries that a server answers at once, and fails if it does not. */
+  /** Runs trivial queries, and fails quickly if the server does not answer. */
   public <T> T withShortTimeout(Supplier<T> work) {
     return call(
         () -> {
           int before = connection.getNetworkTimeout();
-          connection.setNetworkTimeout(Runnable::run, QUICK_ANSWER_MILLIS);
+          connection.setNetworkTimeout(Runnable::run, SHORT_TIMEOUT_MILLIS);
           try {
             return work.get();
           } finally {
@@ -129,7 +113,7 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  /** Asks about this session over a new connection, which nothing watches or cancels. */
+  /** Runs work on a new connection that is not pooled, watched or cancellable. */
   <T> T onProbeConnection(Function<Session, T> question) {
     DataSource source =
         database.dataSource() instanceof DeltamarkDataSource own
@@ -140,26 +124,9 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** A session for work that holds locks or a snapshot; see {@link SessionLease}. */
-  public static Session openLeased(Database database) {
-    Session session = open(database);
-    try {
-      session.lease =
-          session
-              .serverSession()
-              .map(own -> new SessionLease(session, session.calls, own))
-              .orElse(null);
-      return session;
-    } catch (RuntimeException e) {
-      session.close();
-      throw e;
-    }
-  }
-
   /** A second session of the same kind on the same database. */
   public Session openAnother() {
-    Database same = database.withDialect(dialect);
-    return lease == null ? open(same) : openLeased(same);
+    return open(database.withDialect(dialect), lease != null);
   }
 
   public Duration loginTime() {
@@ -174,9 +141,7 @@ public final class Session implements AutoCloseable {
     return Optional.ofNullable(server);
   }
 
-  /**
-   * Runs work outside this session's transaction, from any thread, on one shared second connection.
-   */
+  /** Runs work on a shared second connection, outside this one's transaction, from any thread. */
   public <T> T onSideConnection(Function<Session, T> work) {
     return side.use(work);
   }
@@ -185,7 +150,7 @@ public final class Session implements AutoCloseable {
     return database;
   }
 
-  /** For use within {@link #call} or {@link #run}, where silence is noticed. */
+  @Override
   public Connection connection() {
     return connection;
   }
@@ -210,8 +175,9 @@ public final class Session implements AutoCloseable {
     return dictionary;
   }
 
+  @Override
   public <T extends @Nullable Object> T call(Call<T> call) {
-    String ended = ending.reason();
+    String ended = termination.reason();
     if (ended != null) {
       throw SqlErrors.sessionEnded(database, ended);
     }
@@ -233,86 +199,15 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  public void run(Action action) {
-    call(
-        () -> {
-          action.run();
-          return true;
-        });
-  }
-
-  public void forEach(Sql query, RowVisitor visitor) {
-    run(
-        () -> {
-          try (PreparedStatement statement = prepare(query);
-              ResultSet rows = statement.executeQuery()) {
-            while (call(rows::next)) {
-              visitor.visit(rows);
-            }
-          }
-        });
-  }
-
-  public <T> List<T> list(Sql query, RowMapper<T> mapper) {
-    List<T> all = new ArrayList<>();
-    forEach(query, row -> all.add(mapper.map(row)));
-    return all;
-  }
-
-  public <T> Optional<T> first(Sql query, RowMapper<T> mapper) {
-    return list(query, mapper).stream().findFirst();
-  }
-
-  /** The row of a query that always gives one. */
-  public <T> T one(Sql query, RowMapper<T> mapper) {
-    return first(query, mapper)
-        .orElseThrow(() -> new IllegalStateException("no row: " + query.text()));
-  }
-
-  /** The answer, or none if what it comes from is missing or hidden from the user. */
+  /** The result, or empty if the object that it reads is missing or not granted. */
   public <T> Optional<T> ifAccessible(Supplier<Optional<T>> read) {
     try {
       return read.get();
     } catch (FailureException e) {
-      Dialect.ErrorKind trouble = errorKind(e);
-      if (trouble == Dialect.ErrorKind.PERMISSION || trouble == Dialect.ErrorKind.MISSING_OBJECT) {
+      Dialect.ErrorKind kind = errorKind(e);
+      if (kind == Dialect.ErrorKind.PERMISSION || kind == Dialect.ErrorKind.MISSING_OBJECT) {
         return Optional.empty();
       }
-      throw e;
-    }
-  }
-
-  /** Runs DML and returns its row count. */
-  public int update(Sql dml) {
-    return call(
-        () -> {
-          try (PreparedStatement statement = prepare(dml)) {
-            return statement.executeUpdate();
-          }
-        });
-  }
-
-  /** Runs a statement with no bound values as it stands: a prepared one takes :NEW for a bind. */
-  public void execute(Sql statement) {
-    run(
-        () -> {
-          try (Statement plain = connection.createStatement()) {
-            plain.setEscapeProcessing(false);
-            plain.execute(statement.text());
-          }
-        });
-  }
-
-  /** A statement with its values bound, for the caller to close. */
-  public PreparedStatement prepare(Sql sql) throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(TAG + sql.text());
-    try {
-      for (int i = 0; i < sql.parameters().size(); i++) {
-        statement.setObject(i + 1, sql.parameters().get(i));
-      }
-      return statement;
-    } catch (SQLException e) {
-      statement.close();
       throw e;
     }
   }
@@ -366,11 +261,11 @@ public final class Session implements AutoCloseable {
    * connection, with this reason.
    */
   public void terminate(String reason) {
-    ending.terminate(reason);
+    termination.terminate(reason);
   }
 
   void awaitTermination() {
-    ending.await();
+    termination.await();
   }
 
   /** Drops a connection that is not in use, so that no pool hands it out again. */
@@ -383,16 +278,14 @@ public final class Session implements AutoCloseable {
   }
 
   public FailureException translate(SQLException error) {
-    String ended = ending.reason();
+    String ended = termination.reason();
     if (ended != null) {
       return SqlErrors.sessionEnded(database, ended);
     }
-    boolean lost = dialect.classify(error) == Dialect.ErrorKind.CONNECTION;
-    // After a failure that a heartbeat or a rollback met, a driver or pool says only that the
-    // connection is
-    // closed.
-    boolean closed = dialect.classify(error) == Dialect.ErrorKind.OTHER && isClosed();
-    if (lost || closed) {
+    Dialect.ErrorKind kind = dialect.classify(error);
+    // If a heartbeat or a rollback met the failure first, the driver reports only "closed".
+    boolean closed = kind == Dialect.ErrorKind.OTHER && isClosed();
+    if (closed || kind == Dialect.ErrorKind.CONNECTION) {
       broken = true;
     }
     return closed
@@ -408,7 +301,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** The kind of trouble behind a failure of this session. */
+  /** Classifies a failure of this session. */
   public Dialect.ErrorKind errorKind(FailureException failure) {
     return failure.sqlCause().map(dialect::classify).orElse(Dialect.ErrorKind.OTHER);
   }
@@ -428,9 +321,9 @@ public final class Session implements AutoCloseable {
       // The server may not have noticed, and would keep the session's locks.
       terminate("its connection was lost");
     }
-    ending.disable();
-    if (silence != null) {
-      silence.close();
+    termination.disable();
+    if (watchdog != null) {
+      watchdog.close();
     }
     database.cancellations().forEach(group -> group.remove(this));
     discard(connection);

@@ -10,8 +10,8 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has the server end a session whose process has stopped, so that its locks cannot outlive that for
- * long. While the process runs, heartbeats keep the session, however slow its work is.
+ * Makes the server end the session if this process freezes, which would otherwise hold its locks
+ * forever. While the process runs, heartbeats keep the session alive, however slow its work is.
  */
 public final class SessionLease {
   /** The longest time between two heartbeats. */
@@ -67,8 +67,8 @@ public final class SessionLease {
   }
 
   /**
-   * While the server is sending a result, a heartbeat cannot get through. Taking in more of the
-   * result stands for it; null once the result has ended.
+   * A heartbeat cannot be sent while a result streams in, so this action reads ahead instead. Pass
+   * null once the result has ended.
    */
   public void setReadAhead(@Nullable Runnable takeInMore) {
     readAhead = takeInMore;
@@ -88,10 +88,10 @@ public final class SessionLease {
     }
     calls.runIfIdle(
         () -> {
-          if (!released && readAhead == null) {
-            if (!session.call(() -> session.connection().isValid(0))) {
-              session.terminate("the connection was lost");
-            }
+          if (!released
+              && readAhead == null
+              && !session.call(() -> session.connection().isValid(0))) {
+            session.terminate("the connection was lost");
           }
         });
   }
@@ -100,7 +100,7 @@ public final class SessionLease {
     released = true;
     beating.cancel(false);
     try {
-      // As a call, this also waits for a heartbeat that is under way.
+      // Running this as a call also waits for a heartbeat that is in progress.
       session.run(
           () -> {
             if (coversSession) {

@@ -5,14 +5,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a session from any thread: here at once, and then on the server. */
+/** Ends a session from any thread: first its socket, and then its process on the server. */
 final class SessionTermination {
-  private static final Duration SERVER_PATIENCE = Duration.ofSeconds(2);
+  private static final Duration SERVER_TIMEOUT = Duration.ofSeconds(2);
 
   private final Session session;
   private volatile @Nullable String reason;
   private volatile Future<?> onServer = CompletableFuture.completedFuture(true);
-  private boolean tooLate;
+  private boolean disabled;
 
   SessionTermination(Session session) {
     this.session = session;
@@ -24,35 +24,33 @@ final class SessionTermination {
   }
 
   synchronized void terminate(String why) {
-    if (reason == null && !tooLate) {
+    if (reason == null && !disabled) {
       reason = why;
       DriverSocket.forceClose(session.connection(), session.dialect());
       onServer = BackgroundThreads.start(this::endOnServer);
     }
   }
 
-  // A server does not notice a closed socket while it sorts, nor one whose close never reaches it.
+  // Closing the socket is not enough: a busy or unreachable server does not notice it.
   private void endOnServer() {
     session.abort();
-    session
-        .serverSession()
-        .filter(server -> !server.isShared())
-        .ifPresent(
-            server ->
-                session.onProbeConnection(
-                    other -> {
-                      server.terminate(other);
-                      return true;
-                    }));
+    ServerSession server = session.serverSession().orElse(null);
+    if (server != null && !server.isShared()) {
+      session.onProbeConnection(
+          other -> {
+            server.terminate(other);
+            return true;
+          });
+    }
   }
 
   synchronized void await() {
-    BackgroundThreads.await(onServer, SERVER_PATIENCE);
+    BackgroundThreads.await(onServer, SERVER_TIMEOUT);
   }
 
-  /** From now on the connection is left alone, since a pool may give it to somebody else. */
+  /** Prevents any later termination, since a pool may give the connection to somebody else. */
   synchronized void disable() {
-    tooLate = true;
+    disabled = true;
     await();
   }
 }

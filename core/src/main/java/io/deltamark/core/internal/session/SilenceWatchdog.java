@@ -11,31 +11,31 @@ import java.util.concurrent.Future;
  * a new connection asks the server whether it is still at work.
  */
 final class SilenceWatchdog implements AutoCloseable {
-  private static final int LOOKS = 4;
-  private static final int TICKS_PER_LOOK = 8;
+  private static final int PROBES = 4;
+  private static final int TICKS_PER_PROBE = 8;
 
-  /** A URL with several hosts leads to any of them. */
-  private static final int CONNECTIONS_PER_LOOK = 3;
+  /** A URL with several hosts may lead a probe to the wrong one, so it is tried again. */
+  private static final int CONNECTIONS_PER_PROBE = 3;
 
   private final Session session;
   private final CallLock calls;
   private final ServerSession server;
-  private final Duration patience;
+  private final Duration timeout;
   private final Duration tick;
   private final Future<?> ticking;
-  private Future<?> look = CompletableFuture.completedFuture(true);
+  private Future<?> probe = CompletableFuture.completedFuture(true);
   private long call = -1;
 
-  // Time is counted in ticks, so that a suspended process does not wake up out of patience.
+  // Time is counted in ticks, or a suspended process would time out as soon as it woke up.
   private long ticksWaited;
   private long ticksSinceWork;
 
-  SilenceWatchdog(Session session, CallLock calls, ServerSession server, Duration patience) {
+  SilenceWatchdog(Session session, CallLock calls, ServerSession server, Duration timeout) {
     this.session = session;
     this.calls = calls;
     this.server = server;
-    this.patience = patience;
-    this.tick = patience.dividedBy(LOOKS * TICKS_PER_LOOK);
+    this.timeout = timeout;
+    this.tick = timeout.dividedBy(PROBES * TICKS_PER_PROBE);
     this.ticking = BackgroundThreads.every(tick, this::tick);
   }
 
@@ -47,16 +47,16 @@ final class SilenceWatchdog implements AutoCloseable {
       return;
     }
     ticksSinceWork++;
-    if (++ticksWaited % TICKS_PER_LOOK == 0 && look.isDone()) {
+    if (++ticksWaited % TICKS_PER_PROBE == 0 && probe.isDone()) {
       long watched = call;
       Duration waited = tick.multipliedBy(ticksWaited);
-      look = BackgroundThreads.start(() -> judge(watched, mayBeWorking(waited)));
+      probe = BackgroundThreads.start(() -> endIfSilent(watched, mayBeWorking(waited)));
     }
   }
 
-  private void judge(long watched, boolean working) {
+  private void endIfSilent(long watched, boolean working) {
     if (isSilent(watched, working)) {
-      session.terminate("its connection went silent for " + patience.toSeconds() + " s");
+      session.terminate("its connection went silent for " + timeout.toSeconds() + " s");
     }
   }
 
@@ -66,11 +66,11 @@ final class SilenceWatchdog implements AutoCloseable {
     }
     return calls.isBusy()
         && calls.callCount() == watched
-        && ticksSinceWork >= LOOKS * TICKS_PER_LOOK;
+        && ticksSinceWork >= PROBES * TICKS_PER_PROBE;
   }
 
   private boolean mayBeWorking(Duration waited) {
-    for (int i = 0; i < CONNECTIONS_PER_LOOK; i++) {
+    for (int i = 0; i < CONNECTIONS_PER_PROBE; i++) {
       try {
         ServerSession.Activity activity =
             session.onProbeConnection(other -> server.activity(other, waited));
@@ -78,7 +78,7 @@ final class SilenceWatchdog implements AutoCloseable {
           return activity == ServerSession.Activity.WORKING;
         }
       } catch (FailureException e) {
-        // A server that refuses the look, as at its limit of connections, is alive.
+        // A server that refuses the probe, as at its limit of connections, is alive.
         return !SqlErrors.isUnreachable(e);
       }
     }

@@ -1,6 +1,5 @@
 package io.deltamark.core.internal.sql;
 
-import io.deltamark.core.internal.Dialect;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -11,8 +10,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * A piece of SQL with its bound values. Users' text gets in only through {@link
- * Dialect#identifier}, {@link Dialect#literal} or {@link #bind}.
+ * A piece of SQL with its bound values. Users' text gets in only through {@link #bind}, or after
+ * its dialect has quoted it.
  */
 public record Sql(String text, List<Object> parameters) {
   public static final Sql EMPTY = of("");

@@ -61,9 +61,9 @@ public final class SqlTemplate {
   }
 
   /**
-   * Fills the placeholders. A value that starts its line is indented as its placeholder is, and an
-   * empty one takes its line with it; so a dialect never puts a raw line break in a name or
-   * literal.
+   * Fills the placeholders. A value that starts a line is indented like its placeholder, and an
+   * empty one removes that line. Indenting would corrupt a raw line break in a name or literal, so
+   * dialects never write one.
    */
   public Sql render() {
     List<Sql> parts = new ArrayList<>();

@@ -4,9 +4,9 @@ import javax.sql.DataSource;
 
 /** One of Deltamark's own data sources. Its {@code toString} holds no secret. */
 public interface DeltamarkDataSource extends DataSource {
-  /** Gives connections that are certainly new. */
+  /** A data source that opens a new connection for every call. */
   DataSource unpooled();
 
-  /** Drops the connections that it keeps, which may all lead to a server that has failed over. */
+  /** Drops pooled connections, which after a failover may all lead to the old server. */
   default void evictConnections() {}
 }

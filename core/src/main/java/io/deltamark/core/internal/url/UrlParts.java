@@ -2,7 +2,6 @@ package io.deltamark.core.internal.url;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -11,8 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -29,12 +26,9 @@ public record UrlParts(
     String opaque,
     Map<String, String> options) {
   private static final Pattern SECRET = Pattern.compile("(?i)user|.*(password|secret|token|pwd).*");
-  private static final Pattern HOST_AND_PORT = Pattern.compile("(?s)(.*?)(?::([0-9]{1,5}))?");
+  private static final Pattern PORT_SUFFIX = Pattern.compile(":[0-9]{1,5}\\z");
 
-  /**
-   * Takes the settings that it lacks. {@code settings} are in the spelling of the database's
-   * clients.
-   */
+  /** Fills the missing parts from settings in the spelling of the database's own clients. */
   public UrlParts withDefaults(Map<String, String> settings) {
     Map<String, String> more = new LinkedHashMap<>(settings);
     List<String> otherHosts =
@@ -99,14 +93,11 @@ public record UrlParts(
     if (socket) {
       shown.putAll(scheme.socketOptions(name(first), port(first)));
     }
-    String servers =
-        hosts.stream()
-            .map(
-                host ->
-                    socket || name(host).isEmpty()
-                        ? "localhost" + host.substring(name(host).length())
-                        : host)
-            .collect(joining(","));
+    StringJoiner servers = new StringJoiner(",");
+    for (String host : hosts) {
+      boolean local = socket || name(host).isEmpty();
+      servers.add(local ? "localhost" + host.substring(name(host).length()) : host);
+    }
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     shown.forEach((name, value) -> query.add(value.isEmpty() ? name : name + "=" + encoded(value)));
     String path =
@@ -118,7 +109,7 @@ public record UrlParts(
         + query;
   }
 
-  /** What goes to the driver beside the address. */
+  /** The user and secrets, which go to the driver as properties and not in the URL. */
   public Map<String, String> properties() {
     Map<String, String> properties = new HashMap<>(options);
     properties.keySet().removeIf(SECRET.asMatchPredicate().negate());
@@ -139,18 +130,10 @@ public record UrlParts(
   }
 
   private static String name(String host) {
-    return split(host).group(1);
+    return PORT_SUFFIX.matcher(host).replaceFirst("");
   }
 
   private static String port(String host) {
-    return requireNonNullElse(split(host).group(2), "");
-  }
-
-  private static MatchResult split(String host) {
-    Matcher parts = HOST_AND_PORT.matcher(host);
-    if (!parts.matches()) {
-      throw new IllegalStateException("any text is a host with no port");
-    }
-    return parts;
+    return host.substring(name(host).length()).replace(":", "");
   }
 }

@@ -9,7 +9,7 @@ import java.util.Set;
 
 /** How a database's URLs are written, by its driver and by its other clients. */
 public interface UrlScheme {
-  /** Keys among the settings of {@link #fromEnvironment} that are parts of a URL, not options. */
+  /** These keys of {@link #fromEnvironment} stand for parts of a URL, and not for options. */
   String HOST = "host";
 
   String PORT = "port";
@@ -28,9 +28,7 @@ public interface UrlScheme {
   /** Driver properties that apply unless the URL sets them. */
   Map<String, String> defaults();
 
-  /**
-   * The options as the driver spells them. It ignores other spellings, even one that demands TLS.
-   */
+  /** Renames options for the driver, which ignores other spellings, even one that demands TLS. */
   Map<String, String> toDriverOptions(Map<String, String> options);
 
   /** Whether the driver knows an option, given those that it lists. */
@@ -53,7 +51,7 @@ public interface UrlScheme {
     throw new RefusedException("URL", "this database has no Unix sockets", "Name a host");
   }
 
-  /** Where a URL only prefers TLS and the driver cannot: the URL to try next after this failure. */
+  /** The URL to try next, if TLS was only preferred and this failure shows there is none. */
   default Optional<String> withoutTls(String url, SQLException failure) {
     return Optional.empty();
   }

@@ -9,9 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The one implementation of {@link Row}: filled value by value, or pointed into a driver's bytes.
- */
+/** The implementation of {@link Row}. It holds copied values, or points into a driver's bytes. */
 public final class RowBuffer implements Row {
   private static final int INITIAL_BYTES = 1024;
   private static final int KEPT_BYTES = 1 << 20;
@@ -28,7 +26,7 @@ public final class RowBuffer implements Row {
     this.lengths = new int[columns.size()];
   }
 
-  /** A row of its own with these canonical values. */
+  /** A new row with these canonical values. */
   public static RowBuffer of(List<Column> columns, List<byte @Nullable []> values) {
     RowBuffer row = new RowBuffer(columns);
     for (int i = 0; i < values.size(); i++) {
@@ -53,7 +51,7 @@ public final class RowBuffer implements Row {
     }
   }
 
-  /** Moves the values into an array of their own, if they fill only a part of a large one. */
+  /** Shrinks a large buffer of which the values use only a small part. */
   public void compact() {
     if (bytes.length <= KEPT_BYTES) {
       return;
@@ -72,7 +70,7 @@ public final class RowBuffer implements Row {
     }
   }
 
-  /** Starts a row over values that each come after their length, from this offset on. */
+  /** Like {@link #adopt}, for values that are each preceded by a four-byte length. */
   public void adoptPacked(byte[] packed, int from) {
     adopt(packed);
     ByteBuffer sizes = ByteBuffer.wrap(packed);
@@ -82,7 +80,7 @@ public final class RowBuffer implements Row {
     }
   }
 
-  /** Starts a row over these bytes, which it now owns; see {@link #setBounds}. */
+  /** Takes these bytes as the buffer, without copying. Then call {@link #setBounds}. */
   public void adopt(byte[] row) {
     bytes = row;
     end = row.length;
