@@ -16,28 +16,31 @@ import java.util.function.Function;
  * the same text. Immutable.
  */
 public final class Changelog {
-  private final Function<Function<DesiredCapture, ChangelogRevision>, ChangelogRevision> wanted;
+  private final Function<Function<DesiredCapture, ChangelogRevision>, ChangelogRevision>
+      withDesired;
   private final boolean repair;
 
   /**
    * What {@link #append} did.
    *
-   * @param entry what the migration tool is pointed at
-   * @param file the new file; empty if the folder had it all
+   * @param entry the path to give to the migration tool
+   * @param file the new file; empty if the folder was up to date
    */
   public record Appended(Path entry, Optional<Path> file, List<Plan.Step> steps) {}
 
-  /** Takes a function that lends what is wanted, with a connection for as long as that takes. */
-  Changelog(Function<Function<DesiredCapture, ChangelogRevision>, ChangelogRevision> wanted) {
-    this(wanted, false);
-    // What cannot be captured is refused here, and not on first use.
+  /**
+   * Takes a function that reads the desired capture and passes it on, while any connection is open.
+   */
+  Changelog(Function<Function<DesiredCapture, ChangelogRevision>, ChangelogRevision> withDesired) {
+    this(withDesired, false);
+    // Refuse a table that cannot be captured now, and not on first use.
     var unused = ids();
   }
 
   private Changelog(
-      Function<Function<DesiredCapture, ChangelogRevision>, ChangelogRevision> wanted,
+      Function<Function<DesiredCapture, ChangelogRevision>, ChangelogRevision> withDesired,
       boolean repair) {
-    this.wanted = wanted;
+    this.withDesired = withDesired;
     this.repair = repair;
   }
 
@@ -46,24 +49,24 @@ public final class Changelog {
     return new OfflineChangelog(Dialects.named(dialect));
   }
 
-  /** This changelog, appending a repair of every table whether or not damage is seen. */
+  /** A copy that appends a repair of every table, even of those that show no damage. */
   public Changelog repairing() {
-    return new Changelog(wanted, true);
+    return new Changelog(withDesired, true);
   }
 
   /** The changesets' ids, in order. */
   public List<String> ids() {
-    return next(new ChangelogState(), ChangelogFormat.XML).changeSets().stream()
+    return nextRevision(new ChangelogState(), ChangelogFormat.XML).changeSets().stream()
         .map(ChangeSet::id)
         .toList();
   }
 
-  /** One file that installs it all. */
+  /** The whole changelog as the text of one file. */
   public String render(ChangelogFormat format) {
-    return next(new ChangelogState(), format).render();
+    return nextRevision(new ChangelogState(), format).render();
   }
 
-  /** Like {@link #append}; returns what the migration tool is pointed at. */
+  /** Like {@link #append}, but returns only the path to give to the migration tool. */
   public Path write(Path folder, ChangelogFormat format) {
     return append(folder, format).entry();
   }
@@ -74,11 +77,11 @@ public final class Changelog {
    */
   public Appended append(Path folder, ChangelogFormat format) {
     ChangelogFolder files = new ChangelogFolder(folder, format);
-    ChangelogRevision revision = next(files.readState(), format);
+    ChangelogRevision revision = nextRevision(files.readState(), format);
     return new Appended(files.entryPoint(), files.add(revision), revision.steps());
   }
 
-  private ChangelogRevision next(ChangelogState ledger, ChangelogFormat format) {
-    return wanted.apply(tables -> tables.nextRevision(ledger, format, repair));
+  private ChangelogRevision nextRevision(ChangelogState state, ChangelogFormat format) {
+    return withDesired.apply(desired -> desired.nextRevision(state, format, repair));
   }
 }

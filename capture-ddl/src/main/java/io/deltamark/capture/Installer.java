@@ -3,6 +3,7 @@ package io.deltamark.capture;
 import io.deltamark.capture.internal.check.InstallationCheck;
 import io.deltamark.capture.internal.check.ModeAdvisor;
 import io.deltamark.capture.internal.ddl.Grantees;
+import io.deltamark.capture.internal.generate.DesiredCapture;
 import io.deltamark.capture.internal.install.InstallPlanner;
 import io.deltamark.capture.internal.install.PausePlanner;
 import io.deltamark.capture.internal.install.UninstallPlanner;
@@ -52,7 +53,7 @@ public final class Installer {
     return install(CaptureRules.of(tables));
   }
 
-  /** Installs, repairs or changes capture. Where all is as asked, nothing is written. */
+  /** Installs, repairs or changes capture. Writes nothing if it is already as asked. */
   public List<Plan.Step> install(CaptureRules rules) {
     return installPlan(rules).apply();
   }
@@ -97,8 +98,7 @@ public final class Installer {
         revise ->
             read(
                 tablesOf(rules),
-                source ->
-                    revise.apply(new InstallPlanner(source, grantees).desiredCapture(rules))));
+                source -> revise.apply(DesiredCapture.read(source, rules, grantees))));
   }
 
   /** Checks the server, the installed captures, and whether these rules could be installed. */
@@ -126,9 +126,9 @@ public final class Installer {
         database, tables, source -> new UninstallPlanner(source, leaveUnused).uninstall(tables));
   }
 
-  private <T> T read(TableSelector tables, Function<SourceDatabase, T> work) {
+  private <T> T read(TableSelector tables, Function<SourceDatabase, T> reader) {
     try (Session session = Session.open(database)) {
-      return work.apply(new SourceDatabase(session, tables));
+      return reader.apply(new SourceDatabase(session, tables));
     }
   }
 

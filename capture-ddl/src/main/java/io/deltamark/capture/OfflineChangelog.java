@@ -59,13 +59,13 @@ public final class OfflineChangelog {
     CaptureOptions folded =
         how.withKey(key)
             .withKeyDeclared(!key.isEmpty())
-            .withExcludedColumns(stored(how.excludedColumns()))
-            .withColumn(how.column().map(this::stored).orElse(""));
+            .withExcludedColumns(storedNames(how.excludedColumns()))
+            .withColumn(how.column().map(this::storedName).orElse(""));
     // The other columns are known only by name, from the options that mention them.
     Stream.of(
             folded.excludedColumns(),
             folded.column().stream().toList(),
-            stored(how.parentColumns()))
+            storedNames(how.parentColumns()))
         .flatMap(List::stream)
         .distinct()
         .filter(column -> !key.contains(column))
@@ -94,7 +94,7 @@ public final class OfflineChangelog {
 
   /** Keeps Deltamark's objects in this schema. */
   public OfflineChangelog homeSchema(String schema) {
-    home = stored(schema);
+    home = storedName(schema);
     return this;
   }
 
@@ -103,20 +103,21 @@ public final class OfflineChangelog {
       throw new RefusedException("tables", "none is declared", "Declare each table with its key");
     }
     String schema = home != null ? home : defaultHome();
-    List<TableToCapture> subjects =
+    List<TableToCapture> tablesToCapture =
         new CaptureResolver(dialect, tables, List.of(), Map.of()).resolve(options);
-    DesiredCapture wanted =
+    DesiredCapture desired =
         new DesiredCapture(
             new InstallContext(dialect, schema, null),
-            subjects,
+            tablesToCapture,
             grantees,
             List.of(),
             capture -> List.of(),
-            subject -> Optional.empty());
-    return new Changelog(revise -> revise.apply(wanted));
+            toCapture -> Optional.empty());
+    return new Changelog(revise -> revise.apply(desired));
   }
 
-  // If the first table chose the home, adding a table could move it and break every checksum.
+  // All tables must agree on the home schema. If the first one chose it, adding a table could move
+  // it, and that would change every checksum.
   private String defaultHome() {
     List<String> homes =
         tables.keySet().stream()
@@ -150,18 +151,18 @@ public final class OfflineChangelog {
           "Write it as in CREATE TABLE");
     }
     return new Column(
-        stored(column),
+        storedName(column),
         ColumnType.of(ColumnType.Kind.OTHER),
         dialect.normalizeType(type),
         false,
         "");
   }
 
-  private String stored(String name) {
+  private String storedName(String name) {
     return TablePattern.parseIdentifier(name, dialect);
   }
 
-  private List<String> stored(List<String> names) {
-    return names.stream().map(this::stored).toList();
+  private List<String> storedNames(List<String> names) {
+    return names.stream().map(this::storedName).toList();
   }
 }

@@ -50,17 +50,17 @@ public final class Plan {
   }
 
   Plan preview() {
-    work();
+    previewedScript();
     return this;
   }
 
   public List<Step> steps() {
-    return work().steps();
+    return previewedScript().steps();
   }
 
   /** Whether applying it would write nothing. */
   public boolean isEmpty() {
-    return work().isEmpty();
+    return previewedScript().isEmpty();
   }
 
   /**
@@ -68,12 +68,12 @@ public final class Plan {
    * or not the tables are paused now, so that it can be kept at hand.
    */
   public String sql() {
-    return work().sql();
+    return previewedScript().sql();
   }
 
   /** What will limit the capture or its pulls, each with its fix. */
   public List<Finding> warnings() {
-    return work().warnings();
+    return previewedScript().warnings();
   }
 
   /**
@@ -81,12 +81,11 @@ public final class Plan {
    * person should agree first. The steps' notes say what.
    */
   public boolean needsConfirmation() {
-    return work().needsConfirmation();
+    return previewedScript().needsConfirmation();
   }
 
   /**
-   * Applies what is still to do of this plan, with other installers locked out. Returns what was
-   * done.
+   * Applies the steps that are still needed, with other installers locked out, and returns them.
    *
    * @throws RefusedException if the database has changed so that anything else would be done
    */
@@ -95,19 +94,20 @@ public final class Plan {
       InstallLock lock = new SourceDatabase(guard, tables).ddl().lockOutInstallers();
       try (lock;
           Session session = guard.openAnother()) {
-        // Liquibase begins the transactions, which lock the application's tables.
+        // Liquibase begins transactions of its own, which lock the application's tables. So the
+        // lease must cover the whole session, or a stalled install could keep those locks.
         session.lease().ifPresent(SessionLease::extendToSession);
-        InstallScript work = planner.apply(new SourceDatabase(session, tables));
+        InstallScript script = planner.apply(new SourceDatabase(session, tables));
         if (previewed != null) {
-          work.requireWithin(previewed);
+          script.requireWithin(previewed);
         }
-        work.run(lock);
-        return work.steps();
+        script.run(lock);
+        return script.steps();
       }
     }
   }
 
-  private InstallScript work() {
+  private InstallScript previewedScript() {
     if (previewed == null) {
       try (Session session = Session.open(database)) {
         previewed = planner.apply(new SourceDatabase(session, tables));

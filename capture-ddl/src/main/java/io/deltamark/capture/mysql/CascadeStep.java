@@ -3,7 +3,7 @@ package io.deltamark.capture.mysql;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.mysql.ForeignKeyCascade;
-import io.deltamark.core.mysql.MysqlDictionary;
+import io.deltamark.core.mysql.MysqlDictionary.ForeignKeyWithCascade;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -15,10 +15,9 @@ import java.util.Set;
  *
  * @param number the foreign key's place among those above the captured table
  */
-record CascadeStep(int number, MysqlDictionary.ForeignKeyWithCascade reference, boolean onDelete) {
+record CascadeStep(int number, ForeignKeyWithCascade reference, boolean onDelete) {
   /** The steps that can end in a change to the table. */
-  static List<CascadeStep> reaching(
-      TableName table, List<MysqlDictionary.ForeignKeyWithCascade> above) {
+  static List<CascadeStep> reaching(TableName table, List<ForeignKeyWithCascade> above) {
     List<CascadeStep> all = new ArrayList<>();
     for (int i = 0; i < above.size(); i++) {
       all.add(new CascadeStep(i + 1, above.get(i), true));
@@ -55,7 +54,7 @@ record CascadeStep(int number, MysqlDictionary.ForeignKeyWithCascade reference, 
     return onDelete ? reference.cascade().onDelete() : reference.cascade().onUpdate();
   }
 
-  /** Whether the children go; else their referring columns change. */
+  /** Whether the child rows are deleted. Otherwise their foreign key columns change. */
   boolean deletesChildren() {
     return onDelete && action() == ForeignKeyCascade.Action.CASCADE;
   }

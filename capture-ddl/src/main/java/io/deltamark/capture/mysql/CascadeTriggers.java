@@ -11,7 +11,7 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.selection.CaptureOptionResolver;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.ForeignKeyCascade;
-import io.deltamark.core.mysql.MysqlDictionary;
+import io.deltamark.core.mysql.MysqlDictionary.ForeignKeyWithCascade;
 import io.deltamark.core.mysql.MysqlTypes;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,27 +27,26 @@ import java.util.stream.Stream;
  * about to change and calls the next steps, and a trigger on its parent, which starts the walk.
  */
 final class CascadeTriggers {
-  /** InnoDB refuses a cascade of more than 15 levels, so this ends only a ring of rows. */
-  private static final int DEEPEST = 16;
+  /** InnoDB refuses a cascade of over 15 levels, so only a cycle of rows reaches this limit. */
+  private static final int MAX_DEPTH = 16;
 
-  private final InstallContext site;
-  private final TableToCapture subject;
+  private final InstallContext context;
+  private final TableToCapture toCapture;
   private final MysqlKeyLog keyLog;
   private final MysqlTemplates templates;
   private final List<CascadeStep> steps;
   private final Map<TableName, Table> tables;
 
   CascadeTriggers(
-      InstallContext site,
-      TableToCapture subject,
-      List<MysqlDictionary.ForeignKeyWithCascade> above) {
-    this.site = site;
-    this.subject = subject;
-    this.keyLog = new MysqlKeyLog(site, subject);
-    this.templates = new MysqlTemplates(site);
-    this.steps = CascadeStep.reaching(subject.table().name(), above);
+      InstallContext context, TableToCapture toCapture, List<ForeignKeyWithCascade> above) {
+    this.context = context;
+    this.toCapture = toCapture;
+    this.keyLog = new MysqlKeyLog(context, toCapture);
+    this.templates = new MysqlTemplates(context);
+    this.steps = CascadeStep.reaching(toCapture.tableName(), above);
     this.tables =
-        site.requireSession()
+        context
+            .requireSession()
             .dictionary()
             .describe(
                 steps.stream()
@@ -70,13 +69,13 @@ final class CascadeTriggers {
             column -> keyLog.value("OLD", column),
             column -> keyLog.value("NEW", column));
     if (CascadeStep.haveCycle(steps)) {
-      body = templates.load("allow-recursion").with("call", body).render();
+      body = templates.with("call", body).sql("allow-recursion");
     }
     if (!step.onDelete()) {
       body = Sql.of("IF %s THEN\n  %s;\nEND IF", keyLog.anyChanged(parentColumns(step)), body);
     }
     return StoredProgram.trigger(
-        site, name(step), step.onDelete() ? "BEFORE DELETE" : "BEFORE UPDATE", parent, body);
+        context, name(step), step.onDelete() ? "BEFORE DELETE" : "BEFORE UPDATE", parent, body);
   }
 
   private StoredProgram procedure(CascadeStep step) {
@@ -88,29 +87,30 @@ final class CascadeTriggers {
               ", ",
               referenced.size(),
               i ->
-                  Sql.of("%s %s", Sql.of(side + (i + 1)), wide(referenced.get(i).declaredType()))));
+                  Sql.of(
+                      "%s %s",
+                      Sql.of(side + (i + 1)), widenedType(referenced.get(i).declaredType()))));
     }
-    ChildRowLoop walk = new ChildRowLoop(step);
-    Sql actions = walk.actions();
-    List<Sql> fetched = new ArrayList<>(walk.fetched.keySet());
+    ChildRowLoop loop = new ChildRowLoop(step);
+    Sql actions = loop.actions();
+    List<Sql> fetched = new ArrayList<>(loop.fetched.keySet());
     Sql children =
         Sql.of(
             "SELECT %s FROM %s c WHERE %s AND depth <= %s",
             Sql.join(", ", fetched),
-            templates.relativeName(site.home(), step.key().child()),
+            templates.relativeName(context.home(), step.key().child()),
             Sql.join(
                 " AND ",
                 referenced.size(),
                 i ->
                     Sql.of(
                         "c.%s = old" + (i + 1), templates.identifier(step.key().columns().get(i)))),
-            Sql.number(DEEPEST));
+            Sql.number(MAX_DEPTH));
     return StoredProgram.procedure(
-        site,
+        context,
         name(step),
         Sql.join(", ", parameters),
         templates
-            .load("walk-children")
             .with(
                 "variables",
                 Sql.join(
@@ -119,11 +119,11 @@ final class CascadeTriggers {
                     i ->
                         Sql.of(
                             "DECLARE %s %s;",
-                            variable(i), requireNonNull(walk.fetched.get(fetched.get(i))))))
+                            variable(i), requireNonNull(loop.fetched.get(fetched.get(i))))))
             .with("children", children)
             .with("targets", Sql.join(", ", fetched.size(), CascadeTriggers::variable))
             .with("actions", actions)
-            .render());
+            .sql("walk-children"));
   }
 
   /** What one step does with each child, and the child's values that this needs. */
@@ -139,21 +139,21 @@ final class CascadeTriggers {
 
     Sql actions() {
       List<Sql> actions = new ArrayList<>();
-      if (step.key().child().equals(subject.table().name())) {
+      if (step.key().child().equals(toCapture.tableName())) {
         boolean keyMoves =
             !step.deletesChildren()
-                && !Collections.disjoint(step.key().columns(), subject.options().key());
+                && !Collections.disjoint(step.key().columns(), toCapture.options().key());
         actions.add(
-            keyLog.call(site.home(), step.deletesChildren() || keyMoves, this::loggedBefore));
+            keyLog.call(context.home(), step.deletesChildren() || keyMoves, this::oldLoggedValue));
         if (keyMoves) {
           actions.add(
               keyLog.call(
-                  site.home(),
+                  context.home(),
                   false,
                   column ->
-                      changed(column)
+                      newValue(column)
                           .map(value -> MysqlKeyLog.loggedValue(column, value))
-                          .orElseGet(() -> loggedBefore(column))));
+                          .orElseGet(() -> oldLoggedValue(column))));
         }
       }
       steps.stream()
@@ -162,25 +162,25 @@ final class CascadeTriggers {
               next ->
                   actions.add(
                       call(
-                          site.home(),
+                          context.home(),
                           next,
                           Sql.of("depth + 1"),
-                          this::before,
-                          column -> changed(column).orElseGet(() -> before(column)))));
+                          this::oldValue,
+                          column -> newValue(column).orElseGet(() -> oldValue(column)))));
       return Sql.join(";\n", actions);
     }
 
-    private Sql before(Column column) {
+    private Sql oldValue(Column column) {
       return fetch(keyLog.value("c", column), column.declaredType());
     }
 
-    private Sql loggedBefore(Column column) {
+    private Sql oldLoggedValue(Column column) {
       return fetch(
           MysqlKeyLog.loggedValue(column, keyLog.value("c", column)),
           MysqlTypes.loggedType(column));
     }
 
-    private Optional<Sql> changed(Column column) {
+    private Optional<Sql> newValue(Column column) {
       int place = step.key().columns().indexOf(column.name());
       return place < 0
           ? Optional.empty()
@@ -192,7 +192,7 @@ final class CascadeTriggers {
     }
 
     private Sql fetch(Sql expression, String type) {
-      fetched.putIfAbsent(expression, wide(type));
+      fetched.putIfAbsent(expression, widenedType(type));
       return variable(new ArrayList<>(fetched.keySet()).indexOf(expression));
     }
   }
@@ -210,14 +210,14 @@ final class CascadeTriggers {
     }
     return Sql.of(
         "CALL %s(%s)",
-        templates.relativeName(schema, new TableName(site.home(), name(step))),
+        templates.relativeName(schema, new TableName(context.home(), name(step))),
         Sql.join(", ", arguments));
   }
 
   /** A variable's type that still holds a column's values after the column is widened. */
-  private Sql wide(String declared) {
+  private Sql widenedType(String declared) {
     return MysqlKeyLog.type(
-        subject.table().name(),
+        toCapture.tableName(),
         declared
             .replaceFirst("^(tiny|small|medium|big)?int\\b.*", "DECIMAL(20, 0)")
             .replaceFirst("^(var)?char\\(\\d+\\)", "TEXT")
@@ -228,7 +228,7 @@ final class CascadeTriggers {
     Table parent = tables.get(step.key().parent());
     if (parent == null) {
       throw new RefusedException(
-          subject.table().name(),
+          toCapture.tableName(),
           "foreign key "
               + step.key().name()
               + " leads to "
@@ -246,6 +246,6 @@ final class CascadeTriggers {
   }
 
   private String name(CascadeStep step) {
-    return subject.captureName() + "_" + step.nameSuffix();
+    return toCapture.captureName() + "_" + step.nameSuffix();
   }
 }

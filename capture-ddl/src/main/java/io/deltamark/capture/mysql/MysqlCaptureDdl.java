@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDdl.ModeAdvice;
 import io.deltamark.capture.internal.ddl.CaptureDefinition;
 import io.deltamark.capture.internal.ddl.ChangeSet;
 import io.deltamark.capture.internal.ddl.Ddl;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Installs capture on MariaDB and MySQL. */
 public final class MysqlCaptureDdl implements CaptureDdl {
-  private final InstallContext site;
+  private final InstallContext context;
   private final MysqlTemplates templates;
   private final MysqlCatalogFacts facts;
   private @Nullable MysqlPreflight preflight;
@@ -46,67 +47,35 @@ public final class MysqlCaptureDdl implements CaptureDdl {
     }
 
     @Override
-    public CaptureDdl create(InstallContext site) {
-      return new MysqlCaptureDdl(site);
+    public CaptureDdl create(InstallContext context) {
+      return new MysqlCaptureDdl(context);
     }
   }
 
-  private MysqlCaptureDdl(InstallContext site) {
-    this.site = site;
-    this.templates = new MysqlTemplates(site);
-    this.facts = new MysqlCatalogFacts(site.withRealNames());
+  private MysqlCaptureDdl(InstallContext context) {
+    this.context = context;
+    this.templates = new MysqlTemplates(context);
+    this.facts = new MysqlCatalogFacts(context.withRealNames());
   }
 
   @Override
   public List<ChangeSet> sharedChangeSets() {
-    return new MysqlSharedObjects(site).changeSets();
+    return new MysqlSharedObjects(context).changeSets();
   }
 
   @Override
-  public CaptureDefinition define(TableToCapture subject) {
-    return new MysqlChangeSets(site, subject, facts).blueprint();
+  public CaptureDefinition define(TableToCapture toCapture) {
+    return new MysqlChangeSets(context, toCapture, facts).define();
   }
 
   @Override
-  public List<ChangeSet> grantPull(TableToCapture subject, String reader) {
-    Dialect dialect = site.dialect();
-    MysqlAccount account = MysqlAccount.parse(reader);
-    List<MysqlPrivileges> rights =
-        MysqlPrivileges.toPull(
-            site.home(),
-            subject.captureName(),
-            subject.table().name(),
-            subject.mode().hasTriggers());
-    Sql grant =
-        templates
-            .load("grant", subject)
-            .with(
-                "probe",
-                templates.callHelper(
-                    "run",
-                    Sql.of(
-                            "REVOKE USAGE ON %s FROM %s",
-                            templates.table(subject.table().name()), account.sql(templates))
-                        .text()))
-            .with("reader", dialect.literal(reader))
-            .with("account_text", dialect.literal(account.sql(templates).text()))
-            .with("grantee", dialect.literal(account.grantee()))
-            .with(
-                "grants",
-                MysqlTemplates.statements(
-                    rights.stream().map(right -> right.grantTo(account, templates)).toList()))
-            .render();
-    return List.of(
-        subject.grant(
-            reader,
-            subject.table().name(),
-            templates.script(grant),
-            Ddl.of(templates.callHelper("revoke", subject.captureName(), reader))));
+  public ChangeSet grantPull(TableToCapture toCapture, String reader) {
+    return new MysqlGrants(context, reader).grantPull(toCapture);
   }
 
   @Override
-  public ChangeSet grantPurge(TableToCapture subject, String purger) {
-    return new MysqlGrants(site, purger).grant(subject);
+  public ChangeSet grantPurge(TableToCapture toCapture, String purger) {
+    return new MysqlGrants(context, purger).grantPurge(toCapture);
   }
 
   @Override
@@ -117,85 +86,79 @@ public final class MysqlCaptureDdl implements CaptureDdl {
   @Override
   public List<Ddl> remove(
       Capture capture, List<CaptureObject> successor, boolean leaveUnused, List<String> purgers) {
-    TableName table = renamedTo(capture).orElse(local(capture, capture.table()));
-    List<Sql> statements = new ArrayList<>(StoredProgram.drop(site, programs(capture)));
+    TableName table = renamedTo(capture).orElse(inThisDatabase(capture, capture.table()));
+    List<Sql> statements = new ArrayList<>(StoredProgram.drop(context, programs(capture)));
     for (CaptureObject.Kind kind : List.of(CaptureObject.Kind.INDEX, CaptureObject.Kind.COLUMN)) {
       capture.objects(kind).stream()
           .filter(object -> !successor.contains(object))
           .forEach(object -> statements.add(MysqlStampColumn.drop(templates, table, object)));
     }
-    if (isCopy(capture)) {
-      // Grants are not copied with a database; those listed are the original's.
+    if (isInCopiedDatabase(capture)) {
+      // A copy of a database has no grants. The recorded ones are the original's, and must stay.
       statements.add(
           Sql.of(
               "DELETE FROM %s WHERE capture_name = %s",
-              site.ownObject(ReservedNames.GRANTS), site.dialect().literal(capture.name())));
+              context.ownObject(ReservedNames.GRANTS), context.dialect().literal(capture.name())));
     } else {
-      purgers.forEach(
-          purger ->
-              statements.add(
-                  new MysqlGrants(site, purger).revoke(capture.name(), capture.table())));
+      for (String purger : purgers) {
+        statements.add(
+            new MysqlGrants(context, purger).revokePurge(capture.name(), capture.table()));
+      }
     }
-    statements.add(
-        Sql.of("DROP TABLE IF EXISTS %s", site.ownObject(ReservedNames.keyLog(capture.name()))));
-    statements.add(templates.load("unregister", capture.name(), capture.table()).render());
+    statements.add(templates.dropKeyLog(capture.name()));
+    statements.add(templates.forCapture(capture).sql("unregister"));
     List<Ddl> all =
-        new ArrayList<>(new MysqlSharedObjects(site).restoreHelpers(facts.procedures()));
+        new ArrayList<>(new MysqlSharedObjects(context).restoreHelpers(facts.procedures()));
     all.add(templates.script(statements));
     return all;
   }
 
   @Override
   public List<Ddl> removeSharedObjects() {
-    return List.of(new MysqlSharedObjects(site).remove());
+    return List.of(new MysqlSharedObjects(context).remove());
   }
 
   @Override
-  public List<Ddl> pause(Capture capture) {
+  public Ddl pause(Capture capture) {
     List<CaptureObject> triggers =
         programs(capture).stream()
             .filter(object -> object.kind() == CaptureObject.Kind.TRIGGER)
             .toList();
-    return List.of(
-        templates.script(
-            templates
-                .load("pause", capture.name(), capture.table())
-                .with(
-                    "drop_triggers", MysqlTemplates.statements(StoredProgram.drop(site, triggers)))
-                .render()));
+    Sql drops = MysqlTemplates.statements(StoredProgram.drop(context, triggers));
+    return templates.forCapture(capture).with("drop_triggers", drops).ddl("pause");
   }
 
   @Override
-  public List<Ddl> resume(TableToCapture subject) {
-    return List.of(new MysqlChangeSets(site, subject, facts).resume());
+  public Ddl resume(TableToCapture toCapture) {
+    return new MysqlChangeSets(context, toCapture, facts).resume();
   }
 
   @Override
   public InstallLock lockOutInstallers() {
-    return new MysqlInstallLocks(site).lockOutInstallers();
+    return new MysqlInstallLocks(context).lockOutInstallers();
   }
 
   @Override
   public void retryOnLockTimeout(Runnable ddl) {
-    new MysqlInstallLocks(site).retryOnLockTimeout(ddl);
+    new MysqlInstallLocks(context).retryOnLockTimeout(ddl);
   }
 
   @Override
   public void prepareHistory() {
-    site.requireSession().execute(templates.load("history").render());
+    context.requireSession().execute(templates.sql("history"));
   }
 
   @Override
   public Preflight preflight() {
     if (preflight == null) {
-      preflight = new MysqlPreflight(site.withRealNames(), facts);
+      preflight = new MysqlPreflight(context.withRealNames(), facts);
     }
     return preflight;
   }
 
   @Override
-  public Optional<String> structuralDrift(TableToCapture subject) {
-    return new MysqlStampColumn(site, subject, facts).drift();
+  public Optional<String> structuralDrift(TableToCapture toCapture) {
+    return new MysqlStampColumn(context, toCapture, facts).drift();
   }
 
   @Override
@@ -203,21 +166,24 @@ public final class MysqlCaptureDdl implements CaptureDdl {
     // An unfinished row may name an account that does not exist, so it makes no reader. Its
     // purger still counts, since a part of those grants may have to be taken back.
     return new Grantees(
-        recorded(capture, "complete").readers(), recorded(capture, "TRUE").purgers());
+        recordedGrantees(capture, "complete").readers(),
+        recordedGrantees(capture, "TRUE").purgers());
   }
 
-  private Grantees recorded(Capture capture, String condition) {
+  private Grantees recordedGrantees(Capture capture, String condition) {
     return Grantees.read(
-        site.requireSession(),
+        context.requireSession(),
         Sql.of(
             "SELECT * FROM %s WHERE capture_name = %s AND " + condition,
-            site.withRealNames().ownObject(ReservedNames.GRANTS),
+            context.withRealNames().ownObject(ReservedNames.GRANTS),
             Sql.bind(capture.name())));
   }
 
   @Override
   public Optional<TableName> renamedTo(Capture capture) {
-    return facts.programs(capture.name(), List.of(local(capture, capture.table()))).stream()
+    return facts
+        .programs(capture.name(), List.of(inThisDatabase(capture, capture.table())))
+        .stream()
         .filter(trigger -> trigger.name().equals(capture.name() + "_delete"))
         .map(trigger -> requireNonNull(trigger.table()))
         .filter(table -> !table.equals(capture.table()))
@@ -230,13 +196,13 @@ public final class MysqlCaptureDdl implements CaptureDdl {
         facts.storage(table.name()).filter(stored -> !stored.isInnodb());
     if (storage.isPresent()) {
       return Optional.of(
-          new ModeAdvice(
-              Optional.of(CaptureOptions.of(CaptureMode.FULL)),
+          ModeAdvice.of(
+              CaptureMode.FULL,
               "it uses " + storage.get().engine() + ", which has no transactions"));
     }
     Optional<String> obstacle = facts.obstacleToStamp(table.name());
     Optional<String> cascade =
-        facts.cascadesAbove(table.name()).stream()
+        facts.cascadesReaching(table.name()).stream()
             .findFirst()
             .map(reference -> "foreign key " + reference.key().name() + " cascades into it");
     if (obstacle.isEmpty() && cascade.isEmpty()) {
@@ -256,20 +222,21 @@ public final class MysqlCaptureDdl implements CaptureDdl {
     return facts.storage(table).map(TableStorage::rows).orElse(0L);
   }
 
-  /** Those that the registry lists, and those that an unfinished install left without listing. */
+  /** A capture's triggers and procedures, with any that an unfinished install left unlisted. */
   private List<CaptureObject> programs(Capture capture) {
     List<CaptureObject> programs = new ArrayList<>(capture.objects(CaptureObject.Kind.ROUTINE));
-    TableName table = local(capture, capture.table());
+    TableName table = inThisDatabase(capture, capture.table());
     Set<TableName> tables = new TreeSet<>(List.of(table));
     for (CaptureObject trigger : capture.objects(CaptureObject.Kind.TRIGGER)) {
       TableName holder = requireNonNull(trigger.table());
-      if (!isCopy(capture) || holder.schema().equals(capture.installedHash())) {
-        programs.add(new CaptureObject(trigger.kind(), local(capture, holder), trigger.name()));
-        tables.add(local(capture, holder));
+      if (!isInCopiedDatabase(capture) || holder.schema().equals(capture.installedHash())) {
+        programs.add(
+            new CaptureObject(trigger.kind(), inThisDatabase(capture, holder), trigger.name()));
+        tables.add(inThisDatabase(capture, holder));
       }
     }
-    if (!isCopy(capture)) {
-      facts.cascadesAbove(table).forEach(reference -> tables.add(reference.key().parent()));
+    if (!isInCopiedDatabase(capture)) {
+      facts.cascadesReaching(table).forEach(reference -> tables.add(reference.key().parent()));
     }
     programs.addAll(facts.programs(capture.name(), tables));
     return programs;
@@ -279,11 +246,11 @@ public final class MysqlCaptureDdl implements CaptureDdl {
    * In a database that was copied under another name, the registry still names the original's
    * tables.
    */
-  private TableName local(Capture capture, TableName table) {
-    return isCopy(capture) ? new TableName(site.home(), table.name()) : table;
+  private TableName inThisDatabase(Capture capture, TableName table) {
+    return isInCopiedDatabase(capture) ? new TableName(context.home(), table.name()) : table;
   }
 
-  private boolean isCopy(Capture capture) {
-    return !capture.installedHash().isEmpty() && !capture.installedHash().equals(site.home());
+  private boolean isInCopiedDatabase(Capture capture) {
+    return !capture.installedHash().isEmpty() && !capture.installedHash().equals(context.home());
   }
 }

@@ -10,6 +10,7 @@ import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.ForeignKeyCascade;
 import io.deltamark.core.mysql.MysqlDictionary;
+import io.deltamark.core.mysql.MysqlDictionary.ForeignKeyWithCascade;
 import io.deltamark.core.mysql.TableStorage;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,12 +24,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the catalog says now, read once for each plan. With no database, nothing is there. */
+/** Reads the server's catalog for one plan. With no database, every list is empty. */
 final class MysqlCatalogFacts {
-  private final InstallContext site;
+  private final InstallContext context;
   private final MysqlTemplates templates;
-  private final Map<TableName, List<MysqlDictionary.ForeignKeyWithCascade>> references =
-      new HashMap<>();
+  private final Map<TableName, List<ForeignKeyWithCascade>> references = new HashMap<>();
   private final Map<String, List<CaptureObject>> triggers = new HashMap<>();
   private @Nullable List<String> procedures;
 
@@ -39,28 +39,21 @@ final class MysqlCatalogFacts {
   enum StampState {
     ABSENT,
     /** It is visible, so it is the application's own. */
-    FOREIGN,
+    APPLICATIONS_OWN,
     /** The server does not set it on both insert and update. */
-    IDLE,
+    NOT_MAINTAINED,
     WORKING
   }
 
-  MysqlCatalogFacts(InstallContext site) {
-    this.site = site;
-    this.templates = new MysqlTemplates(site);
+  MysqlCatalogFacts(InstallContext context) {
+    this.context = context;
+    this.templates = new MysqlTemplates(context);
   }
 
-  /**
-   * The foreign keys whose cascades can reach a table, in the order of {@link
-   * ForeignKeyCascade#reaching}.
-   */
-  List<MysqlDictionary.ForeignKeyWithCascade> cascadesAbove(TableName table) {
+  /** The foreign keys whose cascades can reach a table, in a stable order. */
+  List<ForeignKeyWithCascade> cascadesReaching(TableName table) {
     return ForeignKeyCascade.reaching(
-            table,
-            child ->
-                references(child).stream()
-                    .map(MysqlDictionary.ForeignKeyWithCascade::cascade)
-                    .toList())
+            table, child -> references(child).stream().map(ForeignKeyWithCascade::cascade).toList())
         .stream()
         .flatMap(
             cascade ->
@@ -69,8 +62,8 @@ final class MysqlCatalogFacts {
         .toList();
   }
 
-  private List<MysqlDictionary.ForeignKeyWithCascade> references(TableName child) {
-    Session session = site.session();
+  private List<ForeignKeyWithCascade> references(TableName child) {
+    Session session = context.session();
     return session == null
         ? List.of()
         : references.computeIfAbsent(
@@ -91,11 +84,11 @@ final class MysqlCatalogFacts {
   }
 
   private List<CaptureObject> triggersIn(String schema) {
-    Session session = site.session();
+    Session session = context.session();
     return session == null
         ? List.of()
         : session.list(
-            templates.load("live-triggers").with("schema", Sql.bind(schema)).render(),
+            templates.with("schema", Sql.bind(schema)).sql("live-triggers"),
             row ->
                 new CaptureObject(
                     CaptureObject.Kind.TRIGGER,
@@ -106,17 +99,17 @@ final class MysqlCatalogFacts {
   /** The names of Deltamark's procedures in the home schema. */
   List<String> procedures() {
     if (procedures == null) {
-      Session session = site.session();
+      Session session = context.session();
       procedures =
           session == null
               ? List.of()
-              : session.list(templates.load("live-procedures").render(), row -> row.getString(1));
+              : session.list(templates.sql("live-procedures"), row -> row.getString(1));
     }
     return procedures;
   }
 
   List<Index> indexes(TableName table) {
-    return about(
+    return queryTable(
         table,
         "indexes",
         row ->
@@ -127,7 +120,7 @@ final class MysqlCatalogFacts {
   }
 
   StampState stampState(TableName table) {
-    return about(table, "stamp-definition", MysqlCatalogFacts::stampState).stream()
+    return queryTable(table, "stamp-definition", MysqlCatalogFacts::stampState).stream()
         .findFirst()
         .orElse(StampState.ABSENT);
   }
@@ -135,28 +128,29 @@ final class MysqlCatalogFacts {
   private static StampState stampState(ResultSet row) throws SQLException {
     String extra = row.getString("extra").toLowerCase(Locale.ROOT);
     if (!extra.contains("invisible")) {
-      return StampState.FOREIGN;
+      return StampState.APPLICATIONS_OWN;
     }
     return extra.contains("on update")
             && "current_timestamp(6)".equalsIgnoreCase(row.getString("column_default"))
         ? StampState.WORKING
-        : StampState.IDLE;
+        : StampState.NOT_MAINTAINED;
   }
 
   /** A table's BEFORE UPDATE triggers, in the order in which they fire. */
   List<String> beforeUpdateTriggers(TableName table) {
-    return about(table, "before-triggers", row -> row.getString("trigger_name"));
+    return queryTable(table, "before-triggers", row -> row.getString("trigger_name"));
   }
 
   Optional<TableStorage> storage(TableName table) {
-    return Optional.ofNullable(TableStorage.of(site.requireSession(), List.of(table)).get(table));
+    return Optional.ofNullable(
+        TableStorage.of(context.requireSession(), List.of(table)).get(table));
   }
 
   /** Why a table cannot take the stamp without being copied, if that is so. */
   Optional<String> obstacleToStamp(TableName table) {
     StampState stamp = stampState(table);
     if (stamp != StampState.ABSENT) {
-      return stamp == StampState.FOREIGN
+      return stamp == StampState.APPLICATIONS_OWN
           ? Optional.of("it has a column " + ReservedNames.MODIFIED_AT + " of its own")
           : Optional.empty();
     }
@@ -172,9 +166,9 @@ final class MysqlCatalogFacts {
         .map(stored -> "it is compressed, so adding a column would copy it");
   }
 
-  private <T> List<T> about(TableName table, String query, Session.RowMapper<T> mapper) {
+  private <T> List<T> queryTable(TableName table, String query, Session.RowMapper<T> mapper) {
     List<T> rows = new ArrayList<>();
-    Session session = site.session();
+    Session session = context.session();
     if (session != null) {
       MysqlDictionary.forEachRow(
           session, List.of(table), templates.load(query), (name, row) -> rows.add(mapper.map(row)));

@@ -2,24 +2,23 @@ package io.deltamark.capture.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.deltamark.capture.internal.ddl.CaptureDefinition;
 import io.deltamark.capture.internal.ddl.ChangeSet;
 import io.deltamark.capture.internal.ddl.Ddl;
 import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableChangeSets;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Column;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.capture.CaptureObject;
-import io.deltamark.core.internal.mode.LoggedKeys;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.ForeignKeyCascade;
 import io.deltamark.core.mysql.MysqlDictionary;
+import io.deltamark.core.mysql.MysqlDictionary.ForeignKeyWithCascade;
 import io.deltamark.core.mysql.MysqlTypes;
+import io.deltamark.core.mysql.TableStorage;
 import io.deltamark.core.mysql.TriggerFingerprint;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,14 +26,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * The changesets that capture one table. After any statement of theirs the application can write.
- */
-final class MysqlChangeSets {
-  private final InstallContext site;
-  private final Dialect dialect;
-  private final TableToCapture subject;
-  private final TableName table;
+/** The changesets that capture one table on MariaDB or MySQL. */
+final class MysqlChangeSets extends TableChangeSets {
+
   private final MysqlCatalogFacts facts;
   private final MysqlTemplates templates;
   private final MysqlStampColumn stamp;
@@ -42,33 +36,31 @@ final class MysqlChangeSets {
   private final List<String> invisible;
   private final List<StoredProgram> programs = new ArrayList<>();
 
-  MysqlChangeSets(InstallContext site, TableToCapture subject, MysqlCatalogFacts facts) {
-    this.site = site;
-    this.dialect = site.dialect();
-    this.subject = subject;
-    this.table = subject.table().name();
+  MysqlChangeSets(InstallContext context, TableToCapture toCapture, MysqlCatalogFacts facts) {
+    super(context, toCapture);
+
     this.facts = facts;
-    this.templates = new MysqlTemplates(site);
-    this.stamp = new MysqlStampColumn(site, subject, facts);
-    List<MysqlDictionary.ForeignKeyWithCascade> above =
-        subject.mode().hasTriggers() ? facts.cascadesAbove(table) : List.of();
-    this.cascades = above.stream().map(MysqlDictionary.ForeignKeyWithCascade::cascade).toList();
-    Session session = site.session();
+    this.templates = new MysqlTemplates(context).forCapture(toCapture);
+    this.stamp = new MysqlStampColumn(context, toCapture, facts);
+    List<ForeignKeyWithCascade> above =
+        mode.hasTriggers() ? facts.cascadesReaching(table) : List.of();
+    this.cascades = above.stream().map(ForeignKeyWithCascade::cascade).toList();
+    Session session = context.session();
     this.invisible =
         session == null
             ? List.of()
-            : new MysqlDictionary(session).comparedInvisibleColumns(table, subject.options());
-    if (subject.mode().hasTriggers()) {
+            : new MysqlDictionary(session).comparedInvisibleColumns(table, toCapture.options());
+    if (mode.hasTriggers()) {
       requireCapturable();
-      programs.addAll(new MysqlTriggers(site, subject, invisible).programs());
     }
+    programs.addAll(new MysqlTriggers(context, toCapture, invisible).chooseTriggers());
     if (!above.isEmpty()) {
-      programs.addAll(new CascadeTriggers(site, subject, above).programs());
+      programs.addAll(new CascadeTriggers(context, toCapture, above).programs());
     }
   }
 
   private void requireCapturable() {
-    CaptureOptions options = subject.options();
+    CaptureOptions options = toCapture.options();
     if (!cascades.isEmpty() && !options.followsCascades()) {
       throw new RefusedException(
           table,
@@ -80,35 +72,32 @@ final class MysqlChangeSets {
               + " cascades into it, and a cascade fires no trigger",
           "Add --follow-cascades, which puts triggers on its parents too");
     }
-    if (site.session() == null) {
-      requireNoDictionary();
-    } else {
-      facts
-          .storage(table)
-          .filter(storage -> !storage.isInnodb())
-          .ifPresent(
-              storage -> {
-                throw new RefusedException(
-                    table,
-                    "it uses " + storage.engine() + ", which has no transactions",
-                    "Convert it with ALTER TABLE ... ENGINE = InnoDB, or use --mode full");
-              });
-      Optional<String> obstacle =
-          subject.stampsTime() ? facts.obstacleToStamp(table) : Optional.empty();
-      if (obstacle.isPresent()) {
-        throw new RefusedException(table, obstacle.get(), "Use --mode log");
-      }
+    if (context.session() == null) {
+      requireCapturableOffline();
+      return;
+    }
+    Optional<TableStorage> storage = facts.storage(table);
+    if (storage.isPresent() && !storage.get().isInnodb()) {
+      throw new RefusedException(
+          table,
+          "it uses " + storage.get().engine() + ", which has no transactions",
+          "Convert it with ALTER TABLE ... ENGINE = InnoDB, or use --mode full");
+    }
+    Optional<String> obstacle =
+        toCapture.stampsTime() ? facts.obstacleToStamp(table) : Optional.empty();
+    if (obstacle.isPresent()) {
+      throw new RefusedException(table, obstacle.get(), "Use --mode log");
     }
   }
 
-  private void requireNoDictionary() {
-    if (subject.options().followsCascades() || subject.options().skipsUnchanged()) {
+  private void requireCapturableOffline() {
+    if (toCapture.options().followsCascades() || toCapture.options().skipsUnchanged()) {
       throw new RefusedException(
           table,
           "--follow-cascades and --skip-unchanged need its definition, and there is no database to ask",
           "Generate with --url");
     }
-    for (Column column : subject.keyColumns()) {
+    for (Column column : toCapture.keyColumns()) {
       if (MysqlTypes.lacksCollation(column.declaredType())) {
         throw new RefusedException(
             table,
@@ -118,93 +107,77 @@ final class MysqlChangeSets {
     }
   }
 
-  CaptureDefinition blueprint() {
-    List<ChangeSet> changeSets = new ArrayList<>(List.of(register()));
-    if (subject.mode().hasTriggers()) {
-      changeSets.add(keyLog());
-      changeSets.addAll(stamp.changeSets());
-      changeSets.add(triggers());
-    }
-    changeSets.add(
-        ChangeSet.of(
-                subject.changeSetId("activate"),
-                "Record that " + table + " is captured, and how",
-                Ddl.of(activate()),
-                null)
-            .runOnChange());
-    return new CaptureDefinition(objects(), fingerprint().text(), changeSets, notes());
-  }
-
   Ddl resume() {
     List<Sql> statements = replacePrograms();
-    statements.add(
-        Sql.of(
-            "DROP PROCEDURE IF EXISTS %s",
-            site.ownObject(MysqlTemplates.pauseMarker(subject.captureName()))));
-    statements.add(templates.load("unpause", subject).render());
-    statements.add(activate());
+    statements.add(templates.dropProcedure(pauseMarker()));
+    statements.add(templates.sql("unpause"));
+    statements.add(callActivate());
     return templates.script(statements);
   }
 
-  private ChangeSet register() {
-    Sql insert =
-        templates
-            .load("register", subject)
-            .with(subject.registryRow(dialect, structure()))
-            .render();
-    return ChangeSet.of(
-        subject.changeSetId("register"),
-        "Register " + table + " for " + subject.mode().id() + " capture",
-        Ddl.of(insert),
-        templates.script(templates.load("unregister", subject).render()));
+  @Override
+  protected ChangeSet register() {
+    Sql insert = templates.with(toCapture.registryRow(dialect, structure())).sql("register");
+    return registerChangeSet(Ddl.of(insert), templates.ddl("unregister"));
   }
 
-  private ChangeSet keyLog() {
-    return ChangeSet.of(
-        subject.changeSetId("keys"),
-        "The "
-            + (subject.mode().readsByTime() ? LoggedKeys.DELETED : LoggedKeys.CHANGED)
-            + " keys of "
-            + table,
-        templates.script(new MysqlKeyLog(site, subject).create()),
-        templates.script(
-            Sql.of(
-                "DROP TABLE IF EXISTS %s",
-                site.ownObject(ReservedNames.keyLog(subject.captureName())))));
+  @Override
+  protected ChangeSet createKeyLog() {
+    return toCapture.changeSet(
+        "keys",
+        keyLogComment(MysqlTriggers.loggedKeys(mode)),
+        templates.script(new MysqlKeyLog(context, toCapture).create()),
+        templates.script(templates.dropKeyLog(toCapture.captureName())));
+  }
+
+  @Override
+  protected ChangeSet addStampColumns() {
+    return toCapture.changeSet(
+        "columns", stampComment("invisible stamp"), stamp.addColumn(), stamp.dropColumn());
+  }
+
+  @Override
+  protected List<ChangeSet> updateIndex() {
+    return stamp.indexChangeSets();
+  }
+
+  @Override
+  protected List<ChangeSet> activate() {
+    String comment = "Record that " + table + " is captured, and how";
+    ChangeSet activate =
+        toCapture.changeSet("activate", comment, Ddl.of(callActivate()), null).runOnChange();
+    return mode.hasTriggers() ? List.of(triggers(), activate) : List.of(activate);
+  }
+
+  @Override
+  protected String definitionHash() {
+    return fingerprint().text();
   }
 
   private ChangeSet triggers() {
     List<String> schemas =
-        triggerTables().stream().map(TableName::schema).map(site::inChangelog).distinct().toList();
+        triggerTables().stream()
+            .map(TableName::schema)
+            .map(context::inChangelog)
+            .distinct()
+            .toList();
     Sql differ =
         templates
-            .load("programs-differ", subject)
             .with("schemas", Sql.join(", ", schemas, dialect::literal))
             .with("checksum", Sql.number(fingerprint().code()))
-            .render();
+            .sql("programs-differ");
     List<CaptureObject> all = new ArrayList<>(oldAndNewPrograms());
-    all.add(
-        new CaptureObject(
-            CaptureObject.Kind.ROUTINE, null, MysqlTemplates.pauseMarker(subject.captureName())));
-    return ChangeSet.of(
-            subject.changeSetId("triggers"),
-            "Create or repair the triggers on " + table,
-            templates.script(replacePrograms()),
-            templates.script(StoredProgram.drop(site, all)))
-        .onlyIf(differ)
-        .runOnChange();
+    all.add(new CaptureObject(CaptureObject.Kind.ROUTINE, null, pauseMarker()));
+    Ddl drop = templates.script(StoredProgram.drop(context, all));
+    return triggersChangeSet(templates.script(replacePrograms()), drop).onlyIf(differ);
   }
 
   private List<Sql> replacePrograms() {
-    List<Sql> statements =
-        new ArrayList<>(
-            List.of(
-                templates
-                    .load("before-programs", subject)
-                    .with("verify_key", new MysqlKeyLog(site, subject).verifyKeyTypes())
-                    .render()));
-    statements.addAll(StoredProgram.drop(site, oldAndNewPrograms()));
-    // A trigger comes only after all that it calls.
+    Sql verifyKey = new MysqlKeyLog(context, toCapture).verifyKeyTypes();
+    List<Sql> statements = new ArrayList<>();
+    statements.add(templates.with("verify_key", verifyKey).sql("before-programs"));
+    statements.addAll(StoredProgram.drop(context, oldAndNewPrograms()));
+    // Procedures are created first, or a write could fire a trigger that calls a missing one.
     programs.stream()
         .sorted(
             Comparator.comparing(program -> program.object().kind() == CaptureObject.Kind.TRIGGER))
@@ -212,13 +185,17 @@ final class MysqlChangeSets {
     return statements;
   }
 
-  /** With those of an earlier definition, such as the triggers for a foreign key that is gone. */
+  /** Includes those of an earlier definition, such as the triggers of a dropped foreign key. */
   private List<CaptureObject> oldAndNewPrograms() {
     return Stream.concat(
             programs.stream().map(StoredProgram::object),
-            facts.programs(subject.captureName(), triggerTables()).stream())
-        .filter(object -> !object.name().equals(MysqlTemplates.pauseMarker(subject.captureName())))
+            facts.programs(toCapture.captureName(), triggerTables()).stream())
+        .filter(object -> !object.name().equals(pauseMarker()))
         .toList();
+  }
+
+  private String pauseMarker() {
+    return MysqlTemplates.pauseMarker(toCapture.captureName());
   }
 
   private List<TableName> triggerTables() {
@@ -227,12 +204,12 @@ final class MysqlChangeSets {
         .toList();
   }
 
-  private Sql activate() {
+  private Sql callActivate() {
     return templates.callHelper(
         "activate",
-        subject.captureName(),
+        toCapture.captureName(),
         fingerprint().text(),
-        subject.options().toJson(),
+        toCapture.options().toJson(),
         CaptureObject.toJson(objects(), table));
   }
 
@@ -241,24 +218,23 @@ final class MysqlChangeSets {
         programs.stream().mapToLong(StoredProgram::checksum).sum(), cascades, invisible);
   }
 
+  /** The objects that the changesets before the triggers create. */
   private List<CaptureObject> structure() {
     List<CaptureObject> objects = new ArrayList<>(stamp.objects());
-    if (subject.mode().hasTriggers()) {
-      objects.add(
-          new CaptureObject(
-              CaptureObject.Kind.TABLE, null, ReservedNames.keyLog(subject.captureName())));
-    }
+    objects.addAll(keyLogObjects());
     return objects;
   }
 
-  private List<CaptureObject> objects() {
+  @Override
+  protected List<CaptureObject> objects() {
     return Stream.concat(structure().stream(), programs.stream().map(StoredProgram::object))
         .toList();
   }
 
-  private List<String> notes() {
+  @Override
+  protected List<String> notes() {
     List<String> notes = new ArrayList<>(stamp.notes());
-    if (subject.mode().hasTriggers()) {
+    if (mode.hasTriggers()) {
       notes.add(
           "Adds triggers, a procedure and a table of keys. The application needs no new grant, but its writes need this account to exist, and a dump needs --routines. Pause the capture before changing a key column.");
     }
@@ -268,7 +244,7 @@ final class MysqlChangeSets {
               + cascades.stream().map(c -> c.parent().toString()).distinct().collect(joining(", "))
               + " for their cascades. Uninstall before dropping or renaming this table, a table between them, or a column of their foreign keys.");
     }
-    if (subject.mode().hasTriggers() && subject.options().skipsUnchanged()) {
+    if (mode.hasTriggers() && toCapture.options().skipsUnchanged()) {
       notes.add(
           "After a column is added, dropped or renamed, every update counts as a change until install runs again.");
     }

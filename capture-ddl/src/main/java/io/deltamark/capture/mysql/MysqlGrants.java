@@ -1,55 +1,68 @@
 package io.deltamark.capture.mysql;
 
 import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.sql.Sql;
-import io.deltamark.core.internal.sql.SqlTemplate;
 import java.util.List;
 
-/** The statements that give one user the right to purge, and take it back. */
+/** The statements that let one user pull or purge, and that take those rights back. */
 final class MysqlGrants {
-  private final InstallContext site;
+  private final InstallContext context;
   private final MysqlTemplates templates;
-  private final String purger;
+  private final String user;
   private final MysqlAccount account;
 
-  MysqlGrants(InstallContext site, String purger) {
-    this.site = site;
-    this.templates = new MysqlTemplates(site);
-    this.purger = purger;
-    this.account = MysqlAccount.parse(purger);
+  MysqlGrants(InstallContext context, String user) {
+    this.context = context;
+    this.templates = new MysqlTemplates(context).withLiteral("reader", user);
+    this.user = user;
+    this.account = MysqlAccount.parse(user);
   }
 
-  ChangeSet grant(TableToCapture subject) {
-    TableName table = subject.table().name();
-    List<Sql> grants =
-        MysqlPrivileges.toPurge(site.home(), subject.captureName(), subject.mode().hasTriggers())
-            .stream()
-            .map(right -> right.grantTo(account, templates))
-            .toList();
-    return subject.grantPurge(
-        purger,
-        table,
-        templates.script(
-            load("grant-purge", subject.captureName(), table)
-                .with("grants", MysqlTemplates.statements(grants))
-                .render()),
-        templates.script(revoke(subject.captureName(), table)));
+  ChangeSet grantPull(TableToCapture toCapture) {
+    TableName table = toCapture.tableName();
+    String capture = toCapture.captureName();
+    Sql probe =
+        Sql.of("REVOKE USAGE ON %s FROM %s", templates.table(table), account.sql(templates));
+    Ddl grant =
+        granting(
+                toCapture,
+                MysqlPrivileges.toPull(context, capture, table, toCapture.mode().hasTriggers()))
+            .with("probe", templates.callHelper("run", probe.text()))
+            .withLiteral("account_text", account.sql(templates).text())
+            .withLiteral("grantee", account.grantee())
+            .ddl("grant");
+    return toCapture.grantPullChangeSet(
+        user, table, grant, Ddl.of(templates.callHelper("revoke", capture, user)));
   }
 
-  /** A grant outlives its table here, so a capture's removal needs this too. */
-  Sql revoke(String capture, TableName table) {
-    return load("revoke-purge", capture, table)
-        .with("from_account", templates.argument(" FROM " + account.sql(templates).text()))
-        .render();
+  ChangeSet grantPurge(TableToCapture toCapture) {
+    TableName table = toCapture.tableName();
+    String capture = toCapture.captureName();
+    Ddl grant =
+        granting(
+                toCapture,
+                MysqlPrivileges.toPurge(context, capture, toCapture.mode().hasTriggers()))
+            .with("purge_column", templates.sql("purge-column"))
+            .ddl("grant-purge");
+    return toCapture.grantPurgeChangeSet(
+        user, table, grant, templates.script(revokePurge(capture, table)));
   }
 
-  private SqlTemplate load(String name, String capture, TableName table) {
+  /** The server keeps a grant after its table is dropped, so removing a capture needs this too. */
+  Sql revokePurge(String capture, TableName table) {
     return templates
-        .load(name, capture, table)
-        .with("purge_column", templates.load("purge-column").render())
-        .with("reader", site.dialect().literal(purger));
+        .forCapture(capture, table)
+        .with("purge_column", templates.sql("purge-column"))
+        .with("from_account", templates.argument(" FROM " + account.sql(templates).text()))
+        .sql("revoke-purge");
+  }
+
+  private MysqlTemplates granting(TableToCapture toCapture, List<MysqlPrivileges> privileges) {
+    List<Sql> grants = privileges.stream().map(each -> each.grantTo(account, templates)).toList();
+    return templates.forCapture(toCapture).with("grants", MysqlTemplates.statements(grants));
   }
 }

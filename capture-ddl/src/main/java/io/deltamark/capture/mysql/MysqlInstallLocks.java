@@ -17,50 +17,51 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps the application from queueing behind an installer. DDL that waits for a table makes every
- * later statement on it wait too, and the server's shortest timeout is a second. So the session
- * that holds the install lock cancels such a wait sooner, and the installer tries again.
+ * Keeps other installers out, and keeps the application from queueing behind this one. DDL that
+ * waits for a table makes every later statement on it wait too, and the server's shortest timeout
+ * is a second. So the session that holds the install lock cancels such a wait sooner, and the
+ * installer tries again.
  */
 final class MysqlInstallLocks {
   private static final int QUERY_INTERRUPTED = 1317;
   private static final int SECONDS_FOR_OTHER_INSTALLER = 60;
   private static final long LOOK_EVERY_MILLIS = 100;
 
-  private final InstallContext site;
+  private final InstallContext context;
   private final Session session;
 
-  MysqlInstallLocks(InstallContext site) {
-    this.site = site;
-    this.session = site.requireSession();
+  MysqlInstallLocks(InstallContext context) {
+    this.context = context;
+    this.session = context.requireSession();
   }
 
   InstallLock lockOutInstallers() {
-    if (!take("install", SECONDS_FOR_OTHER_INSTALLER)) {
-      throw InstallLock.busy(site.home(), null);
+    if (!acquire("install", SECONDS_FOR_OTHER_INSTALLER)) {
+      throw InstallLock.busy(context.home(), null);
     }
     CountDownLatch done = new CountDownLatch(1);
     CompletableFuture<Void> watch =
-        CompletableFuture.runAsync(() -> cancelWaits(done), MysqlInstallLocks::startDaemon);
+        CompletableFuture.runAsync(() -> cancelLockWaits(done), MysqlInstallLocks::startDaemon);
     return InstallLock.held(
         () -> {
           done.countDown();
-          // If the watch failed, the server's own timeout did its job.
+          // If the watching thread failed, the server's own timeout has ended the waits.
           watch.exceptionally(failure -> null).join();
           release("install");
         });
   }
 
-  private static void startDaemon(Runnable work) {
-    Thread thread = new Thread(work, "deltamark-lock-waits");
+  private static void startDaemon(Runnable task) {
+    Thread thread = new Thread(task, "deltamark-lock-waits");
     thread.setDaemon(true);
     thread.start();
   }
 
-  private void cancelWaits(CountDownLatch done) {
+  private void cancelLockWaits(CountDownLatch done) {
     Sql waiting =
         Sql.of(
             "SELECT id, info FROM information_schema.processlist WHERE id = IS_USED_LOCK(%s) AND state = 'Waiting for table metadata lock'",
-            name("ddl"));
+            lockName("ddl"));
     try {
       Optional<Waiter> before = Optional.empty();
       while (!done.await(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS)) {
@@ -92,7 +93,7 @@ final class MysqlInstallLocks {
                 new Settings(row.getString(1), row.getLong(2), Duration.ofSeconds(row.getLong(3))));
     Backoff backoff =
         new Backoff(Duration.ofMillis(300), Duration.ofSeconds(1), settings.patience());
-    take("ddl", 0);
+    acquire("ddl", 0);
     try {
       while (true) {
         try {
@@ -113,7 +114,7 @@ final class MysqlInstallLocks {
           }
           if (!backoff.pause()) {
             throw FailureException.passing(
-                site.home(),
+                context.home(),
                 "a long transaction keeps a table locked",
                 "Try again when it has ended",
                 e.getCause());
@@ -127,22 +128,22 @@ final class MysqlInstallLocks {
 
   private record Settings(String sqlMode, long lockWaitTimeout, Duration patience) {}
 
-  private boolean take(String purpose, int seconds) {
+  private boolean acquire(String purpose, int seconds) {
     return session.one(
-        Sql.of("SELECT GET_LOCK(%s, %s)", name(purpose), Sql.number(seconds)),
+        Sql.of("SELECT GET_LOCK(%s, %s)", lockName(purpose), Sql.number(seconds)),
         row -> row.getInt(1) == 1);
   }
 
   private void release(String purpose) {
     try {
-      session.update(Sql.of("DO RELEASE_LOCK(%s)", name(purpose)));
+      session.update(Sql.of("DO RELEASE_LOCK(%s)", lockName(purpose)));
     } catch (FailureException broken) {
       // The lock goes with the connection.
       session.abort();
     }
   }
 
-  private Sql name(String purpose) {
-    return Sql.bind("deltamark " + purpose + " " + StableHash.hex(16, List.of(site.home())));
+  private Sql lockName(String purpose) {
+    return Sql.bind("deltamark " + purpose + " " + StableHash.hex(16, List.of(context.home())));
   }
 }

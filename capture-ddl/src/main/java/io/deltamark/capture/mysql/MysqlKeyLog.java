@@ -21,27 +21,27 @@ final class MysqlKeyLog {
       Pattern.compile(
           "(tiny|small|medium|big)?int|integer|decimal|numeric|float|double|date|datetime|time|year|bit|(var)?binary|uuid");
 
-  private final InstallContext site;
+  private final InstallContext context;
   private final MysqlTemplates templates;
-  private final TableToCapture subject;
+  private final TableToCapture toCapture;
   private final List<Column> key;
 
-  MysqlKeyLog(InstallContext site, TableToCapture subject) {
-    this.site = site;
-    this.templates = new MysqlTemplates(site);
-    this.subject = subject;
-    this.key = subject.keyColumns();
+  MysqlKeyLog(InstallContext context, TableToCapture toCapture) {
+    this.context = context;
+    this.templates = new MysqlTemplates(context);
+    this.toCapture = toCapture;
+    this.key = toCapture.keyColumns();
   }
 
   Sql create() {
     return templates
-        .load("key-log", subject)
-        .with("tablespace", site.tablespaceClause(subject))
+        .forCapture(toCapture)
+        .with("tablespace", context.tablespaceClause(toCapture))
         .with(
             "key_columns",
             Sql.join(
                 ",\n", key.size(), i -> Sql.of("%s %s", ReservedNames.keyLogColumn(i), type(i))))
-        .render();
+        .sql("key-log");
   }
 
   /**
@@ -50,32 +50,31 @@ final class MysqlKeyLog {
    */
   StoredProgram procedure() {
     return StoredProgram.procedure(
-        site,
+        context,
         procedureName(),
         Sql.of(
             "is_gone TINYINT, %s",
             Sql.join(", ", key.size(), i -> Sql.of("%s %s", parameter(i), type(i)))),
         templates
-            .load("log-key")
-            .with("log", templates.identifier(ReservedNames.keyLog(subject.captureName())))
+            .with("log", templates.identifier(toCapture.keyLogName()))
             .with("log_columns", Sql.join(", ", key.size(), ReservedNames::keyLogColumn))
             .with("values", Sql.join(", ", key.size(), MysqlKeyLog::parameter))
-            .render());
+            .sql("log-key"));
   }
 
   /** Statements that fail unless the log holds each key column in its own type. */
   Sql verifyKeyTypes() {
-    TableName table = subject.table().name();
+    TableName table = toCapture.tableName();
     return Sql.join(
         Ddl.COMPOUND_SEPARATOR,
         key.size(),
         i ->
             templates.callHelper(
                 "verify",
-                site.inChangelog(table.schema()),
+                context.inChangelog(table.schema()),
                 table.name(),
                 key.get(i).name(),
-                ReservedNames.keyLog(subject.captureName()),
+                toCapture.keyLogName(),
                 ReservedNames.keyLogColumn(i).text()));
   }
 
@@ -83,7 +82,7 @@ final class MysqlKeyLog {
   Sql call(String schema, boolean gone, Function<Column, Sql> logged) {
     return Sql.of(
         "CALL %s(%s, %s)",
-        templates.relativeName(schema, new TableName(site.home(), procedureName())),
+        templates.relativeName(schema, new TableName(context.home(), procedureName())),
         Sql.number(gone ? 1 : 0),
         Sql.join(", ", key, logged));
   }
@@ -110,8 +109,8 @@ final class MysqlKeyLog {
         column ->
             Sql.of(
                 column.nullable() ? "NOT (%s <=> %s)" : "%s <> %s",
-                exact("OLD", column),
-                exact("NEW", column)));
+                comparable("OLD", column),
+                comparable("NEW", column)));
   }
 
   /**
@@ -126,7 +125,7 @@ final class MysqlKeyLog {
         loggedValue(column, before), loggedValue(column, after), before, after);
   }
 
-  private Sql exact(String row, Column column) {
+  private Sql comparable(String row, Column column) {
     if (MysqlTypes.isInstant(column)) {
       return loggedValue(column, value(row, column));
     }
@@ -135,7 +134,7 @@ final class MysqlKeyLog {
         : Sql.of("CAST(%s AS BINARY)", value(row, column));
   }
 
-  /** A type as a changelog can hold it. */
+  /** Returns the type as SQL, or refuses one that a changelog cannot hold. */
   static Sql type(TableName table, String declared) {
     if (declared.contains("${") || declared.chars().anyMatch(Printable::isUnsafe)) {
       throw new RefusedException(
@@ -147,7 +146,7 @@ final class MysqlKeyLog {
   }
 
   private Sql type(int index) {
-    return type(subject.table().name(), MysqlTypes.loggedType(key.get(index)));
+    return type(toCapture.tableName(), MysqlTypes.loggedType(key.get(index)));
   }
 
   private static Sql parameter(int index) {
@@ -155,6 +154,6 @@ final class MysqlKeyLog {
   }
 
   private String procedureName() {
-    return subject.captureName() + "_log";
+    return toCapture.captureName() + "_log";
   }
 }

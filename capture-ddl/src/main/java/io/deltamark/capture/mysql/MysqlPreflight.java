@@ -14,7 +14,7 @@ import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.InstallerCatalog;
 import io.deltamark.core.mysql.MysqlDialect;
-import io.deltamark.core.mysql.MysqlDictionary;
+import io.deltamark.core.mysql.MysqlDictionary.ForeignKeyWithCascade;
 import io.deltamark.core.mysql.ReplicaStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,12 +26,10 @@ final class MysqlPreflight implements Preflight {
       "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, CREATE ROUTINE, ALTER ROUTINE, EXECUTE";
   private static final int[] OLDEST_MARIADB = {10, 6, 0};
 
-  /**
-   * Earlier ones lack CREATE PROCEDURE IF NOT EXISTS, or the stack that following cascades needs.
-   */
+  /** Earlier versions lack CREATE PROCEDURE IF NOT EXISTS, or the stack to follow cascades. */
   private static final int[] OLDEST_MYSQL = {8, 0, 30};
 
-  private final InstallContext site;
+  private final InstallContext context;
   private final Session session;
   private final MysqlCatalogFacts facts;
   private final MysqlTemplates templates;
@@ -39,11 +37,11 @@ final class MysqlPreflight implements Preflight {
   private final MysqlPrivilegeCheck asDefiner;
   private final MysqlPrivilegeCheck asSession;
 
-  MysqlPreflight(InstallContext site, MysqlCatalogFacts facts) {
-    this.site = site;
-    this.session = site.requireSession();
+  MysqlPreflight(InstallContext context, MysqlCatalogFacts facts) {
+    this.context = context;
+    this.session = context.requireSession();
     this.facts = facts;
-    this.templates = new MysqlTemplates(site);
+    this.templates = new MysqlTemplates(context);
     String account = session.one(Sql.of("SELECT CURRENT_USER()"), row -> row.getString(1));
     this.me =
         new MysqlAccount(
@@ -57,9 +55,9 @@ final class MysqlPreflight implements Preflight {
   public List<Finding> checkServer() {
     List<Finding> findings = new ArrayList<>();
     session.forEach(
-        templates.load("check-server").render(),
+        templates.sql("check-server"),
         row -> {
-          findings.addAll(version(row.getString("version")));
+          findings.addAll(checkVersion(row.getString("version")));
           if (ReplicaStatus.isReadOnly(session)) {
             findings.add(
                 Finding.problem(
@@ -89,40 +87,35 @@ final class MysqlPreflight implements Preflight {
           if (!row.getBoolean("has_home")) {
             findings.add(
                 Finding.problem(
-                    site.home(),
+                    context.home(),
                     "there is no such database, or this user has no right in it",
-                    "Run: CREATE DATABASE " + templates.identifier(site.home()).text()));
+                    "Run: CREATE DATABASE " + templates.identifier(context.home()).text()));
           }
         });
-    require(
+    requirePrivileges(
         findings,
-        site.home(),
+        context.home(),
         "cannot create Deltamark's objects in this database",
         asDefiner,
-        MysqlPrivileges.onSchema(site.home(), HOME_PRIVILEGES));
-    findings.addAll(sightOfTruncate());
+        MysqlPrivileges.onSchema(context.home(), HOME_PRIVILEGES));
+    findings.addAll(checkTruncateIsVisible());
     return findings;
   }
 
-  private List<Finding> version(String text) {
-    boolean mariadb = MysqlDialect.isMariadb(site.dialect());
+  private List<Finding> checkVersion(String text) {
+    boolean mariadb = MysqlDialect.isMariadb(context.dialect());
     String product = mariadb ? "MariaDB " : "MySQL ";
     String number = text.replaceFirst("[^0-9.].*", "");
     int[] oldest = mariadb ? OLDEST_MARIADB : OLDEST_MYSQL;
     Finding note = Finding.note("server", product + number);
-    return Arrays.compare(
-                Arrays.stream(number.split("\\.")).mapToInt(Integer::parseInt).toArray(), oldest)
-            >= 0
+    int[] actual = Arrays.stream(number.split("\\.")).mapToInt(Integer::parseInt).toArray();
+    String required = product + oldest[0] + "." + oldest[1] + "." + oldest[2];
+    return Arrays.compare(actual, oldest) >= 0
         ? List.of(note)
-        : List.of(
-            note,
-            Finding.problem(
-                "server",
-                "this version is not supported",
-                "Use " + product + oldest[0] + "." + oldest[1] + "." + oldest[2] + " or later"));
+        : List.of(note, Preflight.unsupportedVersion(required));
   }
 
-  private List<Finding> sightOfTruncate() {
+  private List<Finding> checkTruncateIsVisible() {
     MysqlPrivileges process = MysqlPrivileges.onServer("PROCESS");
     String blind = "the installing account lacks PROCESS, so a pull does not notice TRUNCATE";
     if (!facts.procedures().contains(InstallerCatalog.PROCEDURE)) {
@@ -131,8 +124,8 @@ final class MysqlPreflight implements Preflight {
           .toList();
     }
     try {
-      return new InstallerCatalog(session, site.home()).innodbTables(site.home()).isEmpty()
-          ? List.of(Finding.warning("server", blind, fix(process, installer())))
+      return new InstallerCatalog(session, context.home()).innodbTables(context.home()).isEmpty()
+          ? List.of(Finding.warning("server", blind, fix(process, installingAccount())))
           : List.of();
     } catch (FailureException e) {
       if (SqlErrors.vendorCode(e) != InstallerCatalog.NO_DEFINER) {
@@ -140,50 +133,51 @@ final class MysqlPreflight implements Preflight {
       }
       return List.of(
           Finding.problem(
-              installer(),
+              installingAccount(),
               "this account installed capture and was dropped, so writes to captured tables fail",
               "Create it again with its grants (it can be locked), or uninstall and install as another"));
     }
   }
 
-  private MysqlAccount installer() {
+  private MysqlAccount installingAccount() {
     return session.one(
         Sql.of(
             "SELECT definer FROM information_schema.routines WHERE routine_schema = %s AND routine_name = %s",
-            Sql.bind(site.home()), Sql.bind(InstallerCatalog.PROCEDURE)),
+            Sql.bind(context.home()), Sql.bind(InstallerCatalog.PROCEDURE)),
         row -> MysqlAccount.parse(row.getString(1)));
   }
 
   @Override
-  public List<Finding> checkTable(TableToCapture subject, Grantees grantees) {
+  public List<Finding> checkTable(TableToCapture toCapture, Grantees grantees) {
     List<String> readers = grantees.readers();
-    TableName table = subject.table().name();
+    TableName table = toCapture.tableName();
     List<Finding> findings = new ArrayList<>();
-    if (subject.mode().hasTriggers()) {
+    if (toCapture.mode().hasTriggers()) {
       boolean alters =
-          subject.stampsTime() || (subject.mode().readsByTime() && subject.options().indexed());
-      require(
+          toCapture.stampsTime()
+              || (toCapture.mode().readsByTime() && toCapture.options().indexed());
+      requirePrivileges(
           findings,
           table,
           "cannot put capture on it",
           asDefiner,
           MysqlPrivileges.on(
               table, alters ? "SELECT, TRIGGER, ALTER, CREATE, INSERT, INDEX" : "SELECT, TRIGGER"));
-      for (MysqlDictionary.ForeignKeyWithCascade reference : facts.cascadesAbove(table)) {
+      for (ForeignKeyWithCascade reference : facts.cascadesReaching(table)) {
         Dictionary.ForeignKey key = reference.key();
-        require(
+        requirePrivileges(
             findings,
             key.parent(),
             "cannot follow its cascades",
             asDefiner,
             MysqlPrivileges.on(key.parent(), "SELECT, TRIGGER"));
-        require(
+        requirePrivileges(
             findings,
             key.child(),
             "cannot lock the rows that a cascade changes",
             asDefiner,
             MysqlPrivileges.on(key.child(), "SELECT, UPDATE"));
-        findings.addAll(laterTriggers(subject, key.parent()));
+        findings.addAll(checkLaterTriggers(toCapture, key.parent()));
       }
     } else if (facts.storage(table).filter(storage -> !storage.isInnodb()).isPresent()) {
       findings.add(
@@ -193,34 +187,31 @@ final class MysqlPreflight implements Preflight {
               "Convert it with ALTER TABLE ... ENGINE = InnoDB"));
     }
     if (!readers.isEmpty()) {
-      require(
+      requirePrivileges(
           findings,
-          site.home(),
+          context.home(),
           "cannot grant to readers",
           asSession,
-          MysqlPrivileges.onSchema(site.home(), "GRANT OPTION"));
-      require(
+          MysqlPrivileges.onSchema(context.home(), "GRANT OPTION"));
+      requirePrivileges(
           findings,
           table,
           "cannot grant to readers",
           asSession,
           MysqlPrivileges.on(table, "SELECT, GRANT OPTION"));
+      String fix = "Create it, or write --grant-to or --grant-purge as user@host";
       readers.stream()
           .filter(this::isUnknown)
           .forEach(
               reader ->
-                  findings.add(
-                      Finding.problem(
-                          reader,
-                          "there is no such user or role",
-                          "Create it, or write --grant-to or --grant-purge as user@host")));
+                  findings.add(Finding.problem(reader, "there is no such user or role", fix)));
     }
     return findings;
   }
 
-  private List<Finding> laterTriggers(TableToCapture subject, TableName parent) {
+  private List<Finding> checkLaterTriggers(TableToCapture toCapture, TableName parent) {
     return facts.beforeUpdateTriggers(parent).stream()
-        .dropWhile(trigger -> !trigger.startsWith(subject.captureName()))
+        .dropWhile(trigger -> !trigger.startsWith(toCapture.captureName()))
         .filter(trigger -> !trigger.startsWith("dm_"))
         .map(
             trigger ->
@@ -229,7 +220,7 @@ final class MysqlPreflight implements Preflight {
                     "BEFORE trigger "
                         + trigger
                         + " fires after the one that follows cascades; a cascade is lost if it changes a referenced column",
-                    "Pause and resume " + subject.table().name() + ", which puts ours last"))
+                    "Pause and resume " + toCapture.tableName() + ", which puts ours last"))
         .toList();
   }
 
@@ -250,8 +241,10 @@ final class MysqlPreflight implements Preflight {
   @Override
   public List<Finding> checkPull(Capture capture) {
     List<Finding> findings = new ArrayList<>();
-    MysqlPrivileges.toPull(site.home(), capture.name(), capture.table(), capture.hasKeyLog())
-        .forEach(right -> require(findings, capture.table(), "cannot pull it", asSession, right));
+    MysqlPrivileges.toPull(context, capture.name(), capture.table(), capture.hasKeyLog())
+        .forEach(
+            right ->
+                requirePrivileges(findings, capture.table(), "cannot pull it", asSession, right));
     if (capture.hasKeyLog() && ReplicaStatus.isReadOnly(session)) {
       findings.add(
           Finding.problem(
@@ -264,13 +257,13 @@ final class MysqlPreflight implements Preflight {
 
   @Override
   public List<String> missingPurgeGrants(Capture capture) {
-    return MysqlPrivileges.toPurge(site.home(), capture.name(), capture.hasKeyLog()).stream()
+    return MysqlPrivileges.toPurge(context, capture.name(), capture.hasKeyLog()).stream()
         .flatMap(right -> asSession.missing(right).stream())
         .map(right -> right.grantTo(me, templates).text())
         .toList();
   }
 
-  private void require(
+  private void requirePrivileges(
       List<Finding> findings,
       Object object,
       String problem,

@@ -26,7 +26,7 @@ final class MysqlPrivilegeCheck {
     return new MysqlPrivilegeCheck(session, "SHOW GRANTS");
   }
 
-  /** Those that triggers will run with. MariaDB activates no role for a definer. */
+  /** The privileges that triggers will run with. MariaDB activates no role for a definer. */
   static MysqlPrivilegeCheck ofDefiner(Session session) {
     return MysqlDialect.isMariadb(session.dialect())
         ? new MysqlPrivilegeCheck(session, "SHOW GRANTS FOR CURRENT_USER")
@@ -79,13 +79,13 @@ final class MysqlPrivilegeCheck {
       return true;
     }
     if (right.object().isEmpty()) {
-      return !needed.schema().isEmpty() && needed.schema().matches(wildcards(right.schema()));
+      return !needed.schema().isEmpty() && needed.schema().matches(likeToRegex(right.schema()));
     }
     return right.schema().equals(needed.schema()) && right.object().equals(needed.object());
   }
 
   /** A grant on a whole database names it by a LIKE pattern. */
-  private static String wildcards(String pattern) {
+  private static String likeToRegex(String pattern) {
     return Pattern.compile("\\\\?.")
         .matcher(pattern)
         .replaceAll(

@@ -1,5 +1,7 @@
 package io.deltamark.capture.mysql;
 
+import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.ReaderPrivileges;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.sql.Sql;
@@ -28,29 +30,24 @@ record MysqlPrivileges(List<String> privileges, String schema, String object) {
 
   /** What a pull of one capture needs. */
   static List<MysqlPrivileges> toPull(
-      String home, String capture, TableName table, boolean hasKeyLog) {
-    List<MysqlPrivileges> rights = new ArrayList<>(List.of(on(table, "SELECT")));
-    if (hasKeyLog) {
-      rights.add(on(new TableName(home, ReservedNames.keyLog(capture)), "SELECT, UPDATE (batch)"));
-    }
-    rights.add(on(new TableName(home, ReservedNames.REGISTRY), "SELECT"));
-    rights.add(on(new TableName(home, ReservedNames.GRANTS), "SELECT"));
-    rights.add(on(new TableName(home, ReservedNames.COUNTER), "SELECT, UPDATE"));
-    rights.add(on(new TableName(home, ReservedNames.BATCHES), "SELECT, INSERT"));
-    rights.add(on(new TableName(home, ReservedNames.CONSUMERS), "SELECT, INSERT, UPDATE, DELETE"));
-    rights.add(on(new TableName(home, InstallerCatalog.PROCEDURE), "EXECUTE"));
-    return rights;
+      InstallContext context, String capture, TableName table, boolean hasKeyLog) {
+    List<MysqlPrivileges> all = new ArrayList<>(List.of(on(table, "SELECT")));
+    all.addAll(of(ReaderPrivileges.toPull(context.withRealNames(), logs(capture, hasKeyLog))));
+    all.add(on(new TableName(context.home(), InstallerCatalog.PROCEDURE), "EXECUTE"));
+    return all;
   }
 
-  /** What a purge needs beyond that: to delete keys and old tokens, and to raise the floor. */
-  static List<MysqlPrivileges> toPurge(String home, String capture, boolean hasKeyLog) {
-    List<MysqlPrivileges> rights = new ArrayList<>();
-    if (hasKeyLog) {
-      rights.add(on(new TableName(home, ReservedNames.keyLog(capture)), "DELETE"));
-    }
-    rights.add(on(new TableName(home, ReservedNames.REGISTRY), "UPDATE (purge_floor)"));
-    rights.add(on(new TableName(home, ReservedNames.BATCHES), "DELETE"));
-    return rights;
+  /** What a purge needs besides. */
+  static List<MysqlPrivileges> toPurge(InstallContext context, String capture, boolean hasKeyLog) {
+    return of(ReaderPrivileges.toPurge(context.withRealNames(), logs(capture, hasKeyLog)));
+  }
+
+  private static List<String> logs(String capture, boolean hasKeyLog) {
+    return hasKeyLog ? List.of(ReservedNames.keyLog(capture)) : List.of();
+  }
+
+  private static List<MysqlPrivileges> of(ReaderPrivileges privileges) {
+    return privileges.all().stream().map(each -> on(each.table(), each.privileges())).toList();
   }
 
   Sql grantTo(MysqlAccount account, MysqlTemplates templates) {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
-/** What all captures in one database share. */
+/** The tables and helper procedures that all captures in one database share. */
 final class MysqlSharedObjects {
   private static final List<Helper> HELPERS =
       List.of(
@@ -25,7 +25,6 @@ final class MysqlSharedObjects {
               "Makes a capture current; a new generation resets its table for every consumer"),
           new Helper("revoke", "Takes back what readers were given for a capture"));
 
-  private final InstallContext site;
   private final MysqlTemplates templates;
 
   private record Helper(String role, String purpose) {
@@ -34,9 +33,9 @@ final class MysqlSharedObjects {
     }
   }
 
-  MysqlSharedObjects(InstallContext site) {
-    this.site = site;
-    this.templates = new MysqlTemplates(site);
+  MysqlSharedObjects(InstallContext context) {
+
+    this.templates = new MysqlTemplates(context);
   }
 
   List<ChangeSet> changeSets() {
@@ -45,9 +44,9 @@ final class MysqlSharedObjects {
         ChangeSet.of(
             "deltamark-v1-registry",
             "The lists of captured tables, consumers, grants and batches",
-            templates.script(templates.load("registry").render()),
-            templates.script(templates.load("drop-registry").render())));
-    // One that exists stays, because dropping it would drop the readers' right to call it.
+            templates.ddl("registry"),
+            templates.ddl("drop-registry")));
+    // An existing procedure is kept, because dropping it would drop the readers' right to call it.
     for (Helper helper : HELPERS) {
       changeSets.add(
           ChangeSet.of(
@@ -55,11 +54,7 @@ final class MysqlSharedObjects {
                   helper.purpose(),
                   create(helper),
                   Ddl.of(drop(helper)))
-              .onlyIf(
-                  templates
-                      .load("procedure-missing")
-                      .with("procedure", site.dialect().literal(helper.name()))
-                      .render()));
+              .onlyIf(templates.withLiteral("procedure", helper.name()).sql("procedure-missing")));
     }
     return changeSets;
   }
@@ -74,16 +69,16 @@ final class MysqlSharedObjects {
 
   Ddl remove() {
     List<Sql> statements = new ArrayList<>(HELPERS.stream().map(this::drop).toList());
-    statements.add(templates.load("drop-history").render());
-    statements.add(templates.load("drop-registry").render());
+    statements.add(templates.sql("drop-history"));
+    statements.add(templates.sql("drop-registry"));
     return templates.script(statements);
   }
 
   private Ddl create(Helper helper) {
-    return templates.script(templates.load("helper-" + helper.role()).render());
+    return templates.ddl("helper-" + helper.role());
   }
 
   private Sql drop(Helper helper) {
-    return Sql.of("DROP PROCEDURE IF EXISTS %s", site.ownObject(helper.name()));
+    return templates.dropProcedure(helper.name());
   }
 }

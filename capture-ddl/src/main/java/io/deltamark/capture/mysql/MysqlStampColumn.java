@@ -1,6 +1,7 @@
 package io.deltamark.capture.mysql;
 
 import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.TableName;
@@ -19,66 +20,59 @@ final class MysqlStampColumn {
   private static final String DEFINITION =
       "%s TIMESTAMP(6) NULL DEFAULT %s ON UPDATE CURRENT_TIMESTAMP(6) INVISIBLE";
 
-  private final TableToCapture subject;
+  private final TableToCapture toCapture;
   private final String timeColumn;
   private final TableName table;
   private final MysqlCatalogFacts facts;
   private final MysqlTemplates templates;
 
-  MysqlStampColumn(InstallContext site, TableToCapture subject, MysqlCatalogFacts facts) {
-    this.subject = subject;
-    this.timeColumn = subject.timeColumn(site.dialect());
-    this.table = subject.table().name();
+  MysqlStampColumn(InstallContext context, TableToCapture toCapture, MysqlCatalogFacts facts) {
+    this.toCapture = toCapture;
+    this.timeColumn = toCapture.timeColumn(context.dialect());
+    this.table = toCapture.tableName();
     this.facts = facts;
-    this.templates = new MysqlTemplates(site);
+    this.templates = new MysqlTemplates(context);
   }
 
   /** The column and the index, in the modes that can have them. */
   List<CaptureObject> objects() {
     List<CaptureObject> objects = new ArrayList<>();
-    if (subject.stampsTime()) {
+    if (toCapture.stampsTime()) {
       objects.add(column());
     }
-    if (subject.mode().readsByTime()) {
+    if (toCapture.mode().readsByTime()) {
       objects.add(index());
     }
     return objects;
   }
 
-  List<ChangeSet> changeSets() {
-    List<ChangeSet> changeSets = new ArrayList<>();
-    if (subject.stampsTime()) {
-      // Added with its final default, the column would give every existing row today's time.
-      changeSets.add(
-          ChangeSet.of(
-              subject.changeSetId("columns"),
-              "Add the invisible stamp to " + table + "; no row is rewritten",
-              templates.script(
-                  instantly("ADD", "NULL"), instantly("MODIFY", "CURRENT_TIMESTAMP(6)")),
-              templates.script(drop(templates, table, column()))));
+  Ddl addColumn() {
+    // Added with its final default, the column would give every existing row today's time.
+    return templates.script(
+        alterInstantly("ADD", "NULL"), alterInstantly("MODIFY", "CURRENT_TIMESTAMP(6)"));
+  }
+
+  Ddl dropColumn() {
+    return templates.script(drop(templates, table, column()));
+  }
+
+  List<ChangeSet> indexChangeSets() {
+    if (!wantsIndex()) {
+      return hasIndex() ? List.of(toCapture.dropIndexChangeSet(dropIndex())) : List.of();
     }
-    if (wantsIndex()) {
-      Sql add =
-          Sql.of(
-              "ALTER TABLE %s ADD INDEX %s (%s)",
-              templates.table(table),
-              templates.identifier(index().name()),
-              templates.identifier(timeColumn));
-      changeSets.add(
-          ChangeSet.of(
-              subject.changeSetId("index"),
-              "Index the time column of " + table + " while writes go on",
-              templates.script(templates.callHelper("alter", add.text())),
-              templates.script(drop(templates, table, index()))));
-    } else if (hasIndex()) {
-      changeSets.add(
-          ChangeSet.of(
-              subject.changeSetId("no-index"),
-              "Drop the index on " + table,
-              templates.script(drop(templates, table, index())),
-              null));
-    }
-    return changeSets;
+    Sql add =
+        Sql.of(
+            "ALTER TABLE %s ADD INDEX %s (%s)",
+            templates.table(table),
+            templates.identifier(index().name()),
+            templates.identifier(timeColumn));
+    String comment = "Index the time column of " + table + " while writes go on";
+    Ddl create = templates.script(templates.callHelper("alter", add.text()));
+    return List.of(toCapture.changeSet("index", comment, create, dropIndex()));
+  }
+
+  private Ddl dropIndex() {
+    return templates.script(drop(templates, table, index()));
   }
 
   /** Drops a column or an index if it is there. */
@@ -93,7 +87,7 @@ final class MysqlStampColumn {
   }
 
   Optional<String> drift() {
-    if (subject.stampsTime() && facts.stampState(table) != MysqlCatalogFacts.StampState.WORKING) {
+    if (toCapture.stampsTime() && facts.stampState(table) != MysqlCatalogFacts.StampState.WORKING) {
       return Optional.of(column() + " was altered");
     }
     return wantsIndex() == hasIndex()
@@ -103,7 +97,7 @@ final class MysqlStampColumn {
 
   List<String> notes() {
     List<String> notes = new ArrayList<>();
-    if (subject.stampsTime()) {
+    if (toCapture.stampsTime()) {
       notes.add(
           "Adds the invisible column "
               + ReservedNames.MODIFIED_AT
@@ -115,7 +109,7 @@ final class MysqlStampColumn {
     return notes;
   }
 
-  private Sql instantly(String verb, String defaultValue) {
+  private Sql alterInstantly(String verb, String defaultValue) {
     Sql definition = Sql.of(DEFINITION, Sql.of(ReservedNames.MODIFIED_AT), Sql.of(defaultValue));
     return templates.callHelper(
         "run",
@@ -127,9 +121,9 @@ final class MysqlStampColumn {
   }
 
   private boolean wantsIndex() {
-    return subject.mode().readsByTime()
-        && subject.options().indexed()
-        && (subject.stampsTime()
+    return toCapture.mode().readsByTime()
+        && toCapture.options().indexed()
+        && (toCapture.stampsTime()
             || facts.indexes(table).stream()
                 .noneMatch(
                     other ->
@@ -137,7 +131,7 @@ final class MysqlStampColumn {
   }
 
   private boolean hasIndex() {
-    return subject.mode().readsByTime()
+    return toCapture.mode().readsByTime()
         && facts.indexes(table).stream().anyMatch(any -> any.name().equals(index().name()));
   }
 
@@ -146,6 +140,6 @@ final class MysqlStampColumn {
   }
 
   private CaptureObject index() {
-    return new CaptureObject(CaptureObject.Kind.INDEX, table, subject.captureName() + "_ix");
+    return new CaptureObject(CaptureObject.Kind.INDEX, table, toCapture.captureName() + "_ix");
   }
 }

@@ -1,11 +1,10 @@
 package io.deltamark.capture.mysql;
 
 import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.DdlTemplates;
 import io.deltamark.capture.internal.ddl.InstallContext;
-import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
@@ -17,25 +16,31 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** This package's SQL, with the names that most of it needs filled in. */
-final class MysqlTemplates {
+/** The {@code .sql} files of MariaDB and MySQL, and the quoting that their changelogs need. */
+final class MysqlTemplates extends DdlTemplates<MysqlTemplates> {
   private static final String BYTEWISE = "CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
 
   private static final Pattern RUNS = Pattern.compile("[ -~&&[^\\\\$]]+|[^ -~]+|[\\\\$]");
 
-  private final InstallContext site;
-  private final Dialect dialect;
-
-  MysqlTemplates(InstallContext site) {
-    this.site = site;
-    this.dialect = site.dialect();
+  MysqlTemplates(InstallContext context) {
+    super(context);
   }
 
-  SqlTemplate load(String name) {
+  @Override
+  protected MysqlTemplates empty() {
+    return new MysqlTemplates(context);
+  }
+
+  @Override
+  public Ddl ddl(String template) {
+    return script(sql(template));
+  }
+
+  @Override
+  public SqlTemplate load(String template) {
     boolean mariadb = MysqlDialect.isMariadb(dialect);
-    return SqlTemplate.load(MysqlTemplates.class, name)
-        .with("home", schema(site.home()))
-        .with("home_name", dialect.literal(site.inChangelog(site.home())))
+    return super.load(template)
+        .with("home", schema(context.home()))
         .with("name", Sql.of("VARCHAR(64) " + BYTEWISE))
         .with("text", Sql.of("MEDIUMTEXT " + BYTEWISE))
         .with("table_options", Sql.of("ENGINE = InnoDB ROW_FORMAT = DYNAMIC " + BYTEWISE))
@@ -49,33 +54,24 @@ final class MysqlTemplates {
         .with("procedure_checksum", TriggerFingerprint.procedureExpression());
   }
 
-  SqlTemplate load(String name, String capture, TableName table) {
-    return load(name)
-        .with("capture", dialect.literal(capture))
-        .with("key_log", site.ownObject(ReservedNames.keyLog(capture)))
-        .with("key_log_name", dialect.literal(ReservedNames.keyLog(capture)))
-        .with("pause_mark", dialect.literal(pauseMarker(capture)))
-        .with("pause_procedure", site.ownObject(pauseMarker(capture)))
-        .with("schema_name", dialect.literal(site.inChangelog(table.schema())))
-        .with("table_name", dialect.literal(table.name()));
+  @Override
+  public MysqlTemplates forCapture(String capture, TableName table) {
+    return super.forCapture(capture, table)
+        .withLiteral("key_log_name", ReservedNames.keyLog(capture))
+        .withLiteral("pause_mark", pauseMarker(capture))
+        .with("pause_procedure", context.ownObject(pauseMarker(capture)));
   }
 
-  SqlTemplate load(String name, TableToCapture subject) {
-    return load(name, subject.captureName(), subject.table().name());
-  }
-
-  /**
-   * The procedure whose presence tells a precondition, which cannot read the registry, of a pause.
-   */
+  /** A procedure that exists only during a pause. A precondition cannot read the registry. */
   static String pauseMarker(String capture) {
     return capture + "_paused";
   }
 
-  /** These statements under known session settings, which are put back afterwards. */
+  /** Runs statements under known session settings, and restores the settings afterwards. */
   Ddl script(List<Sql> statements) {
-    List<Sql> all = new ArrayList<>(List.of(load("enter").render()));
+    List<Sql> all = new ArrayList<>(List.of(sql("enter")));
     all.addAll(statements);
-    all.add(load("leave").render());
+    all.add(sql("leave"));
     return Ddl.of(statements(all), Ddl.Style.COMPOUND);
   }
 
@@ -96,8 +92,16 @@ final class MysqlTemplates {
     return dialect.identifier(name);
   }
 
+  Sql dropProcedure(String name) {
+    return Sql.of("DROP PROCEDURE IF EXISTS %s", context.ownObject(name));
+  }
+
+  Sql dropKeyLog(String capture) {
+    return Sql.of("DROP TABLE IF EXISTS %s", context.ownObject(ReservedNames.keyLog(capture)));
+  }
+
   Sql schema(String name) {
-    return identifier(site.inChangelog(name));
+    return identifier(context.inChangelog(name));
   }
 
   Sql table(TableName table) {
@@ -116,12 +120,12 @@ final class MysqlTemplates {
   Sql callHelper(String helper, String... arguments) {
     return Sql.of(
         "CALL %s.%s(%s)",
-        schema(site.home()),
+        schema(context.home()),
         Sql.of("deltamark_" + helper),
         Sql.join(",\n  ", List.of(arguments), this::argument));
   }
 
-  // Only the characters that need it are written in hexadecimal, so that properties stay in sight.
+  // Only the characters that need it are in hexadecimal, so that Liquibase still sees properties.
   Sql argument(String text) {
     List<String> runs = RUNS.matcher(text).results().map(MatchResult::group).toList();
     return runs.size() < 2
@@ -130,11 +134,11 @@ final class MysqlTemplates {
   }
 
   /**
-   * Runs a statement with the home as its default database. For a {@link #script}, in which a
-   * backslash escapes.
+   * Runs a statement with the home schema as its default database. Use it only in a {@link
+   * #script}, whose sql_mode makes a backslash an escape.
    */
   Sql runInHome(Sql statement) {
     String text = statement.text().replace("\\", "\\\\").replace("'", "''");
-    return Sql.of("CALL %s.deltamark_run('\n%s')", schema(site.home()), Sql.of(text));
+    return Sql.of("CALL %s.deltamark_run('\n%s')", schema(context.home()), Sql.of(text));
   }
 }

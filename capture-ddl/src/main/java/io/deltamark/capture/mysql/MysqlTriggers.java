@@ -5,6 +5,8 @@ import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.Column;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.mode.LoggedKeys;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.core.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,72 +17,85 @@ import java.util.Locale;
  * triggers.
  */
 final class MysqlTriggers {
-  private final InstallContext site;
-  private final TableToCapture subject;
+  private final InstallContext context;
+  private final TableToCapture toCapture;
   private final TableName table;
   private final MysqlKeyLog keyLog;
   private final MysqlTemplates templates;
 
   private final List<String> invisible;
 
-  MysqlTriggers(InstallContext site, TableToCapture subject, List<String> invisible) {
+  MysqlTriggers(InstallContext context, TableToCapture toCapture, List<String> invisible) {
     this.invisible = invisible;
-    this.site = site;
-    this.subject = subject;
-    this.table = subject.table().name();
-    this.keyLog = new MysqlKeyLog(site, subject);
-    this.templates = new MysqlTemplates(site);
+    this.context = context;
+    this.toCapture = toCapture;
+    this.table = toCapture.tableName();
+    this.keyLog = new MysqlKeyLog(context, toCapture);
+    this.templates = new MysqlTemplates(context);
   }
 
-  List<StoredProgram> programs() {
+  /**
+   * A trigger cannot read its transaction's id here. So a mode that finds changes by their writer
+   * logs every changed key instead.
+   */
+  static LoggedKeys loggedKeys(ModeDefinition mode) {
+    return mode.readsByWriter() ? LoggedKeys.CHANGED : mode.loggedKeys();
+  }
+
+  /** The one place that decides which triggers a mode has on MariaDB and MySQL. */
+  List<StoredProgram> chooseTriggers() {
+    return switch (loggedKeys(toCapture.mode())) {
+      case NONE -> List.of();
+      case CHANGED ->
+          withDeleteTrigger(trigger("INSERT", log("NEW")), trigger("UPDATE", body("log-update")));
+      case DELETED ->
+          toCapture.stampsTime()
+              ? withDeleteTrigger(
+                  trigger("INSERT", body("guard-insert")), trigger("UPDATE", body("guard-update")))
+              : withDeleteTrigger(trigger("UPDATE", body("log-key-change")));
+    };
+  }
+
+  /** These triggers, with the procedure that they call and the trigger that logs deletes. */
+  private List<StoredProgram> withDeleteTrigger(StoredProgram... triggers) {
     List<StoredProgram> programs = new ArrayList<>(List.of(keyLog.procedure()));
-    if (!subject.mode().readsByTime()) {
-      programs.add(trigger("INSERT", log("NEW")));
-      programs.add(trigger("UPDATE", body("log-update")));
-    } else if (subject.stampsTime()) {
-      programs.add(trigger("INSERT", body("guard-insert")));
-      programs.add(trigger("UPDATE", body("guard-update")));
-    } else {
-      programs.add(trigger("UPDATE", body("log-key-change")));
-    }
+    programs.addAll(List.of(triggers));
     programs.add(trigger("DELETE", log("OLD")));
     return programs;
   }
 
   private StoredProgram trigger(String event, Sql body) {
     return StoredProgram.trigger(
-        site,
-        subject.captureName() + "_" + event.toLowerCase(Locale.ROOT),
+        context,
+        toCapture.captureName() + "_" + event.toLowerCase(Locale.ROOT),
         "AFTER " + event,
         table,
         body);
   }
 
   private Sql body(String template) {
-    List<Column> key = subject.keyColumns();
+    List<Column> key = toCapture.keyColumns();
     return templates
-        .load(template)
         .with("key_moved", keyLog.anyChanged(key))
         .with("log_old", log("OLD"))
         .with("log_new", log("NEW"))
-        .with("log_update", subject.options().skipsUnchanged() ? logIfChanged() : log("NEW"))
-        .render();
+        .with("log_update", toCapture.options().skipsUnchanged() ? logIfChanged() : log("NEW"))
+        .sql(template);
   }
 
   private Sql logIfChanged() {
     List<Column> columns =
-        subject.table().columns().stream()
+        toCapture.table().columns().stream()
             .filter(column -> !ReservedNames.isReservedColumn(column.name()))
             .toList();
     return templates
-        .load("log-if-changed")
         .with("same_values", Sql.join("\nAND ", columns, keyLog::unchanged))
         .with(
             "one_null_per_column",
             Sql.join(", ", columns.size() - invisible.size(), i -> Sql.of("NULL")))
         .with("local_table", templates.identifier(table.name()))
         .with("log_new", log("NEW"))
-        .render();
+        .sql("log-if-changed");
   }
 
   private Sql log(String row) {

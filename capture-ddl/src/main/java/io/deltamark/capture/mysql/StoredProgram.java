@@ -24,22 +24,22 @@ record StoredProgram(CaptureObject object, Sql create, long checksum) {
    * A procedure. It runs with the rights of the trigger that calls it, so a user who may execute it
    * still cannot write the log.
    */
-  static StoredProgram procedure(InstallContext site, String name, Sql parameters, Sql body) {
+  static StoredProgram procedure(InstallContext context, String name, Sql parameters, Sql body) {
     long checksum = TriggerFingerprint.ofProcedure(name, body.text());
     return new StoredProgram(
         new CaptureObject(CaptureObject.Kind.ROUTINE, null, name),
         Sql.of(
             "CREATE PROCEDURE %s(%s)\nMODIFIES SQL DATA SQL SECURITY INVOKER COMMENT '%s'\n%s",
-            site.ownObject(name), parameters, Sql.number(checksum), body),
+            context.ownObject(name), parameters, Sql.number(checksum), body),
         checksum);
   }
 
   static StoredProgram trigger(
-      InstallContext site, String name, String event, TableName table, Sql body) {
-    MysqlTemplates templates = new MysqlTemplates(site);
+      InstallContext context, String name, String event, TableName table, Sql body) {
+    MysqlTemplates templates = new MysqlTemplates(context);
     return new StoredProgram(
         new CaptureObject(CaptureObject.Kind.TRIGGER, table, name),
-        MysqlDialect.isMariadb(site.dialect()) && table.schema().equals(site.home())
+        MysqlDialect.isMariadb(context.dialect()) && table.schema().equals(context.home())
             // MariaDB dumps the statement as it was written. If it named the database, the dump
             // could not be loaded under another name.
             ? templates.runInHome(
@@ -58,8 +58,8 @@ record StoredProgram(CaptureObject object, Sql create, long checksum) {
         TriggerFingerprint.ofTrigger(name, table.name(), event, body.text()));
   }
 
-  /** Drops those of the objects that are triggers or procedures; the callers first. */
-  static List<Sql> drop(InstallContext site, Collection<CaptureObject> objects) {
+  /** Drops the triggers among these objects, and then the procedures that they call. */
+  static List<Sql> drop(InstallContext context, Collection<CaptureObject> objects) {
     Stream<Sql> triggers =
         objects.stream()
             .filter(object -> object.kind() == CaptureObject.Kind.TRIGGER)
@@ -67,7 +67,7 @@ record StoredProgram(CaptureObject object, Sql create, long checksum) {
                 trigger ->
                     Sql.of(
                         "DROP TRIGGER IF EXISTS %s",
-                        site.table(
+                        context.table(
                             new TableName(
                                 requireNonNull(trigger.table()).schema(), trigger.name()))));
     Stream<Sql> procedures =
@@ -75,7 +75,7 @@ record StoredProgram(CaptureObject object, Sql create, long checksum) {
             .filter(object -> object.kind() == CaptureObject.Kind.ROUTINE)
             .map(
                 procedure ->
-                    Sql.of("DROP PROCEDURE IF EXISTS %s", site.ownObject(procedure.name())));
+                    Sql.of("DROP PROCEDURE IF EXISTS %s", context.ownObject(procedure.name())));
     return Stream.concat(triggers, procedures).distinct().toList();
   }
 }

@@ -1,6 +1,7 @@
 package io.deltamark.capture.oracle;
 
 import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDdl.ModeAdvice;
 import io.deltamark.capture.internal.ddl.CaptureDefinition;
 import io.deltamark.capture.internal.ddl.ChangeSet;
 import io.deltamark.capture.internal.ddl.Ddl;
@@ -10,7 +11,6 @@ import io.deltamark.capture.internal.ddl.InstallLock;
 import io.deltamark.capture.internal.ddl.Preflight;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.CaptureMode;
-import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
@@ -23,9 +23,9 @@ import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.values.StableHash;
 import io.deltamark.core.oracle.OracleDialect;
 import io.deltamark.core.oracle.OracleDictionary;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Installs capture on Oracle. */
@@ -41,7 +41,7 @@ public final class OracleCaptureDdl implements CaptureDdl {
           ReservedNames.REGISTRY);
   private static final long ROWS_WORTH_COUNTING = 1_000_000;
 
-  private final InstallContext site;
+  private final InstallContext context;
   private final OracleTemplates templates;
   private final OracleTemplates liveTemplates;
   private @Nullable OraclePreflight preflight;
@@ -54,52 +54,52 @@ public final class OracleCaptureDdl implements CaptureDdl {
     }
 
     @Override
-    public CaptureDdl create(InstallContext site) {
-      return new OracleCaptureDdl(site);
+    public CaptureDdl create(InstallContext context) {
+      return new OracleCaptureDdl(context);
     }
   }
 
-  private OracleCaptureDdl(InstallContext site) {
-    this.site = site;
-    this.templates = new OracleTemplates(site);
-    this.liveTemplates = new OracleTemplates(site.withRealNames());
+  private OracleCaptureDdl(InstallContext context) {
+    this.context = context;
+    this.templates = new OracleTemplates(context);
+    this.liveTemplates = new OracleTemplates(context.withRealNames());
   }
 
   @Override
   public List<ChangeSet> sharedChangeSets() {
     // One Liquibase history may serve several schemas, each with its own registry.
-    String id = "deltamark-v1-" + StableHash.hex(8, List.of(site.inChangelog(site.home())));
+    String id = "deltamark-v1-" + StableHash.hex(8, List.of(context.inChangelog(context.home())));
     return List.of(
         ChangeSet.of(
             id + "-tables",
-            "The tables that all captures in " + site.inChangelog(site.home()) + " share",
-            OracleTemplates.block(templates.load("shared-tables")),
-            OracleDropStatements.dropTables(site, SHARED_TABLES)),
+            "The tables that all captures in " + context.inChangelog(context.home()) + " share",
+            templates.ddl("shared-tables"),
+            OracleDropStatements.dropTables(context, SHARED_TABLES)),
         ChangeSet.of(
             id + "-first-batch",
             "Start the batch counter, with a token that identifies this installation",
-            OracleTemplates.block(templates.load("first-batch")),
+            templates.ddl("first-batch"),
             null));
   }
 
   @Override
-  public CaptureDefinition define(TableToCapture subject) {
-    return new OracleChangeSets(site, subject).blueprint();
+  public CaptureDefinition define(TableToCapture toCapture) {
+    return new OracleChangeSets(context, toCapture).define();
   }
 
   @Override
-  public List<ChangeSet> grantPull(TableToCapture subject, String reader) {
-    return List.of(new OracleChangeSets(site, subject).grant(reader));
+  public ChangeSet grantPull(TableToCapture toCapture, String reader) {
+    return new OracleChangeSets(context, toCapture).grants(reader).grantPull(toCapture);
   }
 
   @Override
-  public ChangeSet grantPurge(TableToCapture subject, String purger) {
-    return new OracleChangeSets(site, subject).grantPurge(purger);
+  public ChangeSet grantPurge(TableToCapture toCapture, String purger) {
+    return new OracleChangeSets(context, toCapture).grants(purger).grantPurge(toCapture);
   }
 
   @Override
   public String storedUserName(String written) {
-    return TablePattern.parseIdentifier(written, site.dialect());
+    return TablePattern.parseIdentifier(written, context.dialect());
   }
 
   @Override
@@ -107,9 +107,9 @@ public final class OracleCaptureDdl implements CaptureDdl {
       Capture capture, List<CaptureObject> successor, boolean leaveUnused, List<String> purgers) {
     List<CaptureObject> objects =
         capture.objects().stream().filter(o -> !successor.contains(o)).toList();
-    Optional<TableName> renamed = site.session() == null ? Optional.empty() : renamedTo(capture);
-    // Only an uninstall may lock the table for long: not a failed install, nor a change of mode or
-    // name.
+    Optional<TableName> renamed = context.session() == null ? Optional.empty() : renamedTo(capture);
+    // Dropping unused columns locks the table for long, so only a real uninstall does it. A failed
+    // install, a change of mode and a rename leave them unused.
     boolean dropUnused =
         !leaveUnused
             && successor.isEmpty()
@@ -117,53 +117,57 @@ public final class OracleCaptureDdl implements CaptureDdl {
             && capture.state() != Capture.State.INSTALLING
             && !capture.objects(Kind.COLUMN).isEmpty();
     Ddl drops =
-        new OracleDropStatements(site, capture.name(), renamed.orElse(capture.table()))
+        new OracleDropStatements(context, capture.name(), renamed.orElse(capture.table()))
             .dropCapture(objects, capture.table(), dropUnused);
-    OracleGrants rights = new OracleGrants(site, capture.table(), List.of());
-    return Stream.concat(Stream.of(drops), purgers.stream().map(rights::afterRemoval)).toList();
+    List<Ddl> statements = new ArrayList<>(List.of(drops));
+    for (String purger : purgers) {
+      statements.add(
+          new OracleGrants(context, capture.table(), List.of(), purger).revokePurgeAfterRemoval());
+    }
+    return statements;
   }
 
   @Override
   public List<Ddl> removeSharedObjects() {
     return List.of(
-        OracleDropStatements.dropTables(site, SHARED_TABLES),
+        OracleDropStatements.dropTables(context, SHARED_TABLES),
         OracleDropStatements.dropTables(
-            site, List.of(ReservedNames.HISTORY_LOCK, ReservedNames.HISTORY)));
+            context, List.of(ReservedNames.HISTORY_LOCK, ReservedNames.HISTORY)));
   }
 
   @Override
-  public List<Ddl> pause(Capture capture) {
-    return List.of(
-        new OracleDropStatements(site, capture.name(), capture.table())
-            .dropTriggers("paused", capture.objects(Kind.TRIGGER)));
+  public Ddl pause(Capture capture) {
+    return new OracleDropStatements(context, capture.name(), capture.table())
+        .dropTriggers("paused", capture.objects(Kind.TRIGGER));
   }
 
   @Override
-  public List<Ddl> resume(TableToCapture subject) {
-    return List.of(new OracleChangeSets(site, subject).resume());
+  public Ddl resume(TableToCapture toCapture) {
+    return new OracleChangeSets(context, toCapture).resume();
   }
 
   @Override
   public InstallLock lockOutInstallers() {
-    return new OracleInstallLock(site).acquire();
+    return new OracleInstallLock(context).acquire();
   }
 
   @Override
   public Preflight preflight() {
     if (preflight == null) {
-      preflight = new OraclePreflight(site.withRealNames());
+      preflight = new OraclePreflight(context.withRealNames());
     }
     return preflight;
   }
 
   @Override
-  public Optional<String> structuralDrift(TableToCapture subject) {
-    return OracleStampIndex.of(site.withRealNames(), subject).flatMap(OracleStampIndex::drift);
+  public Optional<String> structuralDrift(TableToCapture toCapture) {
+    return OracleStampIndex.of(context.withRealNames(), toCapture).flatMap(OracleStampIndex::drift);
   }
 
   @Override
   public Grantees grantees(Capture capture) {
-    return Grantees.read(site.requireSession(), liveTemplates.of(capture.table()).sql("readers"));
+    return Grantees.read(
+        context.requireSession(), liveTemplates.forTable(capture.table()).sql("readers"));
   }
 
   @Override
@@ -174,20 +178,20 @@ public final class OracleCaptureDdl implements CaptureDdl {
     }
     Sql query =
         liveTemplates
-            .of(capture.table())
-            .load("table-of-triggers")
+            .forTable(capture.table())
             .with("triggers", Sql.join(", ", triggers, trigger -> Sql.bind(trigger.name())))
-            .render();
-    return site.requireSession()
+            .sql("table-of-triggers");
+    return context
+        .requireSession()
         .first(query, OracleDictionary::tableOf)
         .filter(table -> !table.equals(capture.table()));
   }
 
   @Override
   public Optional<ModeAdvice> adviseMode(Table table) {
-    return OracleTableFacts.read(site, table.name())
+    return OracleTableFacts.read(context, table.name())
         .reasonForLogMode()
-        .map(reason -> new ModeAdvice(Optional.of(CaptureOptions.of(CaptureMode.LOG)), reason));
+        .map(reason -> ModeAdvice.of(CaptureMode.LOG, reason));
   }
 
   @Override
@@ -195,9 +199,9 @@ public final class OracleCaptureDdl implements CaptureDdl {
     Sql count =
         Sql.of(
             "SELECT COUNT(*) FROM %s WHERE ROWNUM <= %s",
-            site.dialect().table(table), Sql.number(ROWS_WORTH_COUNTING));
-    return OracleTableFacts.read(site, table)
+            context.dialect().table(table), Sql.number(ROWS_WORTH_COUNTING));
+    return OracleTableFacts.read(context, table)
         .analysedRows()
-        .orElseGet(() -> site.requireSession().one(count, row -> row.getLong(1)));
+        .orElseGet(() -> context.requireSession().one(count, row -> row.getLong(1)));
   }
 }

@@ -10,47 +10,42 @@ import io.deltamark.core.internal.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
-/**
- * Takes one capture's objects away, skipping what is gone, so that the application can always
- * write.
- */
+/** Drops one capture's objects, in an order in which the application can always write. */
 final class OracleDropStatements {
-  private final InstallContext site;
+  private final InstallContext context;
   private final TableName table;
   private final OracleTemplates templates;
 
-  OracleDropStatements(InstallContext site, String capture, TableName table) {
-    this.site = site;
+  OracleDropStatements(InstallContext context, String capture, TableName table) {
+    this.context = context;
     this.table = table;
-    this.templates = new OracleTemplates(site).of(capture, table);
+    this.templates = new OracleTemplates(context).forCapture(capture, table);
   }
 
   /** Drops tables of the home schema, by their lower-case names. */
-  static Ddl dropTables(InstallContext site, List<String> names) {
-    OracleTemplates templates = new OracleTemplates(site);
+  static Ddl dropTables(InstallContext context, List<String> names) {
+    OracleTemplates templates = new OracleTemplates(context);
     Sql drops =
         Sql.join(
             "\n",
             names,
             name ->
                 templates
-                    .load("drop-table")
-                    .with("name", site.dialect().literal(site.dialect().foldCase(name)))
-                    .with("dropped", site.ownObject(name))
-                    .render());
-    return OracleTemplates.block(templates.load("drop-tables").with("drops", drops));
+                    .withLiteral("name", context.dialect().foldCase(name))
+                    .with("dropped", context.ownObject(name))
+                    .sql("drop-table"));
+    return templates.with("drops", drops).ddl("drop-tables");
   }
 
   /** Drops indexes, and marks columns unused. */
   Ddl dropObjects(List<CaptureObject> objects) {
-    return OracleTemplates.block(templates.load("drop").with("drops", statements(objects)));
+    return templates.with("drops", statements(objects)).ddl("drop");
   }
 
   /** Records a state in which pulls stop, and only then drops the triggers. */
   Ddl dropTriggers(String state, List<CaptureObject> triggers) {
-    return OracleTemplates.block(templates.load("drop").with("drops", statements(state, triggers)));
+    return templates.with("drops", statements(state, triggers)).ddl("drop");
   }
 
   /**
@@ -60,23 +55,16 @@ final class OracleDropStatements {
    */
   Ddl dropCapture(List<CaptureObject> objects, TableName registered, boolean dropUnused) {
     OracleTemplates removal =
-        templates.with(
-            Map.of(
-                "registered_name",
-                site.dialect().literal(registered.name()),
-                "only_reader",
-                Sql.EMPTY));
-    return OracleTemplates.block(
-        removal
-            .load("remove")
-            .with("drops", statements("retired", objects))
-            .with("take_back_given", removal.sql("take-back-given"))
-            .with("drop_unused", dropUnused ? templates.sql("drop-unused") : Sql.EMPTY));
+        templates.withLiteral("registered_name", registered.name()).with("only_reader", Sql.EMPTY);
+    return removal
+        .with("drops", statements("retired", objects))
+        .with("take_back_given", removal.sql("take-back-given"))
+        .with("drop_unused", dropUnused ? templates.sql("drop-unused") : Sql.EMPTY)
+        .ddl("remove");
   }
 
   private Sql statements(String state, List<CaptureObject> objects) {
-    Sql setState =
-        templates.load("set-state").with("state", site.dialect().literal(state)).render();
+    Sql setState = templates.withLiteral("state", state).sql("set-state");
     return objects.isEmpty() ? setState : Sql.of("%s\n\n%s", setState, statements(objects));
   }
 
@@ -88,16 +76,15 @@ final class OracleDropStatements {
   }
 
   private Sql statement(CaptureObject object) {
-    Dialect dialect = site.dialect();
-    String schema = object.kind() == Kind.TABLE ? site.home() : table.schema();
+    Dialect dialect = context.dialect();
+    String schema = object.kind() == Kind.TABLE ? context.home() : table.schema();
     return templates
-        .load("drop-" + object.kind().name().toLowerCase(Locale.ROOT))
-        .with("name", dialect.literal(object.name()))
+        .withLiteral("name", object.name())
         .with(
             "dropped",
             object.kind() == Kind.COLUMN
                 ? dialect.identifier(object.name())
-                : site.table(new TableName(schema, object.name())))
-        .render();
+                : context.table(new TableName(schema, object.name())))
+        .sql("drop-" + object.kind().name().toLowerCase(Locale.ROOT));
   }
 }

@@ -11,21 +11,21 @@ import io.deltamark.core.internal.sql.Sql;
 import java.time.Duration;
 
 /**
- * Keeps installers apart by locking a table that exists only meanwhile. DBMS_LOCK would need a
- * grant, and Liquibase's lock outlives a killed process.
+ * Keeps other installers out by locking a table that exists only during an install. DBMS_LOCK would
+ * need a grant, and Liquibase's lock outlives a killed process.
  */
 final class OracleInstallLock {
   private static final int NAME_TAKEN = 955;
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  private final InstallContext site;
+  private final InstallContext context;
   private final Session guard;
   private final Sql table;
 
-  OracleInstallLock(InstallContext site) {
-    this.site = site;
-    this.guard = site.requireSession();
-    this.table = site.ownObject("deltamark_installing");
+  OracleInstallLock(InstallContext context) {
+    this.context = context;
+    this.guard = context.requireSession();
+    this.table = context.ownObject("deltamark_installing");
   }
 
   InstallLock acquire() {
@@ -39,7 +39,7 @@ final class OracleInstallLock {
           throw e;
         }
         if (!backoff.pause()) {
-          throw InstallLock.busy(site.home(), e);
+          throw InstallLock.busy(context.home(), e);
         }
       }
     }

@@ -21,10 +21,10 @@ final class OracleKeyLog {
   private final TableName table;
   private final List<Column> key;
 
-  OracleKeyLog(Dialect dialect, TableToCapture subject) {
+  OracleKeyLog(Dialect dialect, TableToCapture toCapture) {
     this.dialect = dialect;
-    this.table = subject.table().name();
-    this.key = subject.keyColumns();
+    this.table = toCapture.tableName();
+    this.key = toCapture.keyColumns();
   }
 
   /** The key log's columns. */
@@ -59,7 +59,8 @@ final class OracleKeyLog {
             Sql.join(
                 "\n    AND ",
                 key,
-                column -> Sql.of("%s = %s", exact(":OLD", column), exact(":NEW", column))));
+                column ->
+                    Sql.of("%s = %s", comparable(":OLD", column), comparable(":NEW", column))));
   }
 
   private Sql field(String row, Column column) {
@@ -67,7 +68,7 @@ final class OracleKeyLog {
   }
 
   // Under a writer's NLS_COMP = LINGUISTIC, 'abc' can equal 'ABC'.
-  private Sql exact(String row, Column column) {
+  private Sql comparable(String row, Column column) {
     boolean text = Set.of(TEXT, NATIONAL_TEXT).contains(storageType(column));
     return text ? Sql.of("SYS.UTL_RAW.CAST_TO_RAW(%s)", field(row, column)) : field(row, column);
   }

@@ -3,8 +3,10 @@ package io.deltamark.capture.oracle;
 import io.deltamark.capture.internal.ddl.Grantees;
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.Preflight;
+import io.deltamark.capture.internal.ddl.ReaderPrivileges.OnTable;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.Finding;
+import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.capture.Capture;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The checks on Oracle. */
 final class OraclePreflight implements Preflight {
@@ -35,29 +38,28 @@ final class OraclePreflight implements Preflight {
           "UPDATE ANY TABLE",
           "DELETE ANY TABLE");
 
-  private final InstallContext site;
+  private final InstallContext context;
   private final Session session;
   private final Dialect dialect;
   private final String user;
   private final int version;
   private final Map<String, Set<String>> privilegesBySchema = new HashMap<>();
 
-  OraclePreflight(InstallContext site) {
-    this.site = site;
-    this.session = site.requireSession();
-    this.dialect = site.dialect();
+  OraclePreflight(InstallContext context) {
+    this.context = context;
+    this.session = context.requireSession();
+    this.dialect = context.dialect();
     this.user = session.one(Sql.of("SELECT USER FROM dual"), row -> row.getString(1));
     this.version = session.majorVersion();
   }
 
   @Override
   public List<Finding> checkServer() {
-    String home = site.home();
+    String home = context.home();
     List<Finding> findings =
         new ArrayList<>(List.of(Finding.note("server", "Oracle Database " + version)));
     if (version < OLDEST_VERSION) {
-      findings.add(
-          Finding.problem("server", "this version is not supported", "Use Oracle 19c or later"));
+      findings.add(Preflight.unsupportedVersion("Oracle 19c"));
     }
     // Liquibase folds the schema of its history tables by rules of its own.
     if (!home.matches("[A-Z][A-Z0-9_$#]*")) {
@@ -68,7 +70,7 @@ final class OraclePreflight implements Preflight {
               "Choose another schema for Deltamark's objects, or apply the changelog of `deltamark generate`"));
     }
     session.forEach(
-        new OracleTemplates(site).sql("check-server"),
+        new OracleTemplates(context).sql("check-server"),
         row -> {
           if (!"PRIMARY".equals(row.getString("database_role"))) {
             findings.add(Finding.problem("server", "it is a standby", "Install on the primary"));
@@ -78,12 +80,12 @@ final class OraclePreflight implements Preflight {
                 Finding.problem(
                     home, "there is no such schema", "Create that user, or choose another schema"));
           }
-          if (home.equals(user) && !privileges(home).contains("UNLIMITED TABLESPACE")) {
-            quota(row.getString("default_tablespace"), row.getLong("quota_bytes"))
+          if (home.equals(user) && !systemPrivileges(home).contains("UNLIMITED TABLESPACE")) {
+            checkQuota(row.getString("default_tablespace"), row.getLong("quota_bytes"))
                 .ifPresent(findings::add);
           }
         });
-    lacking(
+    checkSystemPrivileges(
             home,
             home,
             home.equals(user) ? List.of("CREATE TABLE") : FOR_ANOTHER_HOME,
@@ -93,7 +95,7 @@ final class OraclePreflight implements Preflight {
   }
 
   // The dictionary gives -1 for no limit.
-  private Optional<Finding> quota(String tablespace, long bytes) {
+  private Optional<Finding> checkQuota(String tablespace, long bytes) {
     String fix =
         "Run: "
             + Sql.of(
@@ -115,29 +117,31 @@ final class OraclePreflight implements Preflight {
   }
 
   @Override
-  public List<Finding> checkTable(TableToCapture subject, Grantees grantees) {
+  public List<Finding> checkTable(TableToCapture toCapture, Grantees grantees) {
     List<String> readers = grantees.readers();
-    TableName table = subject.table().name();
+    TableName table = toCapture.tableName();
     List<Finding> findings = new ArrayList<>();
-    lacking(table, table.schema(), needed(subject, readers), "install capture on it")
+    checkSystemPrivileges(
+            table, table.schema(), privilegesToInstall(toCapture, readers), "install capture on it")
         .ifPresent(findings::add);
-    if (!grantees.purgers().isEmpty() && !site.home().equals(user)) {
-      lacking(site.home(), site.home(), List.of("ALTER ANY TABLE"), "record who may purge")
+    if (!grantees.purgers().isEmpty() && !context.home().equals(user)) {
+      checkSystemPrivileges(
+              context.home(), context.home(), List.of("ALTER ANY TABLE"), "record who may purge")
           .ifPresent(findings::add);
     }
-    if (subject.mode().hasTriggers()) {
-      findings.addAll(unfitKeyColumns(subject));
-      if (table.schema().equals(user) && !site.home().equals(user)) {
+    if (toCapture.mode().hasTriggers()) {
+      findings.addAll(checkKeyColumns(toCapture));
+      if (table.schema().equals(user) && !context.home().equals(user)) {
         findings.add(
             Finding.problem(
                 table,
-                user + " cannot grant itself the right to write key logs in " + site.home(),
+                user + " cannot grant itself the right to write key logs in " + context.home(),
                 "Install as "
-                    + site.home()
+                    + context.home()
                     + " or as a DBA, or keep Deltamark's objects in "
                     + user));
       }
-      if (subject.table().columns().stream()
+      if (toCapture.table().columns().stream()
           .anyMatch(c -> OracleTypes.withoutSizes(c.declaredType()).matches("[BC]LOB|NCLOB"))) {
         findings.add(
             Finding.warning(
@@ -146,68 +150,62 @@ final class OraclePreflight implements Preflight {
                 "Update the row in the same transaction"));
       }
     }
-    OracleTableFacts facts = OracleTableFacts.read(site, table);
-    facts
-        .policy()
-        .ifPresent(
-            policy ->
-                findings.add(
-                    Finding.warning(
-                        table,
-                        "policy "
-                            + policy
-                            + " can hide rows from a pull, which takes them for absent",
-                        "Run: GRANT EXEMPT ACCESS POLICY TO <reader>")));
-    if (subject.stampsTime()) {
-      findings.addAll(clashes(subject));
+    OracleTableFacts facts = OracleTableFacts.read(context, table);
+    if (facts.policy().isPresent()) {
+      findings.add(
+          Finding.warning(
+              table,
+              "policy "
+                  + facts.policy().get()
+                  + " can hide rows from a pull, which takes them for absent",
+              "Run: GRANT EXEMPT ACCESS POLICY TO <reader>"));
+    }
+    if (toCapture.stampsTime()) {
+      findings.addAll(checkStampNames(toCapture));
       facts
           .reasonForLogMode()
           .ifPresent(reason -> findings.add(Finding.warning(table, reason, "Consider --mode log")));
     }
-    readers.stream()
-        .filter(reader -> !reader.equals("PUBLIC") && !isUser(reader))
-        .forEach(
-            reader ->
-                findings.add(
-                    Finding.warning(
-                        reader,
-                        "there is no such user",
-                        "Unless it is a role, correct --grant-to or --grant-purge")));
+    for (String reader : readers) {
+      if (!reader.equals("PUBLIC") && !isUser(reader)) {
+        String fix = "Unless it is a role, correct --grant-to or --grant-purge";
+        findings.add(Finding.warning(reader, "there is no such user", fix));
+      }
+    }
     return findings;
   }
 
-  private List<String> needed(TableToCapture subject, List<String> readers) {
-    String schema = subject.table().name().schema();
+  private List<String> privilegesToInstall(TableToCapture toCapture, List<String> readers) {
+    String schema = toCapture.tableName().schema();
     boolean own = schema.equals(user);
     List<String> needed = new ArrayList<>();
-    if (subject.mode().hasTriggers()) {
+    if (toCapture.mode().hasTriggers()) {
       needed.addAll(
           own
               ? List.of("CREATE TRIGGER")
               : List.of("CREATE ANY TRIGGER", "ALTER ANY TRIGGER", "DROP ANY TRIGGER"));
     }
-    if (!own && subject.stampsTime()) {
+    if (!own && toCapture.stampsTime()) {
       needed.add("ALTER ANY TABLE");
     }
-    if (!own && OracleStampIndex.of(site, subject).isPresent()) {
+    if (!own && OracleStampIndex.of(context, toCapture).isPresent()) {
       needed.addAll(List.of("CREATE ANY INDEX", "DROP ANY INDEX"));
     }
-    boolean ownHome = site.home().equals(user);
-    boolean grantsLogs = subject.mode().hasTriggers() && !site.home().equals(schema);
+    boolean ownHome = context.home().equals(user);
+    boolean grantsLogs = toCapture.mode().hasTriggers() && !context.home().equals(schema);
     if ((grantsLogs && !ownHome) || (!readers.isEmpty() && !(own && ownHome))) {
       needed.add("GRANT ANY OBJECT PRIVILEGE");
     }
     return needed;
   }
 
-  private List<Finding> unfitKeyColumns(TableToCapture subject) {
-    TableName table = subject.table().name();
+  private List<Finding> checkKeyColumns(TableToCapture toCapture) {
+    TableName table = toCapture.tableName();
     return session.list(
-        new OracleTemplates(site)
-            .of(table)
-            .load("unfit-key-columns")
-            .with("key", Sql.join(", ", subject.options().key(), Sql::bind))
-            .render(),
+        new OracleTemplates(context)
+            .forTable(table)
+            .with("key", Sql.join(", ", toCapture.options().key(), Sql::bind))
+            .sql("unfit-key-columns"),
         row ->
             Finding.problem(
                 table,
@@ -217,22 +215,14 @@ final class OraclePreflight implements Preflight {
                 "Declare another key, or use --mode full"));
   }
 
-  private static List<Finding> clashes(TableToCapture subject) {
-    return OracleStampColumn.of(subject).stream()
-        .filter(
-            ours ->
-                subject
-                    .table()
-                    .find(ours.storedName())
-                    .filter(c -> !c.declaredType().replace(" CHAR", "").equals(ours.type))
-                    .isPresent())
-        .map(
-            ours ->
-                Finding.problem(
-                    subject.table().name(),
-                    "it has a column " + ours.storedName() + " of its own",
-                    "Rename that column, or use --mode log"))
-        .toList();
+  private static List<Finding> checkStampNames(TableToCapture toCapture) {
+    Table table = toCapture.table();
+    return Preflight.stampNameClashes(
+        table.name(),
+        OracleStampColumn.of(toCapture).stream()
+            .filter(
+                ours -> table.find(ours.storedName()).filter(c -> !ours.hasTypeOf(c)).isPresent())
+            .map(OracleStampColumn::storedName));
   }
 
   @Override
@@ -242,45 +232,42 @@ final class OraclePreflight implements Preflight {
           Finding.problem(
               user, "Oracle gives this user no read-only snapshot", "Pull as another user"));
     }
-    OracleGrants reader =
-        new OracleGrants(site, capture.table(), capture.objects(CaptureObject.Kind.TABLE));
+    OracleGrants grants = grants(capture);
     List<Finding> findings = new ArrayList<>();
-    missing(reader.toPull(), capture).stream()
-        .map(
-            right ->
-                Finding.problem(
-                    capture.table(),
-                    "this user cannot pull it",
-                    "Run: " + right.grant(dialect, user).text()))
-        .forEach(findings::add);
+    for (OnTable needed : missing(grants.toPull(), capture)) {
+      findings.add(Preflight.cannotPull(capture.table(), grants.grant(needed).text()));
+    }
     if (capture.hasKeyLog() && !seesTriggerTimes(capture)) {
       findings.add(
           Finding.warning(
               capture.table(),
               "this user cannot see that a trigger was disabled and enabled again between two pulls",
-              "Run: " + reader.toSeeTriggers().grant(dialect, user).text()));
+              "Run: " + grants.grant(grants.toSeeTriggers()).text()));
     }
     return findings;
   }
 
   @Override
   public List<String> missingPurgeGrants(Capture capture) {
-    OracleGrants rights =
-        new OracleGrants(site, capture.table(), capture.objects(CaptureObject.Kind.TABLE));
-    return missing(rights.toPurge(), capture).stream()
-        .map(right -> right.grant(dialect, user).text())
+    OracleGrants grants = grants(capture);
+    return missing(grants.toPurge(), capture).stream()
+        .map(needed -> grants.grant(needed).text())
         .toList();
   }
 
-  private List<OracleGrants.TablePrivileges> missing(
-      List<OracleGrants.TablePrivileges> needed, Capture capture) {
-    List<OracleGrants.TablePrivileges> rights =
+  private OracleGrants grants(Capture capture) {
+    return new OracleGrants(
+        context, capture.table(), capture.objects(CaptureObject.Kind.TABLE), user);
+  }
+
+  private List<OnTable> missing(List<OnTable> needed, Capture capture) {
+    List<OnTable> rights =
         needed.stream().filter(right -> !right.table().schema().equals(user)).toList();
     Map<TableName, Set<String>> held = new HashMap<>();
     OracleDictionary.forEachRow(
         session,
-        new OracleTemplates(site).load("held-grants"),
-        rights.stream().map(OracleGrants.TablePrivileges::table).toList(),
+        new OracleTemplates(context).load("held-grants"),
+        rights.stream().map(OnTable::table).toList(),
         row ->
             held.computeIfAbsent(OracleDictionary.tableOf(row), t -> new HashSet<>())
                 .add(row.getString("privilege").replace("READ", "SELECT")));
@@ -298,24 +285,23 @@ final class OraclePreflight implements Preflight {
     return session.first(query, row -> true).isPresent();
   }
 
-  private boolean holds(
-      OracleGrants.TablePrivileges right, Set<String> granted, TableName captured) {
-    Set<String> system = privileges(right.table().schema());
+  private boolean holds(OnTable right, Set<String> granted, TableName captured) {
+    Set<String> system = systemPrivileges(right.table().schema());
     // SELECT ANY TABLE does not show a table's triggers; a grant on the table itself does.
     if (right.table().equals(captured)
         && granted.isEmpty()
         && !system.contains("CREATE ANY TRIGGER")) {
       return false;
     }
-    return right.privileges().stream()
+    return Stream.of(right.privileges().split(", "))
         .map(privilege -> privilege.split(" ")[0])
         .allMatch(
             privilege -> granted.contains(privilege) || system.contains(privilege + " ANY TABLE"));
   }
 
-  private Optional<Finding> lacking(
+  private Optional<Finding> checkSystemPrivileges(
       Object object, String schema, List<String> needed, String purpose) {
-    Set<String> held = privileges(schema);
+    Set<String> held = systemPrivileges(schema);
     // A privilege for any schema covers one's own.
     List<String> missing =
         needed.stream()
@@ -332,7 +318,7 @@ final class OraclePreflight implements Preflight {
             (schema.equals(user) ? "Run: " : "Connect as " + schema + ", or run: ") + grant));
   }
 
-  private Set<String> privileges(String schema) {
+  private Set<String> systemPrivileges(String schema) {
     Sql query = Sql.of("SELECT p.privilege FROM session_privs p");
     Sql all =
         version < SCHEMA_PRIVILEGES_VERSION

@@ -1,6 +1,7 @@
 package io.deltamark.capture.oracle;
 
 import io.deltamark.capture.internal.ddl.TableToCapture;
+import io.deltamark.core.Column;
 import io.deltamark.core.internal.ReservedNames;
 import java.util.List;
 import java.util.Locale;
@@ -21,13 +22,17 @@ enum OracleStampColumn {
     this.dictionaryType = dictionaryType;
   }
 
-  static List<OracleStampColumn> of(TableToCapture subject) {
+  static List<OracleStampColumn> of(TableToCapture toCapture) {
     return Stream.of(values())
-        .filter(column -> subject.stampColumns().contains(column.lowerName))
+        .filter(column -> toCapture.stampColumns().contains(column.lowerName))
         .toList();
   }
 
   String storedName() {
     return lowerName.toUpperCase(Locale.ROOT);
+  }
+
+  boolean hasTypeOf(Column column) {
+    return column.declaredType().replace(" CHAR", "").equals(type);
   }
 }

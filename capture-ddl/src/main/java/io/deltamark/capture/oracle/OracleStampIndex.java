@@ -11,24 +11,23 @@ import io.deltamark.core.internal.capture.CaptureObject;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The index that lets a pull find stamped rows. */
 final class OracleStampIndex {
-  private final InstallContext site;
-  private final TableToCapture subject;
+  private final InstallContext context;
+  private final TableToCapture toCapture;
   private final String column;
   private final TableName index;
   private final OracleTemplates templates;
 
-  private OracleStampIndex(InstallContext site, TableToCapture subject, String column) {
-    Dialect dialect = site.dialect();
-    TableName table = subject.table().name();
+  private OracleStampIndex(InstallContext context, TableToCapture toCapture, String column) {
+    Dialect dialect = context.dialect();
+    TableName table = toCapture.tableName();
     TableName first =
-        new TableName(subject.options().pipelineSchema().orElse(table.schema()), table.name());
-    this.site = site;
-    this.subject = subject;
+        new TableName(toCapture.options().pipelineSchema().orElse(table.schema()), table.name());
+    this.context = context;
+    this.toCapture = toCapture;
     this.column = column;
     // Named for the column, not the capture: Oracle refuses a second index on the same column, so
     // the next capture of the table has to take this one over.
@@ -37,44 +36,41 @@ final class OracleStampIndex {
             table.schema(),
             dialect.foldCase(ReservedNames.capturePrefix(first, List.of("index", column)) + "_ix"));
     this.templates =
-        new OracleTemplates(site)
-            .of(subject)
-            .with(
-                Map.of(
-                    "index", site.table(index),
-                    "index_name", dialect.literal(index.name()),
-                    "column", dialect.identifier(column),
-                    "column_name", dialect.literal(column)));
+        new OracleTemplates(context)
+            .forCapture(toCapture)
+            .with("index", context.table(index))
+            .withLiteral("index_name", index.name())
+            .withIdentifier("column", column)
+            .withLiteral("column_name", column);
   }
 
   /** The index, in the modes that can have one, whether or not it is wanted now. */
-  static Optional<OracleStampIndex> of(InstallContext site, TableToCapture subject) {
-    return subject
-        .searchedColumn(site.dialect())
-        .map(name -> new OracleStampIndex(site, subject, name));
+  static Optional<OracleStampIndex> of(InstallContext context, TableToCapture toCapture) {
+    return toCapture
+        .searchedColumn(context.dialect())
+        .map(name -> new OracleStampIndex(context, toCapture, name));
   }
 
   CaptureObject object() {
-    return new CaptureObject(CaptureObject.Kind.INDEX, subject.table().name(), index.name());
+    return toCapture.object(CaptureObject.Kind.INDEX, index.name());
   }
 
-  /**
-   * One changeset for both answers to {@code --no-index}, so that the option can go back and forth.
-   */
+  /** The changeset has one id with and without {@code --no-index}, so the option can change. */
   ChangeSet changeSet() {
-    TableName table = subject.table().name();
-    String id = subject.changeSetId("index");
+    TableName table = toCapture.tableName();
+
     Ddl drop =
-        new OracleDropStatements(site, subject.captureName(), table).dropObjects(List.of(object()));
-    if (!subject.options().indexed()) {
-      return ChangeSet.of(id, "Keep " + column + " of " + table + " unindexed", drop, null)
+        new OracleDropStatements(context, toCapture.captureName(), table)
+            .dropObjects(List.of(object()));
+    if (!toCapture.options().indexed()) {
+      return toCapture
+          .changeSet("index", "Keep " + column + " of " + table + " unindexed", drop, null)
           .runOnChange();
     }
-    Ddl create =
-        OracleTemplates.block(
-            templates.load("index").with("unusable", templates.sql("unusable-index")));
-    return ChangeSet.of(
-            id,
+    Ddl create = templates.with("unusable", templates.sql("unusable-index")).ddl("index");
+    return toCapture
+        .changeSet(
+            "index",
             "Index "
                 + column
                 + " of "
@@ -86,7 +82,7 @@ final class OracleStampIndex {
   }
 
   String note() {
-    return subject.options().indexed()
+    return toCapture.options().indexed()
         ? "Adds an index on "
             + column
             + " unless there is one. It is built while writes go on, except on Standard Edition, where they wait for it."
@@ -94,18 +90,18 @@ final class OracleStampIndex {
   }
 
   Optional<String> drift() {
-    Session session = site.requireSession();
+    Session session = context.requireSession();
     Sql find =
         Sql.of(
             "SELECT 1 FROM all_indexes i WHERE i.owner = %s AND i.index_name = %s",
             Sql.bind(index.schema()), Sql.bind(index.name()));
     if (session.first(find, row -> true).isEmpty()) {
       // The application's own column may have an index of the application's own.
-      return subject.options().indexed() && subject.stampsTime()
+      return toCapture.options().indexed() && toCapture.stampsTime()
           ? Optional.of("index " + index.name() + " is missing")
           : Optional.empty();
     }
-    return subject.options().indexed()
+    return toCapture.options().indexed()
         ? session.first(
             templates.sql("unusable-index"), row -> "index " + index.name() + " is unusable")
         : Optional.of("index " + index.name() + " is no longer wanted");

@@ -19,10 +19,11 @@ record OracleTableFacts(
     Optional<String> policy) {
   private static final int MOST_COLUMNS = 1000;
 
-  static OracleTableFacts read(InstallContext site, TableName table) {
-    return site.requireSession()
+  static OracleTableFacts read(InstallContext context, TableName table) {
+    return context
+        .requireSession()
         .one(
-            new OracleTemplates(site.withRealNames()).of(table).sql("table-facts"),
+            new OracleTemplates(context.withRealNames()).forTable(table).sql("table-facts"),
             row ->
                 new OracleTableFacts(
                     "YES".equals(row.getString("partitioned")),

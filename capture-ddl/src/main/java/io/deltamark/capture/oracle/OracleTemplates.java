@@ -1,82 +1,63 @@
 package io.deltamark.capture.oracle;
 
 import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.DdlTemplates;
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
-import java.util.HashMap;
 import java.util.Map;
 
-/** This package's SQL, with the names and local routines that most of it needs filled in. */
-final class OracleTemplates {
-  private final InstallContext site;
-  private final Map<String, Sql> names;
+/** Oracle's {@code .sql} files, with the placeholders and local procedures that only they use. */
+final class OracleTemplates extends DdlTemplates<OracleTemplates> {
+  private static final Map<String, Sql> LOCAL_PROCEDURES =
+      Map.of(
+          "run",
+          SqlTemplate.load(OracleTemplates.class, "run").render(),
+          "object_exists",
+          SqlTemplate.load(OracleTemplates.class, "object-exists").render(),
+          "take_back",
+          SqlTemplate.load(OracleTemplates.class, "take-back").render());
 
-  OracleTemplates(InstallContext site) {
-    this(
-        site,
-        Map.of(
-            "home", site.dialect().identifier(site.inChangelog(site.home())),
-            "home_name", site.dialect().literal(site.inChangelog(site.home())),
-            "run", SqlTemplate.load(OracleTemplates.class, "run").render(),
-            "object_exists", SqlTemplate.load(OracleTemplates.class, "object-exists").render(),
-            "take_back", SqlTemplate.load(OracleTemplates.class, "take-back").render()));
+  OracleTemplates(InstallContext context) {
+    super(context);
   }
 
-  private OracleTemplates(InstallContext site, Map<String, Sql> names) {
-    this.site = site;
-    this.names = names;
+  @Override
+  protected OracleTemplates empty() {
+    return new OracleTemplates(context);
   }
 
-  /** These templates with one table's names too. */
-  OracleTemplates of(TableName real) {
-    Dialect dialect = site.dialect();
-    TableName table = site.inChangelog(real);
-    return with(
-        Map.of(
-            "schema", dialect.identifier(table.schema()),
-            "schema_name", dialect.literal(table.schema()),
-            "table", dialect.table(table),
-            "table_name", dialect.literal(table.name()),
-            "table_text", dialect.literal(dialect.table(table).text())));
+  @Override
+  public Ddl ddl(String template) {
+    return Ddl.of(sql(template), Ddl.Style.PLSQL);
   }
 
-  /** These templates with one capture's names too. */
-  OracleTemplates of(String capture, TableName table) {
+  @Override
+  public SqlTemplate load(String template) {
+    return super.load(template).with(LOCAL_PROCEDURES);
+  }
+
+  @Override
+  public OracleTemplates forTable(TableName table) {
+    return super.forTable(table)
+        .withIdentifier("schema", context.inChangelog(table.schema()))
+        .with("table", context.table(table))
+        .withLiteral("table_text", context.table(table).text());
+  }
+
+  @Override
+  public OracleTemplates forCapture(String capture, TableName table) {
     OracleTemplates named =
-        of(table)
-            .with(
-                Map.of(
-                    "capture", site.dialect().literal(capture),
-                    "key_log", site.ownObject(ReservedNames.keyLog(capture)),
-                    "receipts", site.ownObject(ReservedNames.receipts(capture))));
-    return named.with(Map.of("distrust", named.sql("distrust")));
+        super.forCapture(capture, table)
+            .with("receipts", context.ownObject(ReservedNames.receipts(capture)));
+    return named.with("distrust", named.sql("distrust"));
   }
 
-  OracleTemplates of(TableToCapture subject) {
-    return of(subject.captureName(), subject.table().name())
-        .with(Map.of("tablespace", site.tablespaceClause(subject)));
-  }
-
-  OracleTemplates with(Map<String, Sql> more) {
-    Map<String, Sql> all = new HashMap<>(names);
-    all.putAll(more);
-    return new OracleTemplates(site, all);
-  }
-
-  SqlTemplate load(String name) {
-    return SqlTemplate.load(OracleTemplates.class, name).with(names);
-  }
-
-  Sql sql(String name) {
-    return load(name).render();
-  }
-
-  static Ddl block(SqlTemplate template) {
-    return Ddl.of(template.render(), Ddl.Style.PLSQL);
+  @Override
+  public OracleTemplates forCapture(TableToCapture toCapture) {
+    return super.forCapture(toCapture).with("tablespace", context.tablespaceClause(toCapture));
   }
 }

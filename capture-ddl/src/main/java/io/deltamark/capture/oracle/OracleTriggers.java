@@ -14,50 +14,56 @@ import java.util.Map;
 /** Chooses and writes one table's triggers: simple row triggers that keep no state. */
 final class OracleTriggers {
   private static final String ALL_EVENTS = "INSERT OR UPDATE OR DELETE";
+  private static final Sql STAMP_WRITER =
+      Sql.of(":NEW.dm_txid := SYS.DBMS_TRANSACTION.LOCAL_TRANSACTION_ID(TRUE);");
 
-  private final InstallContext site;
+  private final InstallContext context;
   private final Dialect dialect;
-  private final TableToCapture subject;
+  private final TableToCapture toCapture;
   private final OracleTemplates templates;
   private final List<Trigger> triggers = new ArrayList<>();
 
   private record Trigger(String role, String timing, String events, Sql body) {}
 
-  OracleTriggers(InstallContext site, TableToCapture subject) {
-    this.site = site;
-    this.dialect = site.dialect();
-    this.subject = subject;
-    this.templates = new OracleTemplates(site).of(subject);
-    if (subject.stampsTime()) {
-      Sql writer =
-          Sql.of(
-              subject.mode().readsByWriter()
-                  ? ":NEW.dm_txid := SYS.DBMS_TRANSACTION.LOCAL_TRANSACTION_ID(TRUE);"
-                  : "");
-      triggers.add(
-          new Trigger(
-              "stamp",
-              "BEFORE",
-              "INSERT OR UPDATE",
-              templates.load("stamp").with("stamp_writer", writer).render()));
+  OracleTriggers(InstallContext context, TableToCapture toCapture) {
+    this.context = context;
+    this.dialect = context.dialect();
+    this.toCapture = toCapture;
+    this.templates = new OracleTemplates(context).forCapture(toCapture);
+    chooseTriggers();
+  }
+
+  /** The one place that decides which triggers a mode has on Oracle. */
+  private void chooseTriggers() {
+    boolean stampsWriter = toCapture.mode().readsByWriter();
+    if (toCapture.stampsTime()) {
+      Sql body =
+          templates.with("stamp_writer", stampsWriter ? STAMP_WRITER : Sql.EMPTY).sql("stamp");
+      triggers.add(new Trigger("stamp", "BEFORE", "INSERT OR UPDATE", body));
     }
-    if (subject.mode().logsChangedKeys()) {
-      triggers.add(new Trigger("log", "AFTER", ALL_EVENTS, logging("log-row")));
-    } else if (subject.mode().readsByWriter()) {
-      triggers.add(new Trigger("audit", "AFTER", ALL_EVENTS, logging("audit")));
-    } else if (subject.mode().hasTriggers()) {
-      triggers.add(new Trigger("audit", "AFTER", "UPDATE OR DELETE", logging("audit-deletes")));
+    switch (toCapture.mode().loggedKeys()) {
+      case NONE -> {}
+      case CHANGED -> addLogging("log", ALL_EVENTS, "log-row");
+      case DELETED -> {
+        if (stampsWriter) {
+          // This one also writes a receipt for each transaction, so it fires on inserts too.
+          addLogging("audit", ALL_EVENTS, "audit");
+        } else {
+          addLogging("audit", "UPDATE OR DELETE", "audit-deletes");
+        }
+      }
     }
   }
 
-  private Sql logging(String template) {
-    OracleTemplates keyed = templates.with(new OracleKeyLog(dialect, subject).placeholders());
-    return keyed.load(template).with("log_old_key", keyed.sql("log-old-key")).render();
+  private void addLogging(String role, String events, String template) {
+    OracleTemplates keyed = templates.with(new OracleKeyLog(dialect, toCapture).placeholders());
+    Sql body = keyed.with("log_old_key", keyed.sql("log-old-key")).sql(template);
+    triggers.add(new Trigger(role, "AFTER", events, body));
   }
 
   List<CaptureObject> objects() {
     return triggers.stream()
-        .map(t -> new CaptureObject(CaptureObject.Kind.TRIGGER, subject.table().name(), name(t)))
+        .map(t -> toCapture.object(CaptureObject.Kind.TRIGGER, name(t)))
         .toList();
   }
 
@@ -69,7 +75,7 @@ final class OracleTriggers {
                     new OracleTriggerDefinition(
                         name(t), t.timing() + " EACH ROW", t.events(), "", t.body().text()))
             .toList(),
-        site.inChangelog(site.home()));
+        context.inChangelog(context.home()));
   }
 
   /** The parts of the block that creates or repairs them, the stamp first. */
@@ -79,25 +85,25 @@ final class OracleTriggers {
         Sql.join(
             "\n\n",
             triggers,
-            t -> named(t).load("trigger-text").with("create", named(t).sql("trigger")).render()),
+            t -> forTrigger(t).with("create", forTrigger(t).sql("trigger")).sql("trigger-text")),
         "all_intact",
         Sql.join(
             "\n",
             triggers,
             t -> Sql.of("AND intact(%s, %s)", dialect.literal(name(t)), constant(t))),
         "put_triggers",
-        Sql.join("\n", triggers, t -> named(t).sql("put-trigger")));
+        Sql.join("\n", triggers, t -> forTrigger(t).sql("put-trigger")));
   }
 
-  private OracleTemplates named(Trigger trigger) {
-    return templates.with(
-        Map.of(
-            "name", dialect.literal(name(trigger)),
-            "trigger", site.table(new TableName(subject.table().name().schema(), name(trigger))),
-            "constant", constant(trigger),
-            "timing", Sql.of(trigger.timing()),
-            "events", Sql.of(trigger.events()),
-            "body", trigger.body()));
+  private OracleTemplates forTrigger(Trigger trigger) {
+    return templates
+        .withLiteral("name", name(trigger))
+        .with(
+            "trigger", context.table(new TableName(toCapture.tableName().schema(), name(trigger))))
+        .with("constant", constant(trigger))
+        .with("timing", Sql.of(trigger.timing()))
+        .with("events", Sql.of(trigger.events()))
+        .with("body", trigger.body());
   }
 
   private static Sql constant(Trigger trigger) {
@@ -105,6 +111,6 @@ final class OracleTriggers {
   }
 
   private String name(Trigger trigger) {
-    return dialect.foldCase(subject.captureName() + "_" + trigger.role());
+    return dialect.foldCase(toCapture.captureName() + "_" + trigger.role());
   }
 }

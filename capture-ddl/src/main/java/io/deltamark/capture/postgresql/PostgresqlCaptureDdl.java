@@ -1,6 +1,7 @@
 package io.deltamark.capture.postgresql;
 
 import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDdl.ModeAdvice;
 import io.deltamark.capture.internal.ddl.CaptureDefinition;
 import io.deltamark.capture.internal.ddl.ChangeSet;
 import io.deltamark.capture.internal.ddl.Ddl;
@@ -23,6 +24,7 @@ import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.postgresql.PostgresqlDialect;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
 import io.deltamark.core.postgresql.TransactionLocalSettings;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Installs capture on PostgreSQL. */
 public final class PostgresqlCaptureDdl implements CaptureDdl {
-  private final InstallContext site;
+  private final InstallContext context;
   private final PostgresqlTemplates templates;
   private final Map<TableName, PostgresqlTableFacts> facts = new HashMap<>();
   private @Nullable PublicationCheck publications;
@@ -46,33 +48,31 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
     }
 
     @Override
-    public CaptureDdl create(InstallContext site) {
-      return new PostgresqlCaptureDdl(site);
+    public CaptureDdl create(InstallContext context) {
+      return new PostgresqlCaptureDdl(context);
     }
   }
 
-  public PostgresqlCaptureDdl(InstallContext site) {
+  private PostgresqlCaptureDdl(InstallContext context) {
     // Liquibase folds and quotes the schema of its history tables by rules of its own.
-    if (!site.home().matches("[a-z_][a-z0-9_]{0,62}")) {
+    if (!context.home().matches("[a-z_][a-z0-9_]{0,62}")) {
       throw new RefusedException(
-          site.home(),
+          context.home(),
           "this is not a plain schema name",
           "Use lower-case letters, digits and underscores for Deltamark's schema");
     }
-    this.site = site;
-    this.templates = new PostgresqlTemplates(site);
+    this.context = context;
+    this.templates = new PostgresqlTemplates(context);
   }
 
   @Override
   public List<ChangeSet> sharedChangeSets() {
     Ddl helpers =
-        Ddl.of(
-            templates
-                .load("helpers")
-                .with(
-                    "trigger_hash",
-                    PostgresqlDictionary.triggerHash(Sql.of("target::oid"), Sql.of("capture")))
-                .render());
+        templates
+            .with(
+                "trigger_hash",
+                PostgresqlDictionary.triggerHash(Sql.of("target::oid"), Sql.of("capture")))
+            .ddl("helpers");
     return List.of(
         ChangeSet.of(
             "deltamark-v1-schema",
@@ -92,23 +92,23 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public CaptureDefinition define(TableToCapture subject) {
-    return changeSets(subject).blueprint();
+  public CaptureDefinition define(TableToCapture toCapture) {
+    return changeSets(toCapture).define();
   }
 
   @Override
-  public List<ChangeSet> grantPull(TableToCapture subject, String reader) {
-    return List.of(changeSets(subject).grant(reader));
+  public ChangeSet grantPull(TableToCapture toCapture, String reader) {
+    return new PostgresqlGrants(context, reader).grantPull(toCapture);
   }
 
   @Override
-  public ChangeSet grantPurge(TableToCapture subject, String purger) {
-    return new PostgresqlGrants(site, purger).grant(subject);
+  public ChangeSet grantPurge(TableToCapture toCapture, String purger) {
+    return new PostgresqlGrants(context, purger).grantPurge(toCapture);
   }
 
   @Override
   public String storedUserName(String written) {
-    return TablePattern.parseIdentifier(written, site.dialect());
+    return TablePattern.parseIdentifier(written, context.dialect());
   }
 
   @Override
@@ -119,16 +119,13 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
             .filter(c -> !successor.contains(c))
             .map(CaptureObject::name)
             .toList();
-    Ddl remove =
-        Ddl.of(
-            templates
-                .load("remove", capture.name(), capture.table())
-                .with("columns", templates.textArray(columns))
-                .render());
-    return Stream.concat(
-            Stream.of(remove),
-            purgers.stream().map(purger -> new PostgresqlGrants(site, purger).afterRemoval()))
-        .toList();
+    List<Ddl> statements = new ArrayList<>();
+    statements.add(
+        templates.forCapture(capture).with("columns", templates.textArray(columns)).ddl("remove"));
+    for (String purger : purgers) {
+      statements.add(new PostgresqlGrants(context, purger).revokePurgeAfterRemoval());
+    }
+    return statements;
   }
 
   @Override
@@ -139,97 +136,92 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
   }
 
   @Override
-  public List<Ddl> pause(Capture capture) {
-    return List.of(Ddl.of(templates.load("pause", capture.name(), capture.table()).render()));
+  public Ddl pause(Capture capture) {
+    return templates.forCapture(capture).ddl("pause");
   }
 
   @Override
-  public List<Ddl> resume(TableToCapture subject) {
-    return List.of(changeSets(subject).resume());
+  public Ddl resume(TableToCapture toCapture) {
+    return changeSets(toCapture).resume();
   }
 
   @Override
   public InstallLock lockOutInstallers() {
-    Session guard = site.requireSession();
+    Session guard = context.requireSession();
     guard.begin();
     try {
       guard.execute(
           templates
-              .load("lock-out-installers")
               .with("no_timeouts", TransactionLocalSettings.noTimeouts(guard))
-              .render());
+              .sql("lock-out-installers"));
       return InstallLock.held(guard::rollback);
     } catch (FailureException e) {
       throw guard.errorKind(e) == Dialect.ErrorKind.CONTENTION
-          ? InstallLock.busy(site.home(), e)
+          ? InstallLock.busy(context.home(), e)
           : e;
     }
   }
 
   @Override
   public void prepareHistory() {
-    templates.ddl("schema").run(site.requireSession());
+    templates.ddl("schema").run(context.requireSession());
   }
 
   @Override
   public void finishHistory() {
-    templates.ddl("history-identity").run(site.requireSession());
+    templates.ddl("history-identity").run(context.requireSession());
   }
 
   @Override
   public Preflight preflight() {
     if (preflight == null) {
-      preflight = new PostgresqlPreflight(site, this::facts, publications());
+      preflight = new PostgresqlPreflight(context, this::facts, publications());
     }
     return preflight;
   }
 
   @Override
-  public Optional<String> structuralDrift(TableToCapture subject) {
-    return new PostgresqlStampIndex(site, subject, facts(subject.table())).drift();
+  public Optional<String> structuralDrift(TableToCapture toCapture) {
+    return new PostgresqlStampIndex(context, toCapture, facts(toCapture.table())).drift();
   }
 
   @Override
   public Grantees grantees(Capture capture) {
-    return Grantees.read(
-        site.requireSession(), templates.load("readers", capture.name(), capture.table()).render());
+    return Grantees.read(context.requireSession(), templates.forCapture(capture).sql("readers"));
   }
 
   @Override
   public boolean hasLostGrant(Capture capture, Grantees grantees) {
-    return Stream.concat(
-            grantees.readers().stream()
-                .flatMap(role -> needs(role).grantsOfReader(capture).stream()),
-            grantees.purgers().stream()
-                .flatMap(role -> needs(role).grantsToPurge(capture).stream()))
-        .findAny()
-        .isPresent();
+    return grantees.readers().stream()
+            .anyMatch(role -> !privileges(role).grantsOfReader(capture).isEmpty())
+        || grantees.purgers().stream()
+            .anyMatch(role -> !privileges(role).grantsToPurge(capture).isEmpty());
   }
 
-  private PostgresqlPrivilegeCheck needs(String role) {
-    return new PostgresqlPrivilegeCheck(site, role);
+  private PostgresqlPrivilegeCheck privileges(String role) {
+    return new PostgresqlPrivilegeCheck(context, role);
   }
 
   @Override
-  public List<Finding> externalHazards(TableToCapture subject) {
-    return site.session() == null
+  public List<Finding> externalHazards(TableToCapture toCapture) {
+    return context.session() == null
         ? List.of()
-        : publications().hazards(subject, facts(subject.table()).publications());
+        : publications().hazards(toCapture, facts(toCapture.table()).publications());
   }
 
   private PublicationCheck publications() {
     if (publications == null) {
-      publications = new PublicationCheck(site.withRealNames());
+      publications = new PublicationCheck(context.withRealNames());
     }
     return publications;
   }
 
   @Override
   public Optional<TableName> renamedTo(Capture capture) {
-    return site.requireSession()
+    return context
+        .requireSession()
         .first(
-            templates.load("table-of-triggers", capture.name(), capture.table()).render(),
-            PostgresqlDictionary::tableOf)
+            templates.forCapture(capture).sql("table-of-triggers"), PostgresqlDictionary::tableOf)
         .filter(table -> !table.equals(capture.table()));
   }
 
@@ -240,21 +232,17 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
 
   @Override
   public long estimatedRows(TableName table) {
-    return site.requireSession()
-        .one(
-            templates
-                .load("estimated-rows")
-                .with("chosen", PostgresqlDictionary.tablesQuery(List.of(table)))
-                .render(),
-            row -> row.getLong(1));
+    Sql chosen = PostgresqlDictionary.tablesQuery(List.of(table));
+    Sql query = templates.with("chosen", chosen).sql("estimated-rows");
+    return context.requireSession().one(query, row -> row.getLong(1));
   }
 
-  private PostgresqlChangeSets changeSets(TableToCapture subject) {
-    return new PostgresqlChangeSets(site, subject, facts(subject.table()));
+  private PostgresqlChangeSets changeSets(TableToCapture toCapture) {
+    return new PostgresqlChangeSets(context, toCapture, facts(toCapture.table()));
   }
 
   private PostgresqlTableFacts facts(Table table) {
-    Session session = site.session();
+    Session session = context.session();
     return facts.computeIfAbsent(
         table.name(),
         name ->

@@ -4,34 +4,43 @@ import io.deltamark.capture.internal.ddl.ChangeSet;
 import io.deltamark.capture.internal.ddl.Ddl;
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.TableToCapture;
-import io.deltamark.core.internal.sql.Sql;
-import java.util.HashMap;
-import java.util.Map;
+import io.deltamark.core.TableName;
 
-/** The statements that give one user the right to purge, and take it back. */
+/** The statements that let one user pull or purge, and that take those rights back. */
 final class PostgresqlGrants {
+  private final InstallContext context;
   private final PostgresqlTemplates templates;
-  private final String purger;
-  private final Map<String, Sql> values = new HashMap<>();
+  private final String user;
 
-  PostgresqlGrants(InstallContext site, String purger) {
-    this.templates = new PostgresqlTemplates(site);
-    this.purger = purger;
-    values.put("reader", site.dialect().identifier(purger));
-    values.put("reader_name", site.dialect().literal(purger));
-    values.put("revoke_floor", templates.load("revoke-floor").with(values).render());
+  PostgresqlGrants(InstallContext context, String user) {
+    PostgresqlTemplates named =
+        new PostgresqlTemplates(context)
+            .withIdentifier("reader", user)
+            .withLiteral("reader_name", user);
+    this.context = context;
+    this.templates = named.with("revoke_floor", named.sql("revoke-floor"));
+    this.user = user;
   }
 
-  ChangeSet grant(TableToCapture subject) {
-    return subject.grantPurge(
-        purger,
-        subject.table().name(),
-        Ddl.of(templates.load("grant-purge", subject).with(values).render()),
-        Ddl.of(templates.load("revoke-purge", subject).with(values).render()));
+  ChangeSet grantPull(TableToCapture toCapture) {
+    TableName table = toCapture.tableName();
+    PostgresqlTemplates named =
+        templates
+            .forCapture(toCapture)
+            .withIdentifier("schema", context.inChangelog(table.schema()));
+    return toCapture.grantPullChangeSet(user, table, named.ddl("grant"), named.ddl("revoke"));
   }
 
-  /** For after a capture's removal, which takes the rights on its key log with it. */
-  Ddl afterRemoval() {
-    return Ddl.of(templates.load("remove-purger").with(values).render());
+  ChangeSet grantPurge(TableToCapture toCapture) {
+    PostgresqlTemplates named = templates.forCapture(toCapture);
+    return toCapture.grantPurgeChangeSet(
+        user, toCapture.tableName(), named.ddl("grant-purge"), named.ddl("revoke-purge"));
+  }
+
+  /**
+   * Takes back the right to purge the shared tables. Dropping a key log takes its own grants along.
+   */
+  Ddl revokePurgeAfterRemoval() {
+    return templates.ddl("remove-purger");
   }
 }

@@ -39,15 +39,15 @@ final class PostgresqlKeyLog {
   private final List<String> declaredTypes;
   private final List<String> types;
 
-  PostgresqlKeyLog(InstallContext site, TableToCapture subject, PostgresqlTableFacts facts) {
-    this.dialect = site.dialect();
-    this.key = subject.keyColumns();
-    // A type in the table's own schema goes with the table from one environment to the next.
-    String schema = subject.table().name().schema();
+  PostgresqlKeyLog(InstallContext context, TableToCapture toCapture, PostgresqlTableFacts facts) {
+    this.dialect = context.dialect();
+    this.key = toCapture.keyColumns();
+    // A type in the table's own schema is named through that schema's property.
+    String schema = toCapture.tableName().schema();
     UnaryOperator<String> written =
         type ->
             type.startsWith(schema + ".")
-                ? dialect.identifier(site.inChangelog(schema)).text()
+                ? dialect.identifier(context.inChangelog(schema)).text()
                     + type.substring(schema.length())
                 : type;
     this.declaredTypes = key.stream().map(Column::declaredType).map(written).toList();
@@ -58,14 +58,14 @@ final class PostgresqlKeyLog {
     for (String type : types) {
       if (type.contains("$") || type.chars().anyMatch(Printable::isUnsafe)) {
         throw new RefusedException(
-            subject.table().name(),
+            toCapture.tableName(),
             "the name of key type " + type + " cannot be written in a changelog",
             "Rename the type");
       }
     }
   }
 
-  /** Whether a row holds arrays of keys. An array of arrays would lose its elements' bounds. */
+  /** Whether a row holds arrays of keys. It cannot if a key column is itself an array. */
   boolean storesArrays() {
     return types.stream().noneMatch(type -> type.endsWith("]"));
   }
@@ -108,9 +108,9 @@ final class PostgresqlKeyLog {
         "log_columns",
         Sql.join(", ", key.size(), ReservedNames::keyLogColumn),
         "old_key",
-        Sql.join(", ", key.size(), i -> single(value("OLD", i))),
+        Sql.join(", ", key.size(), i -> asStored(value("OLD", i))),
         "new_key",
-        Sql.join(", ", key.size(), i -> single(value("NEW", i))),
+        Sql.join(", ", key.size(), i -> asStored(value("NEW", i))),
         "changed_key",
         Sql.join(
             ", ",
@@ -138,7 +138,7 @@ final class PostgresqlKeyLog {
                 column(i)));
   }
 
-  private Sql single(Sql value) {
+  private Sql asStored(Sql value) {
     return storesArrays() ? Sql.of("ARRAY[%s]", value) : value;
   }
 

@@ -4,6 +4,7 @@ import io.deltamark.capture.internal.ddl.Grantees;
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.Preflight;
 import io.deltamark.capture.internal.ddl.TableToCapture;
+import io.deltamark.core.Column;
 import io.deltamark.core.Finding;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
@@ -25,7 +26,7 @@ import java.util.function.Function;
 final class PostgresqlPreflight implements Preflight {
   private static final int OLDEST_VERSION = 14;
 
-  private final InstallContext site;
+  private final InstallContext context;
   private final Session session;
   private final PostgresqlTemplates templates;
   private final Function<Table, PostgresqlTableFacts> facts;
@@ -33,31 +34,27 @@ final class PostgresqlPreflight implements Preflight {
   private final String me;
 
   PostgresqlPreflight(
-      InstallContext site,
+      InstallContext context,
       Function<Table, PostgresqlTableFacts> facts,
       PublicationCheck publications) {
     this.publications = publications;
     this.facts = facts;
-    this.site = site;
-    this.session = site.requireSession();
-    this.templates = new PostgresqlTemplates(site);
-    this.me = TablePattern.parseIdentifier(session.dictionary().currentUser(), site.dialect());
+    this.context = context;
+    this.session = context.requireSession();
+    this.templates = new PostgresqlTemplates(context);
+    this.me = TablePattern.parseIdentifier(session.dictionary().currentUser(), context.dialect());
   }
 
   @Override
   public List<Finding> checkServer() {
     List<Finding> findings = new ArrayList<>();
     session.forEach(
-        templates.load("check-server").render(),
+        templates.sql("check-server"),
         row -> {
           String user = row.getString("me");
           findings.add(Finding.note("server", "PostgreSQL " + row.getString("version")));
           if (row.getInt("major") < OLDEST_VERSION) {
-            findings.add(
-                Finding.problem(
-                    "server",
-                    "this version is not supported",
-                    "Use PostgreSQL " + OLDEST_VERSION + " or later"));
+            findings.add(Preflight.unsupportedVersion("PostgreSQL " + OLDEST_VERSION));
           }
           if (row.getBoolean("standby")) {
             findings.add(Finding.problem("server", "it is a standby", "Install on the primary"));
@@ -67,13 +64,13 @@ final class PostgresqlPreflight implements Preflight {
           if (owner != null) {
             findings.add(
                 Finding.problem(
-                    site.home(),
+                    context.home(),
                     user + " cannot change Deltamark's objects, which " + owner + " owns",
                     "Install as " + owner + ", or keep your own with --home-schema"));
           } else if (grant != null) {
             findings.add(
                 Finding.problem(
-                    site.home(),
+                    context.home(),
                     user + " cannot create Deltamark's objects in this schema",
                     "Run: " + grant));
           }
@@ -83,20 +80,19 @@ final class PostgresqlPreflight implements Preflight {
   }
 
   @Override
-  public List<Finding> checkTable(TableToCapture subject, Grantees grantees) {
+  public List<Finding> checkTable(TableToCapture toCapture, Grantees grantees) {
     List<String> readers = grantees.readers();
-    TableName table = subject.table().name();
+    TableName table = toCapture.tableName();
     List<Finding> findings = new ArrayList<>();
     session.forEach(
         templates
-            .load("check-table")
             .with("chosen", PostgresqlDictionary.tablesQuery(List.of(table)))
             .with("readers", templates.textArray(readers))
-            .with("tablespace", Sql.bind(subject.options().tablespace().orElse("")))
-            .with("capture", Sql.bind(subject.captureName()))
-            .render(),
+            .with("tablespace", Sql.bind(toCapture.options().tablespace().orElse("")))
+            .with("capture", Sql.bind(toCapture.captureName()))
+            .sql("check-table"),
         row -> {
-          if (subject.mode().hasTriggers() && !row.getBoolean("owned")) {
+          if (toCapture.mode().hasTriggers() && !row.getBoolean("owned")) {
             findings.add(
                 Finding.problem(
                     table,
@@ -110,7 +106,7 @@ final class PostgresqlPreflight implements Preflight {
                     "there is no such role",
                     "Create it, or correct --grant-to or --grant-purge"));
           }
-          if (subject.stampsTime()) {
+          if (toCapture.stampsTime()) {
             for (String later : PostgresqlDictionary.texts(row, "later_triggers")) {
               findings.add(
                   Finding.warning(
@@ -135,23 +131,25 @@ final class PostgresqlPreflight implements Preflight {
                     "Pull as its owner, or run: ALTER ROLE <reader> BYPASSRLS"));
           }
         });
-    if (subject.stampsTime()) {
-      findings.addAll(clashes(subject.table()));
+    if (toCapture.stampsTime()) {
+      findings.addAll(checkStampNames(toCapture.table()));
     }
     findings.addAll(
         session
             .dictionary()
             .dataOutside(table)
             .findings(
-                table, Set.of(), column -> !subject.options().excludedColumns().contains(column)));
+                table,
+                Set.of(),
+                column -> !toCapture.options().excludedColumns().contains(column)));
     findings.addAll(
-        PublicationCheck.stampWarnings(subject, facts.apply(subject.table()).publications()));
+        PublicationCheck.stampWarnings(toCapture, facts.apply(toCapture.table()).publications()));
     if (findings.stream().noneMatch(Finding::isProblem)) {
       (readers.isEmpty() ? List.of(me) : readers)
           .forEach(
               role ->
                   findings.addAll(
-                      new PostgresqlPrivilegeCheck(site, role).checkMode(subject.mode())));
+                      new PostgresqlPrivilegeCheck(context, role).checkMode(toCapture.mode())));
     }
     return findings;
   }
@@ -159,20 +157,20 @@ final class PostgresqlPreflight implements Preflight {
   @Override
   public List<Finding> checkPull(Capture capture) {
     TableName table = capture.table();
-    PostgresqlPrivilegeCheck needs = new PostgresqlPrivilegeCheck(site, me);
+    PostgresqlPrivilegeCheck needs = new PostgresqlPrivilegeCheck(context, me);
     List<Finding> findings = new ArrayList<>(needs.checkMode(capture.mode()));
     for (String grant : needs.grantsToPull(capture)) {
-      findings.add(Finding.problem(table, "this user cannot pull it", "Run: " + grant));
+      findings.add(Preflight.cannotPull(table, grant));
     }
     for (String grant : needs.grantsToNameConsumer(capture)) {
       findings.add(
           UnavailableFunctions.find(session, me).hidesFlushPosition()
               ? Finding.problem(
-                  site.home(),
+                  context.home(),
                   "this user cannot commit the write that makes a watermark durable here",
                   "Run: " + grant)
               : Finding.warning(
-                  site.home(),
+                  context.home(),
                   "this user cannot record a consumer, as a sync and --consumer do",
                   "Run: " + grant));
     }
@@ -185,41 +183,35 @@ final class PostgresqlPreflight implements Preflight {
           Finding.problem(
               table,
               "row-level security applies to this user, so it cannot pull it",
-              "Run: ALTER ROLE " + site.dialect().identifier(me).text() + " BYPASSRLS"));
+              "Run: ALTER ROLE " + context.dialect().identifier(me).text() + " BYPASSRLS"));
     }
     return findings;
   }
 
   @Override
   public List<String> missingPurgeGrants(Capture capture) {
-    return new PostgresqlPrivilegeCheck(site, me).grantsToPurge(capture);
+    return new PostgresqlPrivilegeCheck(context, me).grantsToPurge(capture);
   }
 
   @Override
   public List<Finding> checkServerForPulls() {
-    return new PostgresqlPrivilegeCheck(site, me).checkServer();
+    return new PostgresqlPrivilegeCheck(context, me).checkServer();
   }
 
   @Override
   public List<Finding> checkServerForPulls(String reader) {
-    return new PostgresqlPrivilegeCheck(site, reader).checkServerAndLogin();
+    return new PostgresqlPrivilegeCheck(context, reader).checkServerAndLogin();
   }
 
-  private static List<Finding> clashes(Table table) {
+  private static List<Finding> checkStampNames(Table table) {
     Map<String, String> ours =
         Map.of(
             ReservedNames.WRITER, "bigint", ReservedNames.MODIFIED_AT, "timestamp with time zone");
-    return table.columns().stream()
-        .filter(
-            column ->
-                ours.containsKey(column.name())
-                    && !column.declaredType().equals(ours.get(column.name())))
-        .map(
-            column ->
-                Finding.problem(
-                    table.name(),
-                    "it has a column " + column.name() + " of its own",
-                    "Rename that column, or use --mode log"))
-        .toList();
+    return Preflight.stampNameClashes(
+        table.name(),
+        table.columns().stream()
+            .filter(column -> ours.containsKey(column.name()))
+            .filter(column -> !column.declaredType().equals(ours.get(column.name())))
+            .map(Column::name));
   }
 }

@@ -6,7 +6,6 @@ import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
-import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
 import io.deltamark.core.postgresql.UnavailableFunctions;
 import java.util.ArrayList;
@@ -57,26 +56,27 @@ final class PostgresqlPrivilegeCheck {
   private final PostgresqlTemplates templates;
   private final String role;
 
-  PostgresqlPrivilegeCheck(InstallContext site, String role) {
-    this.session = site.requireSession();
-    this.templates = new PostgresqlTemplates(site);
+  PostgresqlPrivilegeCheck(InstallContext context, String role) {
+    this.session = context.requireSession();
+    this.templates =
+        new PostgresqlTemplates(context).with("role", Sql.of("%s::name", Sql.bind(role)));
     this.role = role;
   }
 
-  /** What the server withholds from every pull of this role. */
+  /** Finds what every pull needs, and this role may not use. */
   List<Finding> checkServer() {
-    List<Finding> findings = new ArrayList<>(catalog(CATALOG));
+    List<Finding> findings = new ArrayList<>(checkCatalog(CATALOG));
     if (findings.isEmpty()) {
       findings.addAll(UnavailableFunctions.find(session, role).warnings());
     }
     return findings;
   }
 
-  /** Likewise for a role that is not logged in. One that does not exist is reported elsewhere. */
+  /** Also checks that the role may connect. A role that does not exist is reported elsewhere. */
   List<Finding> checkServerAndLogin() {
     List<Finding> findings = new ArrayList<>();
     session.forEach(
-        forRole(templates.load("check-login")),
+        templates.sql("check-login"),
         row -> {
           findings.addAll(checkServer());
           if (row.getBoolean("shut_out")) {
@@ -88,14 +88,14 @@ final class PostgresqlPrivilegeCheck {
     return findings;
   }
 
-  /** What pulls in this mode need beyond that. */
+  /** Finds what only the pulls of this mode need, and this role may not use. */
   List<Finding> checkMode(ModeDefinition mode) {
-    return mode.readsByTime() ? catalog(CATALOG_FOR_CLOCK) : List.of();
+    return mode.readsByTime() ? checkCatalog(CATALOG_FOR_CLOCK) : List.of();
   }
 
-  private List<Finding> catalog(List<String> names) {
+  private List<Finding> checkCatalog(List<String> names) {
     return session.list(
-        forRole(templates.load("check-catalog").with("names", templates.textArray(names))),
+        templates.with("names", templates.textArray(names)).sql("check-catalog"),
         row ->
             Finding.problem(
                 role,
@@ -104,33 +104,26 @@ final class PostgresqlPrivilegeCheck {
   }
 
   List<String> grantsToPull(Capture capture) {
-    return grants("check-pull", capture);
+    return missingGrants("check-pull", capture);
   }
 
   List<String> grantsToNameConsumer(Capture capture) {
-    return grants("check-consumers", capture);
+    return missingGrants("check-consumers", capture);
   }
 
-  /** All that is missing of what {@code --grant-to} gives. */
+  /** The GRANTs of {@code --grant-to} that the role lacks. */
   List<String> grantsOfReader(Capture capture) {
     return Stream.concat(grantsToPull(capture).stream(), grantsToNameConsumer(capture).stream())
         .toList();
   }
 
   List<String> grantsToPurge(Capture capture) {
-    return grants("check-purge", capture);
+    return missingGrants("check-purge", capture);
   }
 
-  private List<String> grants(String template, Capture capture) {
-    return session.list(
-        forRole(
-            templates
-                .load(template, capture.name(), capture.table())
-                .with("chosen", PostgresqlDictionary.tablesQuery(List.of(capture.table())))),
-        row -> row.getString(1));
-  }
-
-  private Sql forRole(SqlTemplate query) {
-    return query.with("role", Sql.of("%s::name", Sql.bind(role))).render();
+  private List<String> missingGrants(String template, Capture capture) {
+    Sql chosen = PostgresqlDictionary.tablesQuery(List.of(capture.table()));
+    Sql query = templates.forCapture(capture).with("chosen", chosen).sql(template);
+    return session.list(query, row -> row.getString(1));
   }
 }

@@ -8,7 +8,6 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.capture.CaptureObject;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
-import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.core.internal.values.StableHash;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,37 +15,35 @@ import java.util.Optional;
 
 /** The index that lets a pull find stamped rows, built without blocking writers. */
 final class PostgresqlStampIndex {
-  private final InstallContext site;
-  private final TableToCapture subject;
+  private final InstallContext context;
+  private final TableToCapture toCapture;
   private final PostgresqlTableFacts facts;
   private final PostgresqlTemplates templates;
   private final TableName index;
 
-  PostgresqlStampIndex(InstallContext site, TableToCapture subject, PostgresqlTableFacts facts) {
-    this.site = site;
-    this.subject = subject;
+  PostgresqlStampIndex(
+      InstallContext context, TableToCapture toCapture, PostgresqlTableFacts facts) {
+    this.context = context;
+    this.toCapture = toCapture;
     this.facts = facts;
-    this.templates = new PostgresqlTemplates(site);
-    this.index = new TableName(subject.table().name().schema(), subject.captureName() + "_ix");
+    this.templates = new PostgresqlTemplates(context);
+    this.index = new TableName(toCapture.tableName().schema(), toCapture.captureName() + "_ix");
   }
 
   /** The index, in the modes that can have one, whether or not it is wanted now. */
   Optional<CaptureObject> object() {
-    return column()
-        .map(
-            column ->
-                new CaptureObject(CaptureObject.Kind.INDEX, subject.table().name(), index.name()));
+    return column().map(column -> toCapture.object(CaptureObject.Kind.INDEX, index.name()));
   }
 
   boolean isWanted() {
-    return subject.options().indexed()
+    return toCapture.options().indexed()
         && column()
-            .filter(c -> subject.stampsTime() || !facts.indexedColumns().contains(c))
+            .filter(c -> toCapture.stampsTime() || !facts.indexedColumns().contains(c))
             .isPresent();
   }
 
   Optional<String> column() {
-    return subject.searchedColumn(site.dialect());
+    return toCapture.searchedColumn(context.dialect());
   }
 
   Optional<String> drift() {
@@ -60,25 +57,22 @@ final class PostgresqlStampIndex {
   }
 
   List<ChangeSet> changeSets() {
-    TableName table = subject.table().name();
-    Ddl drop = Ddl.of(templates.load("drop-index", subject).render());
+    TableName table = toCapture.tableName();
+    Ddl drop = templates.forCapture(toCapture).ddl("drop-index");
     if (!isWanted()) {
-      return validity().isEmpty()
-          ? List.of()
-          : List.of(
-              ChangeSet.of(
-                  subject.changeSetId("no-index"), "Drop the index on " + table, drop, null));
+      return validity().isEmpty() ? List.of() : List.of(toCapture.dropIndexChangeSet(drop));
     }
     List<ChangeSet> changeSets = new ArrayList<>();
     changeSets.add(
-        ChangeSet.of(
-                subject.changeSetId("index-leftover"),
+        toCapture
+            .changeSet(
+                "index-leftover",
                 "Drop what an interrupted index build left on " + table,
-                Ddl.of(templates.load("drop-invalid-index", subject).render()),
+                templates.forCapture(toCapture).ddl("drop-invalid-index"),
                 null)
             .runAlways());
     if (!facts.partitioned()) {
-      changeSets.addAll(concurrently("index", table, index.name(), drop));
+      changeSets.addAll(buildConcurrently("index", table, index.name(), drop));
       return changeSets;
     }
     // A partitioned index cannot be built concurrently, but it adopts its partitions' indexes.
@@ -87,62 +81,56 @@ final class PostgresqlStampIndex {
         String hash = StableHash.hex(8, List.of(leaf.schema(), leaf.name()));
         // Another environment may have other partitions.
         Sql exists = Sql.of("SELECT count(%s)", templates.regclass(leaf));
-        concurrently("index-" + hash, leaf, index.name() + "_" + hash, drop)
+        buildConcurrently("index-" + hash, leaf, index.name() + "_" + hash, drop)
             .forEach(changeSet -> changeSets.add(changeSet.onlyIf(exists)));
       }
     }
-    Sql adopt =
-        index("partitioned-index", table, index.name())
+    Ddl adopt =
+        forIndex(table, index.name())
             .with("index_oid", templates.regclass(index))
-            .render();
+            .ddl("partitioned-index");
     changeSets.add(
-        ChangeSet.of(
-            subject.changeSetId("index"),
-            "Join the partitions' indexes into one on " + table,
-            Ddl.of(adopt),
-            drop));
+        toCapture.changeSet(
+            "index", "Join the partitions' indexes into one on " + table, adopt, drop));
     return changeSets;
   }
 
-  private List<ChangeSet> concurrently(String step, TableName table, String name, Ddl drop) {
-    Ddl create = Ddl.of(index("index", table, name).render());
+  private List<ChangeSet> buildConcurrently(String step, TableName table, String name, Ddl drop) {
+    Ddl create = forIndex(table, name).ddl("index");
     ChangeSet build =
-        ChangeSet.of(
-                subject.changeSetId(step),
-                "Index the stamp of " + table + " while writes go on",
-                create,
-                drop)
+        toCapture
+            .changeSet(step, "Index the stamp of " + table + " while writes go on", create, drop)
             .outsideTransaction();
-    if (!site.flyway()) {
+    if (!context.flyway()) {
       return List.of(build);
     }
-    Ddl guard = Ddl.of(index("index-under-flyway", table, name).render());
+    Ddl guard = forIndex(table, name).ddl("index-under-flyway");
     return List.of(
         ChangeSet.of(
             build.id() + "-flyway", "Keep Flyway's lock from hanging the next step", guard, null),
         build);
   }
 
-  private SqlTemplate index(String template, TableName table, String name) {
+  private PostgresqlTemplates forIndex(TableName table, String name) {
     String column = column().orElseThrow();
     return templates
-        .load(template, subject.captureName(), table)
-        .with("index", site.dialect().identifier(name))
-        .with("tablespace", site.tablespaceClause(subject))
-        .with("column", site.dialect().identifier(column))
-        .with("column_name", site.dialect().literal(column));
+        .forCapture(toCapture.captureName(), table)
+        .withIdentifier("index", name)
+        .with("tablespace", context.tablespaceClause(toCapture))
+        .withIdentifier("column", column)
+        .withLiteral("column_name", column);
   }
 
+  /** Whether the index is valid; empty if it does not exist or there is no database to ask. */
   private Optional<Boolean> validity() {
-    Session session = site.session();
+    Session session = context.session();
     return session == null || column().isEmpty()
         ? Optional.empty()
         : session.first(
             templates
-                .load("index-validity")
                 .with("index_schema", Sql.bind(index.schema()))
                 .with("index_name", Sql.bind(index.name()))
-                .render(),
+                .sql("index-validity"),
             row -> row.getBoolean(1));
   }
 }

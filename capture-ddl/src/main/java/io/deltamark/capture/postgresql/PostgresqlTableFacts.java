@@ -1,9 +1,8 @@
 package io.deltamark.capture.postgresql;
 
-import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDdl.ModeAdvice;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.CaptureMode;
-import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
@@ -42,7 +41,7 @@ record PostgresqlTableFacts(
     List<String> indexedColumns,
     Map<String, String> storageTypes) {
 
-  /** With no database to ask: a plain table. */
+  /** The facts of a plain table, which are assumed when there is no database to ask. */
   static PostgresqlTableFacts assumed(Table table) {
     Map<String, String> types = new HashMap<>();
     table.columns().forEach(column -> types.put(column.name(), column.declaredType()));
@@ -99,22 +98,22 @@ record PostgresqlTableFacts(
     return partitioned || parent.isPresent() || hasChildren;
   }
 
-  /** Refuses a capture that this kind of table would defeat. */
-  void requireCapturable(TableToCapture subject) {
-    TableName table = subject.table().name();
-    if (subject.mode().hasTriggers() && unlogged) {
+  /** Refuses a mode that cannot work on this kind of table. */
+  void requireCapturable(TableToCapture toCapture) {
+    TableName table = toCapture.tableName();
+    if (toCapture.mode().hasTriggers() && unlogged) {
       throw new RefusedException(
           table,
           "it is UNLOGGED, so a crash empties it without a trace",
           "Use --mode full, or make it LOGGED");
     }
-    if (subject.mode().hasTriggers() && foreignLeaves) {
+    if (toCapture.mode().hasTriggers() && foreignLeaves) {
       throw new RefusedException(
           table,
           "a partition is a foreign table, whose writes no trigger here sees",
           "Use --mode full");
     }
-    if (subject.stampsTime() && (parent.isPresent() || hasChildren)) {
+    if (toCapture.stampsTime() && (parent.isPresent() || hasChildren)) {
       throw new RefusedException(
           table,
           "it shares its columns with "
@@ -124,7 +123,7 @@ record PostgresqlTableFacts(
     }
   }
 
-  Optional<CaptureDdl.ModeAdvice> advice() {
+  Optional<ModeAdvice> advice() {
     if (unlogged || foreignLeaves) {
       return advice(
           CaptureMode.FULL, "it is unlogged or has foreign partitions, so triggers miss changes");
@@ -144,7 +143,7 @@ record PostgresqlTableFacts(
         : Optional.empty();
   }
 
-  private static Optional<CaptureDdl.ModeAdvice> advice(CaptureMode mode, String reason) {
-    return Optional.of(new CaptureDdl.ModeAdvice(Optional.of(CaptureOptions.of(mode)), reason));
+  private static Optional<ModeAdvice> advice(CaptureMode mode, String reason) {
+    return Optional.of(ModeAdvice.of(mode, reason));
   }
 }

@@ -1,49 +1,36 @@
 package io.deltamark.capture.postgresql;
 
 import io.deltamark.capture.internal.ddl.Ddl;
+import io.deltamark.capture.internal.ddl.DdlTemplates;
 import io.deltamark.capture.internal.ddl.InstallContext;
-import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.internal.sql.Sql;
-import io.deltamark.core.internal.sql.SqlTemplate;
 import java.util.List;
 
-/** This package's SQL, with the names that most of it needs filled in. */
-final class PostgresqlTemplates {
-  private final InstallContext site;
-  private final Dialect dialect;
-
-  PostgresqlTemplates(InstallContext site) {
-    this.site = site;
-    this.dialect = site.dialect();
+/** PostgreSQL's {@code .sql} files, with the placeholders that only they use. */
+final class PostgresqlTemplates extends DdlTemplates<PostgresqlTemplates> {
+  PostgresqlTemplates(InstallContext context) {
+    super(context);
   }
 
-  SqlTemplate load(String name) {
-    return SqlTemplate.load(PostgresqlTemplates.class, name)
-        .with("home", dialect.identifier(site.inChangelog(site.home())))
-        .with("home_name", dialect.literal(site.inChangelog(site.home())));
+  @Override
+  protected PostgresqlTemplates empty() {
+    return new PostgresqlTemplates(context);
   }
 
-  SqlTemplate load(String name, String capture, TableName table) {
-    return load(name)
-        .with("capture", dialect.literal(capture))
-        .with("key_log", site.ownObject(ReservedNames.keyLog(capture)))
-        .with("key_log_name", dialect.literal(site.ownObject(ReservedNames.keyLog(capture)).text()))
-        .with("table", site.table(table))
-        .with("table_oid", regclass(table))
-        .with("schema_name", dialect.literal(site.inChangelog(table.schema())))
-        .with("table_name", dialect.literal(table.name()));
+  @Override
+  public Ddl ddl(String template) {
+    return Ddl.of(sql(template));
   }
 
-  SqlTemplate load(String name, TableToCapture subject) {
-    return load(name, subject.captureName(), subject.table().name());
-  }
-
-  Ddl ddl(String name) {
-    return Ddl.of(load(name).render());
+  @Override
+  public PostgresqlTemplates forCapture(String capture, TableName table) {
+    return super.forCapture(capture, table)
+        .withLiteral("key_log_name", context.ownObject(ReservedNames.keyLog(capture)).text())
+        .with("table", context.table(table))
+        .with("table_oid", regclass(table));
   }
 
   /** An expression for a table's or index's object id, NULL if there is none. */
@@ -52,7 +39,7 @@ final class PostgresqlTemplates {
     return Sql.of(
         "to_regclass(%s)",
         dialect.literal(
-            TablePattern.quote(site.inChangelog(relation.schema()))
+            TablePattern.quote(context.inChangelog(relation.schema()))
                 + "."
                 + TablePattern.quote(relation.name())));
   }

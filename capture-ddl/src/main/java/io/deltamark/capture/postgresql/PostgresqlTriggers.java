@@ -12,10 +12,11 @@ import java.util.stream.Stream;
 /** Chooses and writes one table's triggers and their functions. */
 final class PostgresqlTriggers {
   private static final String UNSTAMPED = "NEW.dm_txid IS DISTINCT FROM pg_catalog.txid_current()";
+  private static final Sql STAMP_WRITER = Sql.of("NEW.dm_txid := pg_catalog.txid_current();");
   private static final String ROW_DIFFERS = "OLD.* OPERATOR(pg_catalog.*<>) NEW.*";
 
-  private final InstallContext site;
-  private final TableToCapture subject;
+  private final InstallContext context;
+  private final TableToCapture toCapture;
   private final PostgresqlTableFacts facts;
   private final PostgresqlKeyLog keyLog;
   private final PostgresqlTemplates templates;
@@ -43,101 +44,98 @@ final class PostgresqlTriggers {
 
   private record Trigger(String role, String event, Sql level, Routine routine, Firing firing) {}
 
-  PostgresqlTriggers(InstallContext site, TableToCapture subject, PostgresqlTableFacts facts) {
-    this.site = site;
-    this.subject = subject;
+  PostgresqlTriggers(InstallContext context, TableToCapture toCapture, PostgresqlTableFacts facts) {
+    this.context = context;
+    this.toCapture = toCapture;
     this.facts = facts;
-    this.keyLog = new PostgresqlKeyLog(site, subject, facts);
-    this.templates = new PostgresqlTemplates(site);
-    if (subject.mode().logsChangedKeys()) {
-      chooseKeyLog();
-    } else if (subject.mode().hasTriggers()) {
-      chooseStampAndAudit();
+    this.keyLog = new PostgresqlKeyLog(context, toCapture, facts);
+    this.templates = new PostgresqlTemplates(context);
+    chooseTriggers();
+  }
+
+  /** The one place that decides which triggers a mode has on PostgreSQL. */
+  private void chooseTriggers() {
+    if (toCapture.stampsTime()) {
+      addStamp();
+    }
+    switch (toCapture.mode().loggedKeys()) {
+      case NONE -> {}
+      case DELETED -> addLogOfDeletedKeys();
+      case CHANGED -> addLogOfChangedKeys();
     }
   }
 
-  private void chooseStampAndAudit() {
-    boolean stampsWriter = subject.mode().readsByWriter();
-    if (subject.stampsTime()) {
-      // The column defaults stamp most inserts; this is for COPY and ORMs that bring their own
-      // values.
-      Sql ownValue =
-          Sql.of(
-              stampsWriter
-                  ? UNSTAMPED
-                  : "NEW.dm_modified_at IS DISTINCT FROM pg_catalog.statement_timestamp()");
-      triggers.add(
-          new Trigger(
-              "stamp_insert", "BEFORE INSERT", eachRow(ownValue), Routine.STAMP, Firing.ALWAYS));
-      triggers.add(
-          new Trigger(
-              "stamp_update", "BEFORE UPDATE", eachRow(Sql.EMPTY), Routine.STAMP, Firing.ALWAYS));
-    }
-    // After all BEFORE triggers, since a later one can move the key or change a row that we
-    // skipped.
+  private void addStamp() {
+    // The column defaults stamp most inserts. The insert trigger is for COPY and for ORMs, which
+    // supply values of their own.
+    Sql ownValue =
+        Sql.of(
+            toCapture.mode().readsByWriter()
+                ? UNSTAMPED
+                : "NEW.dm_modified_at IS DISTINCT FROM pg_catalog.statement_timestamp()");
+    add("stamp_insert", "BEFORE INSERT", eachRow(ownValue), Routine.STAMP, Firing.ALWAYS);
+    add("stamp_update", "BEFORE UPDATE", eachRow(Sql.EMPTY), Routine.STAMP, Firing.ALWAYS);
+  }
+
+  private void addLogOfDeletedKeys() {
+    // The guard is an AFTER trigger, because one of the application's BEFORE triggers can fire
+    // after
+    // the stamp, and change the key or a row that the stamp skipped.
     Sql missed = keyLog.keyChanged();
-    if (stampsWriter) {
+    if (toCapture.mode().readsByWriter()) {
       missed =
           Sql.of(
               "%s OR %s",
               missed,
               Sql.of(
-                  subject.options().skipsUnchanged()
+                  toCapture.options().skipsUnchanged()
                       ? "(" + UNSTAMPED + " AND " + ROW_DIFFERS + ")"
                       : UNSTAMPED));
     }
-    triggers.add(new Trigger("guard", "AFTER UPDATE", eachRow(missed), Routine.ROW, Firing.ALWAYS));
-    if (perStatement()) {
+    add("guard", "AFTER UPDATE", eachRow(missed), Routine.ROW, Firing.ALWAYS);
+    if (usesStatementTriggers()) {
       addPerStatement("DELETE", "OLD");
     }
-    triggers.add(
-        new Trigger("delete_row", "AFTER DELETE", eachRow(Sql.EMPTY), Routine.ROW, rowFiring()));
+    add("delete_row", "AFTER DELETE", eachRow(Sql.EMPTY), Routine.ROW, rowFiring());
   }
 
-  private void chooseKeyLog() {
-    boolean skips = subject.options().skipsUnchanged();
-    if (perStatement()) {
+  private void addLogOfChangedKeys() {
+    boolean skips = toCapture.options().skipsUnchanged();
+    if (usesStatementTriggers()) {
       addPerStatement("INSERT", "NEW");
       addPerStatement("DELETE", "OLD");
       if (!skips) {
         addPerStatement("UPDATE", "NEW");
-        triggers.add(
-            new Trigger(
-                "guard", "AFTER UPDATE", eachRow(keyLog.keyChanged()), Routine.ROW, Firing.ORIGIN));
+        add("guard", "AFTER UPDATE", eachRow(keyLog.keyChanged()), Routine.ROW, Firing.ORIGIN);
       }
     }
-    triggers.add(
-        new Trigger(
-            "row",
-            "AFTER INSERT OR DELETE" + (skips ? "" : " OR UPDATE"),
-            eachRow(Sql.EMPTY),
-            Routine.ROW,
-            rowFiring()));
+    add(
+        "row",
+        "AFTER INSERT OR DELETE" + (skips ? "" : " OR UPDATE"),
+        eachRow(Sql.EMPTY),
+        Routine.ROW,
+        rowFiring());
     if (skips) {
-      triggers.add(
-          new Trigger(
-              "update_row",
-              "AFTER UPDATE",
-              eachRow(Sql.of(ROW_DIFFERS)),
-              Routine.ROW,
-              Firing.ALWAYS));
+      add("update_row", "AFTER UPDATE", eachRow(Sql.of(ROW_DIFFERS)), Routine.ROW, Firing.ALWAYS);
     }
   }
 
-  private boolean perStatement() {
+  private void add(String role, String event, Sql level, Routine routine, Firing firing) {
+    triggers.add(new Trigger(role, event, level, routine, firing));
+  }
+
+  private boolean usesStatementTriggers() {
     return keyLog.storesArrays() && !facts.needsRowTriggers();
   }
 
   // Logical replication fires no statement trigger, so replica sessions always get row triggers.
   private Firing rowFiring() {
-    return perStatement() ? Firing.REPLICA : Firing.ALWAYS;
+    return usesStatementTriggers() ? Firing.REPLICA : Firing.ALWAYS;
   }
 
   private void addPerStatement(String event, String rows) {
     Sql level = Sql.of("REFERENCING " + rows + " TABLE AS changed FOR EACH STATEMENT");
-    triggers.add(
-        new Trigger(
-            event.toLowerCase(Locale.ROOT), "AFTER " + event, level, Routine.SET, Firing.ORIGIN));
+    add(event.toLowerCase(Locale.ROOT), "AFTER " + event, level, Routine.SET, Firing.ORIGIN);
   }
 
   private static Sql eachRow(Sql condition) {
@@ -148,11 +146,7 @@ final class PostgresqlTriggers {
 
   List<CaptureObject> objects() {
     return Stream.concat(
-            triggers.stream()
-                .map(
-                    t ->
-                        new CaptureObject(
-                            CaptureObject.Kind.TRIGGER, subject.table().name(), name(t))),
+            triggers.stream().map(t -> toCapture.object(CaptureObject.Kind.TRIGGER, name(t))),
             routines().stream()
                 .map(r -> new CaptureObject(CaptureObject.Kind.ROUTINE, null, name(r))))
         .toList();
@@ -172,51 +166,47 @@ final class PostgresqlTriggers {
 
   private Sql create(Routine routine) {
     return templates
-        .load(routine.template, subject)
+        .forCapture(toCapture)
         .with(keyLog.placeholders())
-        .with("function", site.ownObject(name(routine)))
+        .with("function", context.ownObject(name(routine)))
         .with("skip_unchanged", skipUnchanged())
-        .with(
-            "stamp_writer",
-            Sql.of(
-                subject.mode().readsByWriter() ? "NEW.dm_txid := pg_catalog.txid_current();" : ""))
-        .render();
+        .with("stamp_writer", toCapture.mode().readsByWriter() ? STAMP_WRITER : Sql.EMPTY)
+        .sql(routine.template);
   }
 
   private Sql skipUnchanged() {
-    if (!subject.options().skipsUnchanged()) {
+    if (!toCapture.options().skipsUnchanged()) {
       return Sql.EMPTY;
     }
     return templates
-        .load(facts.generatedColumns().isEmpty() ? "skip-unchanged" : "skip-unchanged-generated")
         .with("generated", templates.textArray(facts.generatedColumns()))
-        .render();
+        .sql(facts.generatedColumns().isEmpty() ? "skip-unchanged" : "skip-unchanged-generated");
   }
 
   private Sql create(Trigger trigger) {
-    Sql name = site.dialect().identifier(name(trigger));
-    Sql table = site.table(subject.table().name());
+    Sql name = context.dialect().identifier(name(trigger));
+    Sql table = context.table(toCapture.tableName());
     return templates
-        .load("trigger", subject)
+        .forCapture(toCapture)
         .with("trigger", name)
         .with("event", Sql.of(trigger.event()))
         .with("level", trigger.level())
-        .with("function", site.ownObject(name(trigger.routine())))
+        .with("function", context.ownObject(name(trigger.routine())))
         .with(
             "enable",
             trigger.firing() == Firing.ORIGIN
                 ? Sql.EMPTY
                 : Sql.of(
                     "\nALTER TABLE %s ENABLE " + trigger.firing() + " TRIGGER %s;", table, name))
-        .render();
+        .sql("trigger");
   }
 
-  // Triggers fire in name order, and ours should see what the application's have done.
+  // Triggers fire in name order. Ours sort last, so they see the application's changes to the row.
   private String name(Trigger trigger) {
-    return "zz_" + subject.captureName() + "_" + trigger.role();
+    return "zz_" + toCapture.captureName() + "_" + trigger.role();
   }
 
   private String name(Routine routine) {
-    return subject.captureName() + "_" + routine.name().toLowerCase(Locale.ROOT);
+    return toCapture.captureName() + "_" + routine.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -11,29 +11,31 @@ import io.deltamark.core.internal.sql.SqlTemplate;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A subscriber stops at the first row of a table or column that it lacks. Finds where ours go. */
+/**
+ * Finds the publications that would send Deltamark's tables or columns. A subscriber stops
+ * replicating at the first row of a table or column that it lacks.
+ */
 final class PublicationCheck {
   private static final int FIRST_VERSION_TO_PUBLISH_SCHEMAS = 15;
 
-  private final InstallContext site;
+  private final InstallContext context;
   private final List<Finding> ofHome = new ArrayList<>();
   private boolean subscribed;
 
-  PublicationCheck(InstallContext site) {
-    this.site = site;
-    Session session = site.requireSession();
+  PublicationCheck(InstallContext context) {
+    this.context = context;
+    Session session = context.requireSession();
     session.forEach(
-        new PostgresqlTemplates(site)
-            .load("publications-of-home")
+        new PostgresqlTemplates(context)
             .with("publishes_schema", publishesSchema(session, "h.oid"))
-            .render(),
+            .sql("publications-of-home"),
         row -> {
           subscribed = row.getBoolean("subscribed");
           ofHome.add(
               Finding.warning(
                   "publication " + row.getString("pubname"),
                   "it publishes all tables"
-                      + (row.getBoolean("puballtables") ? "" : " of schema " + site.home())
+                      + (row.getBoolean("puballtables") ? "" : " of schema " + context.home())
                       + ", so a subscriber that lacks Deltamark's stops replicating",
                   "Create them on the subscribers too, or publish a list of tables"));
         });
@@ -61,30 +63,28 @@ final class PublicationCheck {
   }
 
   /** The warning about publications that send a table's stamp columns, if there are any. */
-  static List<Finding> stampWarnings(TableToCapture subject, List<String> publications) {
-    return !subject.stampsTime() || publications.isEmpty()
+  static List<Finding> stampWarnings(TableToCapture toCapture, List<String> publications) {
+    return !toCapture.stampsTime() || publications.isEmpty()
         ? List.of()
         : List.of(
             Finding.warning(
-                subject.table().name(),
+                toCapture.tableName(),
                 "it is in publication "
                     + String.join(" and publication ", publications)
                     + ", so a subscriber that lacks the stamp columns stops replicating",
                 "Add them there first, or use --mode log"));
   }
 
-  /** Those of the warnings that concern a column or table that this capture has yet to add. */
-  List<Finding> hazards(TableToCapture subject, List<String> publications) {
+  /** The warnings that concern a column or table that this capture has yet to add. */
+  List<Finding> hazards(TableToCapture toCapture, List<String> publications) {
     List<Finding> hazards = new ArrayList<>();
-    if (subject.stampColumns().stream().anyMatch(name -> subject.table().find(name).isEmpty())) {
-      hazards.addAll(stampWarnings(subject, publications));
+    if (toCapture.stampColumns().stream()
+        .anyMatch(name -> toCapture.table().find(name).isEmpty())) {
+      hazards.addAll(stampWarnings(toCapture, publications));
     }
-    String table =
-        subject.mode().hasTriggers()
-            ? ReservedNames.keyLog(subject.captureName())
-            : ReservedNames.REGISTRY;
+    String table = toCapture.mode().hasTriggers() ? toCapture.keyLogName() : ReservedNames.REGISTRY;
     if (subscribed
-        && !site.requireSession().dictionary().exists(new TableName(site.home(), table))) {
+        && !context.requireSession().dictionary().exists(new TableName(context.home(), table))) {
       hazards.addAll(ofHome);
     }
     return hazards;

@@ -23,7 +23,7 @@ BEGIN
       DECLARE file_name {{name}} DEFAULT REGEXP_REPLACE(of_schema, '[^0-9A-Za-z_]+', '%');
       DECLARE ignored INT;
       DECLARE EXIT HANDLER FOR needs_process BEGIN END;
---- A query that fails after it has begun its result would leave the client with half of one.
+--- Test for PROCESS first. The real query would fail only after it had sent half a result.
       SELECT COUNT(*) INTO ignored FROM information_schema.innodb_cmp;
       SELECT * FROM {{innodb_tables}}
       WHERE name LIKE CONCAT(file_name, '/%') OR name LIKE CONCAT(file_name, '@@@/%');

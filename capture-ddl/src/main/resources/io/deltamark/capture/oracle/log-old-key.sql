@@ -1,4 +1,4 @@
---- Not "IF the keys differ": a deferred key can pass through NULL, which is neither equal nor different.
+--- The test is for equal keys, because a deferred key can pass through NULL, which is neither equal nor different.
 IF INSERTING OR (UPDATING AND {{key_kept}}) THEN
   NULL;
 ELSE

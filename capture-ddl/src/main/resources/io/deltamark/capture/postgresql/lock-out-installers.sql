@@ -1,4 +1,4 @@
---- Held by a transaction, so it works through a pooler and dies with its process. A DO block
+--- A transaction holds the lock, so it works through a pooler and dies with its process. A DO block
 --- keeps no snapshot, which a concurrent index build would wait for.
 SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 {{no_timeouts}};

@@ -49,22 +49,22 @@ public final class DriftDetector {
                 captures.stream().filter(c -> c.state() == Capture.State.ACTIVE).toList());
   }
 
-  /** What is broken, if the table has this very capture and not an earlier or later one. */
-  public Optional<String> damage(TableToCapture subject, CaptureDefinition blueprint) {
-    Drift verdict = detect(subject, blueprint, Grantees.NONE);
-    return verdict.broken() ? Optional.of(verdict.reason()) : Optional.empty();
+  /** What is damaged, if the installed capture has the same mode and key as the desired one. */
+  public Optional<String> damage(TableToCapture toCapture, CaptureDefinition definition) {
+    Drift drift = detect(toCapture, definition, Grantees.NONE);
+    return drift.broken() ? Optional.of(drift.reason()) : Optional.empty();
   }
 
-  public Drift detect(TableToCapture subject, CaptureDefinition blueprint, Grantees grantees) {
-    Capture capture = current.get(subject.table().name());
+  public Drift detect(TableToCapture toCapture, CaptureDefinition definition, Grantees grantees) {
+    Capture capture = current.get(toCapture.tableName());
     if (capture == null) {
       return new Drift(Plan.Action.INSTALL, "");
     }
-    if (!capture.name().equals(subject.captureName())) {
+    if (!capture.name().equals(toCapture.captureName())) {
       String change =
-          capture.mode().id() == subject.mode().id()
+          capture.mode().id() == toCapture.mode().id()
               ? "its key or time column changed"
-              : "it is in " + capture.mode().id() + " mode, not " + subject.mode().id();
+              : "it is in " + capture.mode().id() + " mode, not " + toCapture.mode().id();
       return new Drift(Plan.Action.CHANGE, change);
     }
     if (capture.state() == Capture.State.PAUSED) {
@@ -74,13 +74,13 @@ public final class DriftDetector {
     if (broken != null) {
       return Drift.brokenBy(broken);
     }
-    if (!capture.options().equals(subject.options())) {
+    if (!capture.options().equals(toCapture.options())) {
       return new Drift(Plan.Action.CHANGE, "its options differ from the installed ones");
     }
-    if (!capture.definitionHash().equals(blueprint.definitionHash())) {
+    if (!capture.definitionHash().equals(definition.definitionHash())) {
       return new Drift(Plan.Action.REPAIR, "its triggers differ from those that it needs now");
     }
-    Optional<String> structure = ddl.structuralDrift(subject);
+    Optional<String> structure = ddl.structuralDrift(toCapture);
     if (structure.isPresent()) {
       return Drift.brokenBy(structure.get());
     }

@@ -19,8 +19,6 @@ import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.registry.GrantAdvice;
 import io.deltamark.core.internal.registry.Registry;
-import io.deltamark.core.internal.selection.CaptureOptionResolver;
-import io.deltamark.core.internal.selection.TableMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +42,7 @@ public final class InstallationCheck {
     this.advice = new GrantAdvice(source.session());
   }
 
-  /** Checks the tables of these rules as the rules want them; with no rules, all as installed. */
+  /** Checks the tables against these rules. With no rules, checks all captures as installed. */
   public List<Finding> run(CaptureRules rules) {
     findings.addAll(ddl.preflight().checkServerForPulls());
     grantees
@@ -61,7 +59,7 @@ public final class InstallationCheck {
                           "this user cannot read the registry",
                           advice.toPull())));
     } catch (FailureException e) {
-      // A right that a pull lacks can stop the check too, and has been reported with its GRANT.
+      // A missing right to pull can stop the check too. It has been reported, with its GRANT.
       if (!isDenied(e) || findings.stream().noneMatch(Finding::isProblem)) {
         throw e;
       }
@@ -72,24 +70,19 @@ public final class InstallationCheck {
   /** The captured tables, among these, that the session's user may not purge. */
   public List<Finding> checkPurge(TableSelector tables) {
     Map<TableName, Capture> current = Registry.currentByTable(readRegistry().orElse(List.of()));
-    return TableMatcher.of(
-            source.session().dialect(),
-            source.session().dictionary().searchPath(),
-            current.keySet(),
-            "captured table")
-        .selectExisting(tables)
-        .stream()
+    return source.matcher(current.values()).selectExisting(tables).stream()
         .map(table -> requireNonNull(current.get(table)))
         .filter(Capture::hasKeyLog)
-        .flatMap(this::lacksToPurge)
+        .flatMap(this::purgeProblems)
         .toList();
   }
 
-  private Stream<Finding> lacksToPurge(Capture capture) {
+  private Stream<Finding> purgeProblems(Capture capture) {
     List<String> grants = ddl.preflight().missingPurgeGrants(capture);
-    // For a recorded purger, install may not see what was lost, as after a restore with no grants.
+    // A recorded purger is given the GRANTs, because install may not see that it lost them, as
+    // after a restore without grants.
     Stream<String> fixes =
-        grants.isEmpty() || source.grantees(capture).purgers().contains(me())
+        grants.isEmpty() || source.grantees(capture).purgers().contains(currentUser())
             ? grants.stream().map(grant -> "Run: " + grant)
             : Stream.of(advice.toPurge(capture));
     return fixes.map(fix -> Finding.problem(capture.table(), "this user cannot purge it", fix));
@@ -112,8 +105,7 @@ public final class InstallationCheck {
 
   private void checkTables(CaptureRules rules, List<Capture> captures) {
     Map<TableName, Capture> current = Registry.currentByTable(captures);
-    SortedMap<TableName, CaptureOptions> chosen =
-        CaptureOptionResolver.optionsByTable(rules, TableMatcher.ofDatabase(source.session()));
+    SortedMap<TableName, CaptureOptions> chosen = source.choose(rules);
     if (rules.rules().isEmpty()) {
       current.keySet().forEach(table -> chosen.put(table, CaptureOptions.asInstalled()));
       captures.stream().filter(capture -> !capture.isCurrent()).forEach(this::reportUnfinished);
@@ -126,17 +118,18 @@ public final class InstallationCheck {
     }
     List<Finding> server = ddl.preflight().checkServer();
     boolean onlyReads = server.stream().anyMatch(Finding::isProblem) && isReader(captures);
-    DriftDetector drift = new DriftDetector(source, captures);
+    DriftDetector detector = new DriftDetector(source, captures);
     boolean needsInstall = chosen.isEmpty();
-    for (TableToCapture subject :
+    for (TableToCapture toCapture :
         source.resolver(chosen.keySet(), captures).resolve(chosen, findings)) {
       try {
-        needsInstall |= check(subject, current.get(subject.table().name()), drift, onlyReads);
+        needsInstall |=
+            checkTable(toCapture, current.get(toCapture.tableName()), detector, onlyReads);
       } catch (RefusedException e) {
         findings.add(Finding.of(e));
       }
     }
-    List<Finding> shown = relevant(server, needsInstall && !onlyReads);
+    List<Finding> shown = withoutNeedlessProblems(server, needsInstall && !onlyReads);
     findings.addAll(0, shown);
     if (shown.stream()
         .anyMatch(finding -> finding.isProblem() && finding.fix().contains("GRANT "))) {
@@ -148,11 +141,11 @@ public final class InstallationCheck {
   }
 
   private boolean isReader(List<Capture> captures) {
-    String me = me();
+    String me = currentUser();
     return captures.stream().anyMatch(capture -> source.grantees(capture).readers().contains(me));
   }
 
-  private String me() {
+  private String currentUser() {
     return ddl.storedUserName(source.session().dictionary().currentUser());
   }
 
@@ -162,52 +155,51 @@ public final class InstallationCheck {
    * @param onlyReads whether the user is a reader, who must not be advised to get the owner's
    *     rights
    */
-  private boolean check(
-      TableToCapture subject, @Nullable Capture capture, DriftDetector drift, boolean onlyReads) {
-    TableName table = subject.table().name();
-    DriftDetector.Drift verdict =
-        drift.detect(subject, ddl.define(subject), onlyReads ? Grantees.NONE : grantees);
-    boolean needsInstall = verdict.action() != Plan.Action.NONE;
+  private boolean checkTable(
+      TableToCapture toCapture,
+      @Nullable Capture capture,
+      DriftDetector detector,
+      boolean onlyReads) {
+    TableName table = toCapture.tableName();
+    DriftDetector.Drift drift =
+        detector.detect(toCapture, ddl.define(toCapture), onlyReads ? Grantees.NONE : grantees);
+    boolean needsInstall = drift.action() != Plan.Action.NONE;
+    String run = onlyReads ? "Have the owner run" : "Run";
     if (capture == null) {
       findings.add(
           onlyReads
               ? Finding.problem(
                   table, "not captured yet, and this user only pulls", advice.toPull(table))
               : Finding.note(
-                  table, "not captured yet; install would use " + subject.mode().id() + " mode"));
+                  table, "not captured yet; install would use " + toCapture.mode().id() + " mode"));
     } else if (capture.state() == Capture.State.PAUSED) {
-      findings.add(
-          Finding.problem(
-              table,
-              "its capture is paused",
-              (onlyReads ? "Have the owner run" : "Run")
-                  + " `deltamark resume --tables "
-                  + spell(table)
-                  + "`"));
+      String fix = run + " `deltamark resume --tables " + tablePattern(table) + "`";
+      findings.add(Finding.problem(table, "its capture is paused", fix));
     } else if (needsInstall) {
       findings.add(
           Finding.problem(
               table,
-              verdict.reason(),
+              drift.reason(),
               capture.options().pipelineSchema().isPresent()
                   ? "Run `deltamark generate` into the folder of the pipeline that manages it, and apply what it appends"
-                  : (onlyReads ? "Have the owner run" : "Run")
+                  : run
                       + " `deltamark install --tables "
-                      + spell(table)
+                      + tablePattern(table)
                       + "`, with the same options as this check"));
     } else {
       findings.add(
           Finding.note(
-              table, "captured in " + subject.mode().id() + " mode, as it would be generated"));
+              table, "captured in " + toCapture.mode().id() + " mode, as it would be generated"));
       findings.addAll(ddl.preflight().checkPull(capture));
     }
     findings.addAll(
-        relevant(ddl.preflight().checkTable(subject, grantees), needsInstall && !onlyReads));
+        withoutNeedlessProblems(
+            ddl.preflight().checkTable(toCapture, grantees), needsInstall && !onlyReads));
     return needsInstall;
   }
 
   // A user who only pulls need not be able to install.
-  private static List<Finding> relevant(List<Finding> preflight, boolean installs) {
+  private static List<Finding> withoutNeedlessProblems(List<Finding> preflight, boolean installs) {
     return preflight.stream().filter(finding -> installs || !finding.isProblem()).toList();
   }
 
@@ -219,7 +211,7 @@ public final class InstallationCheck {
             "Run it again"));
   }
 
-  private String spell(TableName table) {
+  private String tablePattern(TableName table) {
     return TablePattern.format(table, source.session().dialect());
   }
 }

@@ -1,7 +1,7 @@
 package io.deltamark.capture.internal.check;
 
 import io.deltamark.capture.Recommendation;
-import io.deltamark.capture.internal.ddl.CaptureDdl;
+import io.deltamark.capture.internal.ddl.CaptureDdl.ModeAdvice;
 import io.deltamark.capture.internal.source.SourceDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
@@ -36,7 +36,7 @@ public final class ModeAdvisor {
     List<Recommendation> all = new ArrayList<>();
     for (Table table :
         session.dictionary().describe(TableMatcher.ofDatabase(session).select(tables)).values()) {
-      CaptureDdl.ModeAdvice advice = advise(table, current.get(table.name()));
+      ModeAdvice advice = advise(table, current.get(table.name()));
       all.add(
           new Recommendation(
               table.name(),
@@ -48,10 +48,10 @@ public final class ModeAdvisor {
     return all;
   }
 
-  private CaptureDdl.ModeAdvice advise(Table table, @Nullable Capture capture) {
+  private ModeAdvice advise(Table table, @Nullable Capture capture) {
     if (capture != null) {
       CaptureOptions options = capture.options();
-      return new CaptureDdl.ModeAdvice(
+      return new ModeAdvice(
           Optional.of(options.keyDeclared() ? options : options.withKey(List.of())),
           "it is installed this way");
     }
@@ -60,16 +60,14 @@ public final class ModeAdvisor {
           .ddl()
           .adviseMode(table)
           .orElse(
-              new CaptureDdl.ModeAdvice(
-                  Optional.of(CaptureOptions.of(CaptureMode.STAMP)),
+              ModeAdvice.of(
+                  CaptureMode.STAMP,
                   "it has a key, and nothing shows that it cannot take the stamp"));
     }
     long rows = source.ddl().estimatedRows(table.name());
     return rows <= SMALL_TABLE_ROWS
-        ? new CaptureDdl.ModeAdvice(
-            Optional.of(CaptureOptions.of(CaptureMode.FULL)),
-            "it has no key, and is small enough to send whole")
-        : new CaptureDdl.ModeAdvice(
+        ? ModeAdvice.of(CaptureMode.FULL, "it has no key, and is small enough to send whole")
+        : new ModeAdvice(
             Optional.empty(),
             "it has no key and about " + rows + " rows; declare a key to capture it");
   }

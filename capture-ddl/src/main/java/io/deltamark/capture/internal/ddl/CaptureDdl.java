@@ -1,5 +1,6 @@
 package io.deltamark.capture.internal.ddl;
 
+import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.Finding;
 import io.deltamark.core.Table;
@@ -11,38 +12,32 @@ import io.deltamark.core.internal.capture.CaptureObject;
 import java.util.List;
 import java.util.Optional;
 
-/** All that one database knows about installing capture. */
+/** The role that each database fills to install, check and remove capture. */
 public interface CaptureDdl {
   /** Makes the {@code CaptureDdl} of a dialect. Found as a service. */
   interface Provider extends DialectRole {
-    CaptureDdl create(InstallContext site);
+    CaptureDdl create(InstallContext context);
   }
 
-  static CaptureDdl of(InstallContext site) {
-    return Dialects.role(Provider.class, site.dialect()).create(site);
+  static CaptureDdl of(InstallContext context) {
+    return Dialects.role(Provider.class, context.dialect()).create(context);
   }
 
-  // What follows also works with no database.
+  // The methods below also work with no database.
 
-  /** The changesets of what all captures share: the registry, the consumers and so on. */
+  /** The changesets that create the objects that all captures share, such as the registry. */
   List<ChangeSet> sharedChangeSets();
 
-  /**
-   * How to capture one table; a refusal if that cannot be done. Every changeset must be safe to run
-   * again, since a repair does so. The first registers the capture as installing. The last that
-   * concerns triggers makes it active, unless it is paused, and retires the table's other captures.
-   * Schemas are named through {@link InstallContext#inChangelog}, and the definition hash must not
-   * depend on them.
-   */
-  CaptureDefinition define(TableToCapture subject);
+  /** How to capture one table, or a refusal. {@link TableChangeSets} has the rules. */
+  CaptureDefinition define(TableToCapture toCapture);
 
-  /** The changesets that let a user pull a table. */
-  List<ChangeSet> grantPull(TableToCapture subject, String reader);
+  /** The changeset that lets a user pull a table. */
+  ChangeSet grantPull(TableToCapture toCapture, String reader);
 
   /** The changeset that lets a user who can pull a table purge it too. */
-  ChangeSet grantPurge(TableToCapture subject, String purger);
+  ChangeSet grantPurge(TableToCapture toCapture, String purger);
 
-  /** A reader as the user wrote it, in the form that {@link #grantees} gives. */
+  /** Turns a user name as it was typed into the form that {@link #grantees} gives. */
   String storedUserName(String written);
 
   /**
@@ -56,24 +51,23 @@ public interface CaptureDdl {
   List<Ddl> remove(
       Capture capture, List<CaptureObject> successor, boolean leaveUnused, List<String> purgers);
 
-  /**
-   * Removes what {@link #sharedChangeSets} created and install's history tables, skipping what is
-   * gone.
-   */
+  /** Removes the shared objects and install's history tables, skipping any that are gone. */
   List<Ddl> removeSharedObjects();
 
   /** Marks a capture paused and drops its triggers. Safe to run again. */
-  List<Ddl> pause(Capture capture);
+  Ddl pause(Capture capture);
 
-  /** Marks a paused capture active, creates its triggers and moves its generation. Likewise. */
-  List<Ddl> resume(TableToCapture subject);
+  /**
+   * Creates the triggers again, and makes the capture active in a new generation. Safe to repeat.
+   */
+  Ddl resume(TableToCapture toCapture);
 
-  // What follows needs a session.
+  // The methods below need a session.
 
-  /** Keeps other installers out. It has its session to itself until the lock is closed. */
+  /** Keeps other installers out. Nothing else may use the session until the lock is closed. */
   InstallLock lockOutInstallers();
 
-  /** Runs DDL that is safe to repeat. Where SQL cannot retry a lock wait by itself, this does. */
+  /** Runs repeatable DDL. A database whose SQL cannot retry after a lock timeout retries here. */
   default void retryOnLockTimeout(Runnable ddl) {
     ddl.run();
   }
@@ -87,18 +81,18 @@ public interface CaptureDdl {
   Preflight preflight();
 
   /** What is missing from an installed capture besides its triggers, such as a valid index. */
-  Optional<String> structuralDrift(TableToCapture subject);
+  Optional<String> structuralDrift(TableToCapture toCapture);
 
   /** The users who were given the right to pull or to purge this capture. */
   Grantees grantees(Capture capture);
 
-  /** Whether one of them has lost a right since, where the installing user can see that. */
+  /** Whether any of these users has lost a right, as far as the installing user can see. */
   default boolean hasLostGrant(Capture capture, Grantees grantees) {
     return false;
   }
 
   /** What installing this capture would stop outside the application, such as a subscriber. */
-  default List<Finding> externalHazards(TableToCapture subject) {
+  default List<Finding> externalHazards(TableToCapture toCapture) {
     return List.of();
   }
 
@@ -111,6 +105,10 @@ public interface CaptureDdl {
   /** The table's size by the database's statistics. */
   long estimatedRows(TableName table);
 
-  /** Options with the reason for them; none where no mode fits. */
-  record ModeAdvice(Optional<CaptureOptions> options, String reason) {}
+  /** Recommended options, and the reason. The options are empty if no mode fits. */
+  record ModeAdvice(Optional<CaptureOptions> options, String reason) {
+    public static ModeAdvice of(CaptureMode mode, String reason) {
+      return new ModeAdvice(Optional.of(CaptureOptions.of(mode)), reason);
+    }
+  }
 }

@@ -2,7 +2,6 @@ package io.deltamark.capture.internal.ddl;
 
 import io.deltamark.core.internal.capture.CaptureObject;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * How one table is captured.
@@ -15,10 +14,4 @@ public record CaptureDefinition(
     List<CaptureObject> objects,
     String definitionHash,
     List<ChangeSet> changeSets,
-    List<String> notes) {
-  /** The notes, with the limits that the mode has on any database. */
-  public List<String> allNotes(TableToCapture subject) {
-    return Stream.concat(notes.stream(), subject.mode().limits(subject.options()).stream())
-        .toList();
-  }
-}
+    List<String> notes) {}

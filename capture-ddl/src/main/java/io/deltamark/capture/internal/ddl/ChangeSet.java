@@ -28,7 +28,7 @@ public record ChangeSet(
     NEVER,
     /** If a changelog generated afresh gives it another text. */
     ON_CHANGE,
-    /** On every update, also after later revisions: only for what can never undo those. */
+    /** On every update. Use it only for a change that cannot undo a later revision. */
     ALWAYS
   }
 

@@ -4,7 +4,7 @@ import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import java.util.List;
 
-/** What is sent to the database as one step. */
+/** One step of DDL. Its style says how it is sent, and how it ends in a script. */
 public record Ddl(String text, Style style) {
   /** What ends a {@code COMPOUND} statement. */
   public static final String DELIMITER = "//";

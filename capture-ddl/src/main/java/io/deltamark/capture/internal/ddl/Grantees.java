@@ -17,7 +17,7 @@ public record Grantees(List<String> readers, List<String> purgers) {
     purgers = List.copyOf(purgers);
   }
 
-  /** Those in some whole rows of {@code deltamark_grants}. */
+  /** Reads them from a query that selects all columns of {@code deltamark_grants}. */
   public static Grantees read(Session session, Sql rows) {
     List<String> readers = new ArrayList<>();
     List<String> purgers = new ArrayList<>();
@@ -32,7 +32,7 @@ public record Grantees(List<String> readers, List<String> purgers) {
     return new Grantees(readers, purgers);
   }
 
-  // The table gets this column only with its first purger.
+  // The column is added with the first purger, so it may be missing.
   private static boolean mayPurge(ResultSet row) throws SQLException {
     for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
       if (row.getMetaData().getColumnLabel(i).equalsIgnoreCase("may_purge")) {

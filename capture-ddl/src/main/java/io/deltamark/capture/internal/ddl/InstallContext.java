@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where capture is to be installed.
+ * The database and schema that DDL is written for.
  *
  * @param home the schema of Deltamark's own objects
  * @param session null when generating with no database
@@ -33,8 +33,8 @@ public record InstallContext(
   }
 
   /**
-   * A schema's name as a changeset must have it, in identifiers and literals alike. In a Liquibase
-   * changelog it is a stand-in that becomes a property, so it is of no use in a query.
+   * A schema's name as a changeset must have it. For Liquibase it is a stand-in that later becomes
+   * a property, so a query cannot use it.
    */
   public String inChangelog(String schema) {
     return spelling.apply(schema);
@@ -54,19 +54,19 @@ public record InstallContext(
     return dialect.reservedObject(inChangelog(home), name);
   }
 
-  /** This site with real names, for queries. */
+  /** This context with real schema names, for queries. */
   public InstallContext withRealNames() {
     return new InstallContext(dialect, home, session);
   }
 
-  /** This site with one name for all schemas, for hashes that must be the same wherever applied. */
+  /** This context with one name for all schemas, for hashes that must not depend on them. */
   public InstallContext withAnonymousSchemas() {
     return new InstallContext(dialect, home, session, schema -> "schema", flyway);
   }
 
   /** The TABLESPACE clause, with a space before it; empty if none was chosen. */
-  public Sql tablespaceClause(TableToCapture subject) {
-    return subject
+  public Sql tablespaceClause(TableToCapture toCapture) {
+    return toCapture
         .options()
         .tablespace()
         .map(name -> Sql.of(" TABLESPACE %s", dialect.identifier(name)))

@@ -26,7 +26,7 @@ public final class InstallLock implements AutoCloseable {
         home, "another install or uninstall is running", "Wait for it to end", cause);
   }
 
-  /** Whether a lock that Liquibase still records can only be that of a killed install. */
+  /** Whether other installers are out, so that a lock in Liquibase's table must be stale. */
   public boolean isHeld() {
     return release != null;
   }

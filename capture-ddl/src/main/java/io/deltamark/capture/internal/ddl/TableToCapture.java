@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table to capture.
@@ -35,6 +36,14 @@ public record TableToCapture(Table table, CaptureOptions options) {
       identity.add(type.startsWith(schema + ".") ? first + type.substring(schema.length()) : type);
     }
     return ReservedNames.capturePrefix(new TableName(first, table.name().name()), identity);
+  }
+
+  public TableName tableName() {
+    return table.name();
+  }
+
+  public String keyLogName() {
+    return ReservedNames.keyLog(captureName());
   }
 
   public ModeDefinition mode() {
@@ -69,7 +78,7 @@ public record TableToCapture(Table table, CaptureOptions options) {
     };
   }
 
-  /** The options that {@link #captureName} depends on, which an immutable changeset may hold. */
+  /** The options that its name depends on. Only these may be in a changeset that never changes. */
   public CaptureOptions identifyingOptions() {
     return CaptureOptions.of(options.mode())
         .withKey(options.key())
@@ -89,26 +98,29 @@ public record TableToCapture(Table table, CaptureOptions options) {
         dialect.literal(CaptureObject.toJson(objects, table.name())));
   }
 
-  /** The id of one of its changesets, for version 1 of the templates. */
-  public String changeSetId(String step) {
-    return captureName() + "-v1-" + step;
+  /** One of its columns, indexes or triggers, as the registry lists it. */
+  public CaptureObject object(CaptureObject.Kind kind, String name) {
+    return new CaptureObject(kind, table.name(), name);
   }
 
-  /** The changeset that lets a reader pull it, with the table's name as the changelog writes it. */
-  public ChangeSet grant(String reader, TableName written, Ddl grant, Ddl revoke) {
-    return ChangeSet.of(
-        changeSetId("grant-" + StableHash.hex(8, List.of(reader))),
-        "Let " + reader + " pull " + written,
-        grant,
-        revoke);
+  /** One of its changesets. The id marks it as written from version 1 of the templates. */
+  public ChangeSet changeSet(String step, String comment, Ddl change, @Nullable Ddl rollback) {
+    return ChangeSet.of(captureName() + "-v1-" + step, comment, change, rollback);
   }
 
-  /** Likewise, the changeset that lets a reader purge it. */
-  public ChangeSet grantPurge(String purger, TableName written, Ddl grant, Ddl revoke) {
-    return ChangeSet.of(
-        changeSetId("grant-purge-" + StableHash.hex(8, List.of(purger))),
-        "Let " + purger + " purge the audit rows of " + written,
-        grant,
-        revoke);
+  public ChangeSet dropIndexChangeSet(Ddl drop) {
+    return changeSet("no-index", "Drop the index on " + table.name(), drop, null);
+  }
+
+  /** Lets a reader pull the table, which the changeset's comment calls {@code shown}. */
+  public ChangeSet grantPullChangeSet(String reader, TableName shown, Ddl grant, Ddl revoke) {
+    String step = "grant-" + StableHash.hex(8, List.of(reader));
+    return changeSet(step, "Let " + reader + " pull " + shown, grant, revoke);
+  }
+
+  /** Lets a reader purge the table too. */
+  public ChangeSet grantPurgeChangeSet(String purger, TableName shown, Ddl grant, Ddl revoke) {
+    String step = "grant-purge-" + StableHash.hex(8, List.of(purger));
+    return changeSet(step, "Let " + purger + " purge the audit rows of " + shown, grant, revoke);
   }
 }

@@ -39,7 +39,7 @@ public final class ChangelogFolder {
     this.format = format;
   }
 
-  /** What the migration tool is pointed at. Formatted SQL cannot include files, so it gets XML. */
+  /** The path to give to the migration tool. Formatted SQL cannot include files, so it gets XML. */
   public Path entryPoint() {
     return format.isLiquibase()
         ? folder.resolve(format == ChangelogFormat.YAML ? "changelog.yaml" : "changelog.xml")
@@ -47,17 +47,17 @@ public final class ChangelogFolder {
   }
 
   public ChangelogState readState() {
-    ChangelogState ledger = new ChangelogState();
+    ChangelogState state = new ChangelogState();
     Stream.concat(list(folder).stream(), list(folder.resolve(REVISIONS)).stream())
         .filter(file -> OURS.matcher(name(file)).matches())
         .sorted(Comparator.comparing(file -> new BigInteger(name(file).replaceAll("\\D", ""))))
-        .forEach(file -> replay(file, ledger));
-    return ledger;
+        .forEach(file -> replay(file, state));
+    return state;
   }
 
-  private static void replay(Path file, ChangelogState ledger) {
+  private static void replay(Path file, ChangelogState state) {
     try {
-      ledger.replay(file, ChangelogState.parse(TextFile.read(file, LARGEST_FILE)));
+      state.replay(file, ChangelogState.parse(TextFile.read(file, LARGEST_FILE)));
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       throw new RefusedException(
           file,
@@ -67,12 +67,15 @@ public final class ChangelogFolder {
     }
   }
 
-  /** Writes a revision, unless it is empty. Its own file comes last, so a kill leaves no half. */
+  /**
+   * Writes a revision, unless it is empty. The revision's own file is written last, so that a
+   * killed process never leaves it without the files that it needs.
+   */
   public Optional<Path> add(ChangelogRevision revision) {
     Path file = fileOf(revision);
     try {
       if (format.isLiquibase()) {
-        writeEntry();
+        writeEntryPoint();
       }
       if (revision.changeSets().isEmpty()) {
         return Optional.empty();
@@ -88,7 +91,7 @@ public final class ChangelogFolder {
     }
   }
 
-  private void writeEntry() throws IOException {
+  private void writeEntryPoint() throws IOException {
     if (!Files.exists(entryPoint())) {
       write(
           entryPoint(),

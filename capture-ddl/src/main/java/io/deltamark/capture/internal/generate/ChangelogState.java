@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the revisions in a folder add up to. Each revision carries its own part as comment lines, so
- * deleting a file that was never applied takes it back.
+ * The capture that a folder's revisions install, taken together. Each file records its own changes
+ * in comment lines, so deleting a file that was never applied also undoes its state.
  */
 public final class ChangelogState {
   static final String MARK = "deltamark-state: ";
@@ -31,7 +31,7 @@ public final class ChangelogState {
 
   private final Map<String, String> properties = new LinkedHashMap<>();
   private final Set<String> shared = new HashSet<>();
-  private final SortedMap<TableName, TableState> entries = new TreeMap<>();
+  private final SortedMap<TableName, TableState> tables = new TreeMap<>();
   private int revision;
   private String format = "";
   private String dialect = "";
@@ -140,10 +140,10 @@ public final class ChangelogState {
   private void replayTable(Map<String, Object> line) {
     TableName table = new TableName(Json.text(line.get("schema")), Json.text(line.get("table")));
     if (!line.containsKey("capture")) {
-      entries.remove(table);
+      tables.remove(table);
       return;
     }
-    entries.put(
+    tables.put(
         table,
         new TableState(
             table,
@@ -181,12 +181,12 @@ public final class ChangelogState {
     return properties;
   }
 
-  /** Whether a changeset of what all captures share is in an earlier revision. */
+  /** Whether an earlier revision has this changeset of the shared objects. */
   boolean hasSharedChangeSet(String id) {
     return shared.contains(id);
   }
 
   SortedMap<TableName, TableState> tables() {
-    return entries;
+    return tables;
   }
 }

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * passes through any quoting unchanged and becomes <code>${property}</code> at the end.
  */
 final class LiquibaseProperties {
-  /** A value lands in identifiers and in literals, so it may hold nothing that either escapes. */
+  /** A value is used in identifiers and in literals, so it must need no escaping in either. */
   private static final Pattern SAFE = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_#-]*");
 
   private static final Pattern STAND_IN = Pattern.compile("dmp[0-9a-f]{16}");

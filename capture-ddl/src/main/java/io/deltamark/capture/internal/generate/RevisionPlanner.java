@@ -7,11 +7,11 @@ import io.deltamark.capture.Plan;
 import io.deltamark.capture.internal.ddl.CaptureDdl;
 import io.deltamark.capture.internal.ddl.CaptureDefinition;
 import io.deltamark.capture.internal.ddl.ChangeSet;
+import io.deltamark.capture.internal.ddl.Ddl;
 import io.deltamark.capture.internal.ddl.Grantees;
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.TableToCapture;
-import io.deltamark.capture.internal.install.UninstallPlanner;
-import io.deltamark.core.Finding;
+import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.capture.Capture;
@@ -28,53 +28,54 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the changesets that lead from what a folder holds to what is wanted. */
+/** Works out the changesets that take a folder's state to the desired capture. */
 final class RevisionPlanner {
-  private final DesiredCapture wanted;
-  private final ChangelogState ledger;
+  private final DesiredCapture desired;
+  private final ChangelogState state;
   private final ChangelogFormat format;
   private final boolean repairAll;
-  private final LiquibaseProperties placeholders;
-  private final Map<String, String> firstNames = new HashMap<>();
+  private final LiquibaseProperties properties;
+  private final Map<String, String> originalSchemas = new HashMap<>();
   private final CaptureDdl ddl;
   private final Grantees grantees;
   private final List<ChangeSet> changeSets = new ArrayList<>();
-  private final List<String> state = new ArrayList<>();
+  private final List<String> stateLines = new ArrayList<>();
   private final List<Plan.Step> steps = new ArrayList<>();
 
   RevisionPlanner(
-      DesiredCapture wanted, ChangelogState ledger, ChangelogFormat format, boolean repairAll) {
-    this.wanted = wanted;
-    this.ledger = ledger;
+      DesiredCapture desired, ChangelogState state, ChangelogFormat format, boolean repairAll) {
+    this.desired = desired;
+    this.state = state;
     this.format = format;
     this.repairAll = repairAll;
-    this.placeholders = new LiquibaseProperties(format.isLiquibase(), ledger.properties());
-    InstallContext site = wanted.site();
-    // The database may be one to which the changelog was applied under other names.
-    for (Capture capture : wanted.installed()) {
+    this.properties = new LiquibaseProperties(format.isLiquibase(), state.properties());
+    InstallContext context = desired.context();
+    // The changelog may have been applied to this database under other schema names.
+    for (Capture capture : desired.installed()) {
       capture
           .options()
           .pipelineSchema()
-          .ifPresent(first -> firstNames.put(capture.table().schema(), first));
+          .ifPresent(first -> originalSchemas.put(capture.table().schema(), first));
     }
-    if (ledger.revision() > 0) {
-      requireSameKind(site);
-      firstNames.putIfAbsent(site.home(), format.isLiquibase() ? ledger.home() : site.home());
+    if (state.revision() > 0) {
+      requireSameFormatAndDialect(context);
+      originalSchemas.putIfAbsent(
+          context.home(), format.isLiquibase() ? state.home() : context.home());
     }
     this.ddl =
         CaptureDdl.of(
             new InstallContext(
-                site.dialect(),
-                site.home(),
-                site.session(),
-                this::standIn,
+                context.dialect(),
+                context.home(),
+                context.session(),
+                this::schemaStandIn,
                 format == ChangelogFormat.FLYWAY));
-    this.grantees = wanted.grantees().withStoredNames(ddl);
+    this.grantees = desired.grantees().withStoredNames(ddl);
   }
 
-  private void requireSameKind(InstallContext site) {
-    String held = ledger.format() + " for " + ledger.dialect();
-    String asked = format + " for " + site.dialect().id();
+  private void requireSameFormatAndDialect(InstallContext context) {
+    String held = state.format() + " for " + state.dialect();
+    String asked = format + " for " + context.dialect().id();
     if (!held.equals(asked)) {
       throw new RefusedException(
           "--out",
@@ -86,38 +87,41 @@ final class RevisionPlanner {
   ChangelogRevision revise() {
     List<ChangeSet> home = ddl.sharedChangeSets();
     List<ChangeSet> shared =
-        home.stream().filter(changeSet -> !ledger.hasSharedChangeSet(changeSet.id())).toList();
-    changeSets.addAll(repairAll && ledger.revision() > 0 ? withoutRollback(home) : shared);
-    Map<TableName, ChangelogState.TableState> leaving = new TreeMap<>(ledger.tables());
-    wanted.subjects().forEach(subject -> leaving.remove(firstName(subject.table().name())));
-    // First, since a table that was renamed still has its former triggers.
-    leaving.values().forEach(this::remove);
-    wanted.subjects().forEach(this::revise);
+        home.stream().filter(changeSet -> !state.hasSharedChangeSet(changeSet.id())).toList();
+    changeSets.addAll(repairAll && state.revision() > 0 ? withoutRollback(home) : shared);
+    Map<TableName, ChangelogState.TableState> leaving = new TreeMap<>(state.tables());
+    desired
+        .tablesToCapture()
+        .forEach(toCapture -> leaving.remove(originalName(toCapture.tableName())));
+    // Removals come first, because a renamed table still has the triggers of its former name.
+    leaving.values().forEach(this::removeTable);
+    desired.tablesToCapture().forEach(this::reviseTable);
 
-    int number = ledger.revision() + 1;
+    int number = state.revision() + 1;
     List<ChangeSet> finished =
         changeSets.stream()
             .map(
                 changeSet ->
-                    placeholders.replaceStandIns(
+                    properties.replaceStandIns(
                         number == 1 ? changeSet : changeSet.withId(changeSet.id() + "-r" + number)))
             .toList();
-    InstallContext site = wanted.site();
-    state.add(
+    InstallContext context = desired.context();
+    stateLines.add(
         0,
         ChangelogState.headLine(
             number,
             format,
-            site.dialect().id(),
-            firstName(site.home()),
-            placeholders.defaults(),
+            context.dialect().id(),
+            originalName(context.home()),
+            properties.defaults(),
             shared.stream().map(ChangeSet::id).toList()));
-    return new ChangelogRevision(number, format, placeholders.defaults(), finished, state, steps);
+    return new ChangelogRevision(
+        number, format, properties.defaults(), finished, stateLines, steps);
   }
 
-  private void remove(ChangelogState.TableState entry) {
-    removeCapture(capture(entry), List.of(), entry.grantees());
-    state.add(ChangelogState.removalLine(entry.table()));
+  private void removeTable(ChangelogState.TableState entry) {
+    removeCapture(asCapture(entry), List.of(), entry.grantees());
+    stateLines.add(ChangelogState.removalLine(entry.table()));
     steps.add(
         new Plan.Step(
             entry.table(),
@@ -129,133 +133,119 @@ final class RevisionPlanner {
   /** Also takes back the right to purge from those whom {@code install} gave it. */
   private void removeCapture(Capture capture, List<CaptureObject> successor, Grantees recorded) {
     Stream<String> installed =
-        wanted.installed().stream()
+        desired.installed().stream()
             .filter(
                 live ->
                     live.name().equals(capture.name()) && live.options().pipelineSchema().isEmpty())
-            .flatMap(live -> wanted.purgers().apply(live).stream());
+            .flatMap(live -> desired.purgers().apply(live).stream());
     List<String> purgers =
         Stream.concat(recorded.purgers().stream(), installed)
             .distinct()
             .map(this::readerStandIn)
             .toList();
-    changeSets.addAll(UninstallPlanner.asChangeSets(ddl, capture, successor, purgers));
+    String comment = "Remove the former capture of " + capture.table();
+    List<Ddl> statements = ddl.remove(capture, successor, false, purgers);
+    for (int i = 0; i < statements.size(); i++) {
+      String id = capture.name() + "-v1-remove-" + (i + 1);
+      changeSets.add(ChangeSet.of(id, comment, statements.get(i), null));
+    }
   }
 
-  private void revise(TableToCapture live) {
-    TableName table = live.table().name();
-    TableToCapture subject =
-        new TableToCapture(
-            live.table(), live.options().withPipelineSchema(firstName(table.schema())));
-    TableToCapture written =
-        new TableToCapture(
-            subject.table(),
-            subject
-                .options()
-                .withTablespace(
-                    subject
-                        .options()
-                        .tablespace()
-                        .map(name -> placeholders.standIn("tablespace", name))
-                        .orElse("")));
-    CaptureDefinition blueprint = ddl.define(written);
-    ChangelogState.TableState before = ledger.tables().get(firstName(table));
-    Optional<String> damage = before == null ? Optional.empty() : wanted.damage().apply(live);
+  private void reviseTable(TableToCapture live) {
+    TableName table = live.tableName();
+    CaptureOptions options = live.options().withPipelineSchema(originalName(table.schema()));
+    String tablespace =
+        options.tablespace().map(name -> properties.standIn("tablespace", name)).orElse("");
+    TableToCapture toCapture = new TableToCapture(live.table(), options);
+    TableToCapture written = new TableToCapture(live.table(), options.withTablespace(tablespace));
+    CaptureDefinition definition = ddl.define(written);
+    ChangelogState.TableState before = state.tables().get(originalName(table));
+    Optional<String> damage = before == null ? Optional.empty() : desired.damage().apply(live);
     ChangelogState.TableState entry =
         new ChangelogState.TableState(
-            firstName(table),
-            subject.captureName(),
-            subject.options(),
-            CaptureObject.toJson(blueprint.objects(), table),
-            blueprint.definitionHash(),
+            originalName(table),
+            toCapture.captureName(),
+            options,
+            CaptureObject.toJson(definition.objects(), table),
+            definition.definitionHash(),
             grantees,
             damage
-                .map(cause -> occurrence(table, cause))
+                .map(cause -> damageId(table, cause))
                 .orElse(before == null ? "" : before.repaired()));
     if (entry.equals(before) && !repairAll) {
-      steps.add(new Plan.Step(table, subject.mode().id(), Plan.Action.NONE, List.of()));
+      addStep(live, Plan.Action.NONE, List.of());
       return;
     }
-    state.add(entry.line());
-    if (before != null && before.capture().equals(entry.capture())) {
+    stateLines.add(entry.line());
+    boolean sameCapture = before != null && before.capture().equals(entry.capture());
+    if (before != null && sameCapture) {
       // Undoing a repair must not take away what an earlier revision installed.
-      changeSets.addAll(withoutRollback(blueprint.changeSets()));
+      changeSets.addAll(withoutRollback(definition.changeSets()));
       boolean same = before.options().equals(entry.options()) && before.grantees().equals(grantees);
-      steps.add(
-          new Plan.Step(
-              table,
-              subject.mode().id(),
-              same ? Plan.Action.REPAIR : Plan.Action.CHANGE,
-              damage.stream().toList()));
+      addStep(live, same ? Plan.Action.REPAIR : Plan.Action.CHANGE, damage.stream().toList());
     } else {
-      changeSets.addAll(blueprint.changeSets());
-      steps.add(
-          new Plan.Step(
-              table,
-              subject.mode().id(),
-              before == null ? Plan.Action.INSTALL : Plan.Action.CHANGE,
-              Stream.concat(
-                      blueprint.allNotes(subject).stream(),
-                      ddl.externalHazards(subject).stream().map(Finding::toString))
-                  .toList()));
+      changeSets.addAll(definition.changeSets());
+      List<String> notes = new ArrayList<>(definition.notes());
+      ddl.externalHazards(toCapture).forEach(hazard -> notes.add(hazard.toString()));
+      addStep(live, before == null ? Plan.Action.INSTALL : Plan.Action.CHANGE, List.copyOf(notes));
     }
     Grantees earlier = before == null ? Grantees.NONE : before.grantees();
-    reviseGrants(
-        written, earlier, before != null && before.capture().equals(subject.captureName()));
-    predecessors(subject, before).forEach(old -> removeCapture(old, blueprint.objects(), earlier));
+    reviseGrants(written, earlier, sameCapture);
+    predecessors(toCapture, before)
+        .forEach(old -> removeCapture(old, definition.objects(), earlier));
   }
 
-  private void reviseGrants(TableToCapture subject, Grantees earlier, boolean sameCapture) {
-    Function<String, List<ChangeSet>> pull = user -> ddl.grantPull(subject, readerStandIn(user));
-    Function<String, List<ChangeSet>> purge =
-        user -> List.of(ddl.grantPurge(subject, readerStandIn(user)));
+  private void addStep(TableToCapture table, Plan.Action action, List<String> notes) {
+    steps.add(new Plan.Step(table.tableName(), table.mode().id(), action, notes));
+  }
+
+  private void reviseGrants(TableToCapture toCapture, Grantees earlier, boolean sameCapture) {
+    Function<String, ChangeSet> pull = user -> ddl.grantPull(toCapture, readerStandIn(user));
+    Function<String, ChangeSet> purge = user -> ddl.grantPurge(toCapture, readerStandIn(user));
     Grantees kept = sameCapture ? earlier : Grantees.NONE;
     grant(grantees.readers(), kept.readers(), pull);
     grant(grantees.purgers(), kept.purgers(), purge);
-    // A purger's record is its row as a reader, so the right to purge goes first.
-    revoke(earlier.purgers(), grantees.purgers(), purge, "purging " + subject.table().name());
-    revoke(earlier.readers(), grantees.readers(), pull, "pulling " + subject.table().name());
+    // The right to purge is revoked first, because it is recorded in the row of the reader.
+    revoke(earlier.purgers(), grantees.purgers(), purge, "purging " + toCapture.tableName());
+    revoke(earlier.readers(), grantees.readers(), pull, "pulling " + toCapture.tableName());
   }
 
-  private void grant(
-      List<String> users, List<String> holders, Function<String, List<ChangeSet>> right) {
+  private void grant(List<String> users, List<String> holders, Function<String, ChangeSet> right) {
     for (String user : users) {
-      List<ChangeSet> grants = right.apply(user);
-      changeSets.addAll(holders.contains(user) ? withoutRollback(grants) : grants);
+      ChangeSet grant = right.apply(user);
+      changeSets.add(holders.contains(user) ? grant.withoutRollback() : grant);
     }
   }
 
   private void revoke(
       List<String> holders,
       List<String> staying,
-      Function<String, List<ChangeSet>> right,
+      Function<String, ChangeSet> right,
       String activity) {
     for (String user : holders) {
-      for (ChangeSet grant : staying.contains(user) ? List.<ChangeSet>of() : right.apply(user)) {
-        changeSets.add(
-            ChangeSet.of(
-                grant.id() + "-revoke",
-                "Stop " + user + " from " + activity,
-                requireNonNull(grant.rollback()),
-                grant.change()));
+      if (!staying.contains(user)) {
+        ChangeSet grant = right.apply(user);
+        Ddl revoke = requireNonNull(grant.rollback());
+        String comment = "Stop " + user + " from " + activity;
+        changeSets.add(ChangeSet.of(grant.id() + "-revoke", comment, revoke, grant.change()));
       }
     }
   }
 
   /** The table's other captures: the folder's own, or else those that {@code install} made. */
   private List<Capture> predecessors(
-      TableToCapture subject, ChangelogState.@Nullable TableState before) {
+      TableToCapture toCapture, ChangelogState.@Nullable TableState before) {
     Stream<Capture> others =
         before != null
-            ? Stream.of(capture(before))
-            : wanted.installed().stream()
-                .filter(capture -> capture.table().equals(subject.table().name()));
-    return others.filter(capture -> !capture.name().equals(subject.captureName())).toList();
+            ? Stream.of(asCapture(before))
+            : desired.installed().stream()
+                .filter(capture -> capture.table().equals(toCapture.tableName()));
+    return others.filter(capture -> !capture.name().equals(toCapture.captureName())).toList();
   }
 
-  private Capture capture(ChangelogState.TableState entry) {
+  private Capture asCapture(ChangelogState.TableState entry) {
     String schema =
-        firstNames.entrySet().stream()
+        originalSchemas.entrySet().stream()
             .filter(names -> names.getValue().equals(entry.table().schema()))
             .map(Map.Entry::getKey)
             .findFirst()
@@ -263,7 +253,7 @@ final class RevisionPlanner {
     TableName table = new TableName(schema, entry.table().name());
     return new Capture(
         entry.capture(),
-        wanted.site().home(),
+        desired.context().home(),
         table,
         entry.options(),
         CaptureObject.fromJson(entry.objects(), table),
@@ -276,8 +266,9 @@ final class RevisionPlanner {
         "");
   }
 
-  private String occurrence(TableName table, String damage) {
-    Capture capture = requireNonNull(Registry.currentByTable(wanted.installed()).get(table));
+  /** Identifies one occurrence of damage, so that its repair is appended only once. */
+  private String damageId(TableName table, String damage) {
+    Capture capture = requireNonNull(Registry.currentByTable(desired.installed()).get(table));
     return StableHash.hex(
         8, List.of(capture.installation(), Long.toString(capture.generation()), damage));
   }
@@ -286,30 +277,31 @@ final class RevisionPlanner {
     return changeSets.stream().map(ChangeSet::withoutRollback).toList();
   }
 
-  private String standIn(String schema) {
-    String first = firstName(schema);
+  private String schemaStandIn(String schema) {
+    String first = originalName(schema);
     boolean holdsTables =
-        ledger.revision() > 0
-            ? !first.equals(ledger.properties().get("deltamark.home"))
-            : !schema.equals(wanted.site().home())
-                || wanted.subjects().stream()
-                    .anyMatch(subject -> subject.table().name().schema().equals(schema));
+        state.revision() > 0
+            ? !first.equals(state.properties().get("deltamark.home"))
+            : !schema.equals(desired.context().home())
+                || desired.tablesToCapture().stream()
+                    .anyMatch(toCapture -> toCapture.tableName().schema().equals(schema));
     return format.isLiquibase()
-        ? placeholders.standIn(holdsTables ? "schema" : "home", first)
+        ? properties.standIn(holdsTables ? "schema" : "home", first)
         : schema;
   }
 
   /** The host of a {@code user@host} stays as it is. */
   private String readerStandIn(String reader) {
     int end = reader.contains("@") ? reader.lastIndexOf('@') : reader.length();
-    return placeholders.standIn("grantee", reader.substring(0, end)) + reader.substring(end);
+    return properties.standIn("grantee", reader.substring(0, end)) + reader.substring(end);
   }
 
-  private String firstName(String schema) {
-    return firstNames.getOrDefault(schema, schema);
+  /** The name that a schema had when the changelog was first generated. */
+  private String originalName(String schema) {
+    return originalSchemas.getOrDefault(schema, schema);
   }
 
-  private TableName firstName(TableName table) {
-    return new TableName(firstName(table.schema()), table.name());
+  private TableName originalName(TableName table) {
+    return new TableName(originalName(table.schema()), table.name());
   }
 }

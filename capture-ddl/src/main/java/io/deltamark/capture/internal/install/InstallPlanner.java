@@ -10,7 +10,6 @@ import io.deltamark.capture.internal.ddl.ChangeSet;
 import io.deltamark.capture.internal.ddl.Grantees;
 import io.deltamark.capture.internal.ddl.InstallLock;
 import io.deltamark.capture.internal.ddl.TableToCapture;
-import io.deltamark.capture.internal.generate.DesiredCapture;
 import io.deltamark.capture.internal.source.CaptureResolver;
 import io.deltamark.capture.internal.source.SourceDatabase;
 import io.deltamark.core.CaptureOptions;
@@ -20,8 +19,6 @@ import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.capture.Capture;
-import io.deltamark.core.internal.selection.CaptureOptionResolver;
-import io.deltamark.core.internal.selection.TableMatcher;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import java.util.ArrayList;
@@ -31,14 +28,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.stream.Stream;
 
 /** Plans an install: new captures, repairs, and changes of mode, key or options. */
 public final class InstallPlanner {
   private final SourceDatabase source;
   private final CaptureDdl ddl;
-  private final Grantees written;
+
   private final Grantees grantees;
   private final List<Capture> captures;
   private final UninstallPlanner removal;
@@ -46,35 +42,23 @@ public final class InstallPlanner {
   public InstallPlanner(SourceDatabase source, Grantees grantees) {
     this.source = source;
     this.ddl = source.ddl();
-    this.written = grantees;
+
     this.grantees = grantees.withStoredNames(ddl);
     this.captures = source.registry().captures();
     this.removal = new UninstallPlanner(source, false);
   }
 
-  /** What a changelog for these tables should end in. */
-  public DesiredCapture desiredCapture(CaptureRules rules) {
-    DriftDetector drift = new DriftDetector(source, captures);
-    return new DesiredCapture(
-        source.context(),
-        subjects(rules),
-        written,
-        captures,
-        capture -> source.grantees(capture).purgers(),
-        subject -> drift.damage(subject, ddl.define(subject)));
-  }
-
   public InstallScript plan(CaptureRules rules) {
-    InstallScript work = new InstallScript(ddl);
-    List<Finding> pulls = serverForPulls();
+    InstallScript script = new InstallScript(source);
+    List<Finding> pulls = checkServerForPulls();
     CaptureResolver.refuseIfAnyProblem(pulls);
-    work.addWarnings(pulls);
-    addInstall(work, subjects(rules));
-    return work;
+    script.addWarnings(pulls);
+    addInstall(script, source.resolve(rules, captures));
+    return script;
   }
 
-  /** Those who will pull are the readers, or the installing user if none is named. */
-  private List<Finding> serverForPulls() {
+  /** Checks the readers, or the installing user if no reader is named. */
+  private List<Finding> checkServerForPulls() {
     return grantees.readers().isEmpty()
         ? ddl.preflight().checkServerForPulls()
         : grantees.readers().stream()
@@ -82,57 +66,53 @@ public final class InstallPlanner {
             .toList();
   }
 
-  /** Adds what these tables need to the work. */
-  void addInstall(InstallScript work, List<TableToCapture> subjects) {
-    DriftDetector drift = new DriftDetector(source, captures);
-    Map<Capture, TableName> renamed = renamed(subjects);
-    Map<TableToCapture, CaptureDefinition> blueprints = new LinkedHashMap<>();
+  /** Adds the steps that these tables need to a script. */
+  void addInstall(InstallScript script, List<TableToCapture> tablesToCapture) {
+    DriftDetector detector = new DriftDetector(source, captures);
+    Map<Capture, TableName> renamed = findRenamed(tablesToCapture);
+    Map<TableToCapture, CaptureDefinition> definitions = new LinkedHashMap<>();
     List<TableToCapture> pending = new ArrayList<>();
     Map<TableToCapture, CaptureDefinition> toBuild = new HashMap<>();
-    for (TableToCapture subject : subjects) {
-      CaptureDefinition blueprint = ddl.define(subject);
-      blueprints.put(subject, blueprint);
-      DriftDetector.Drift verdict = drift.detect(subject, blueprint, grantees);
-      List<String> notes = notes(subject, blueprint, verdict);
-      if (verdict.action() != Plan.Action.NONE) {
-        refuseIfManaged(subject.table().name(), subject.options(), verdict.reason());
-        pending.add(subject);
-        // Triggers that are created again, though the same, can lead to a reset.
-        if (!verdict.equals(DriftDetector.Drift.GRANT_ONLY)) {
-          toBuild.put(subject, blueprint);
+    for (TableToCapture toCapture : tablesToCapture) {
+      CaptureDefinition definition = ddl.define(toCapture);
+      definitions.put(toCapture, definition);
+      DriftDetector.Drift drift = detector.detect(toCapture, definition, grantees);
+      List<String> notes = notes(toCapture, definition, drift);
+      if (drift.action() != Plan.Action.NONE) {
+        refuseIfManaged(toCapture.tableName(), toCapture.options(), drift.reason());
+        pending.add(toCapture);
+        // A new grant alone must not create the triggers again, since that can cause a reset.
+        if (!drift.equals(DriftDetector.Drift.GRANT_ONLY)) {
+          toBuild.put(toCapture, definition);
         }
-        for (Finding hazard : ddl.externalHazards(subject)) {
+        for (Finding hazard : ddl.externalHazards(toCapture)) {
           notes.add(hazard.toString());
-          work.requireConfirmation();
+          script.requireConfirmation();
         }
       }
-      work.addStep(subject.table().name(), subject.mode().id(), verdict.action(), notes);
+      script.addStep(toCapture.tableName(), toCapture.mode().id(), drift.action(), notes);
     }
     renamed.forEach(
         (old, table) -> refuseIfManaged(old.table(), old.options(), "it is now " + table));
-    preflight(work, pending);
+    runPreflight(script, pending);
     renamed.forEach(
-        (old, table) ->
-            removal.addRemoval(
-                work,
-                old,
-                "Remove what " + table + " kept from its time as " + old.table(),
-                List.of()));
+        (old, table) -> {
+          String comment = "Remove what " + table + " kept from its time as " + old.table();
+          removal.addRemoval(script, old, comment, List.of());
+        });
     if (!pending.isEmpty()) {
-      addChangelog(work, pending, toBuild);
+      addChangelog(script, pending, toBuild);
     }
     // The old triggers go only after the new ones are on, so no write is ever uncaptured.
-    blueprints.forEach(
-        (subject, blueprint) ->
-            predecessors(subject).stream()
-                .filter(old -> !renamed.containsKey(old))
-                .forEach(
-                    old ->
-                        removal.addRemoval(
-                            work,
-                            old,
-                            "Remove the former capture of " + old.table(),
-                            blueprint.objects())));
+    definitions.forEach(
+        (toCapture, definition) -> {
+          for (Capture old : predecessors(toCapture)) {
+            if (!renamed.containsKey(old)) {
+              String comment = "Remove the former capture of " + old.table();
+              removal.addRemoval(script, old, comment, definition.objects());
+            }
+          }
+        });
   }
 
   private static void refuseIfManaged(TableName table, CaptureOptions options, String reason) {
@@ -145,31 +125,31 @@ public final class InstallPlanner {
   }
 
   private void addChangelog(
-      InstallScript work,
+      InstallScript script,
       List<TableToCapture> pending,
       Map<TableToCapture, CaptureDefinition> toBuild) {
     List<ChangeSet> changeSets = new ArrayList<>(ddl.sharedChangeSets());
-    for (TableToCapture subject : pending) {
-      Optional.ofNullable(toBuild.get(subject))
+    for (TableToCapture toCapture : pending) {
+      Optional.ofNullable(toBuild.get(toCapture))
           .ifPresent(built -> changeSets.addAll(built.changeSets()));
-      Grantees all = allGrantees(subject);
-      all.readers().forEach(reader -> changeSets.addAll(ddl.grantPull(subject, reader)));
-      all.purgers().forEach(purger -> changeSets.add(ddl.grantPurge(subject, purger)));
+      Grantees all = allGrantees(toCapture);
+      all.readers().forEach(reader -> changeSets.add(ddl.grantPull(toCapture, reader)));
+      all.purgers().forEach(purger -> changeSets.add(ddl.grantPurge(toCapture, purger)));
     }
     for (ChangeSet changeSet : changeSets) {
       String condition =
           changeSet.conditionLine().map(query -> "; only if this gives 1: " + query).orElse("");
-      work.addForDisplay(
+      script.addForDisplay(
           changeSet.id() + ": " + changeSet.comment() + condition, List.of(changeSet.change()));
     }
-    work.addAction(lock -> apply(changeSets, pending, lock));
+    script.addAction(lock -> apply(changeSets, pending, lock));
   }
 
   private void apply(List<ChangeSet> changeSets, List<TableToCapture> pending, InstallLock lock) {
     LiquibaseHistory history = new LiquibaseHistory(source);
     try {
       ddl.prepareHistory();
-      // Liquibase skips what it has recorded, and what it recorded may have been dropped since.
+      // Liquibase skips a changeset that it has recorded, even if its objects were dropped since.
       history.forget(changeSets.stream().map(ChangeSet::id).toList());
       ddl.retryOnLockTimeout(() -> history.update(changeSets, lock));
       ddl.finishHistory();
@@ -183,40 +163,29 @@ public final class InstallPlanner {
     }
   }
 
-  private List<TableToCapture> subjects(CaptureRules rules) {
-    SortedMap<TableName, CaptureOptions> chosen =
-        CaptureOptionResolver.optionsByTable(rules, TableMatcher.ofDatabase(source.session()));
-    if (chosen.isEmpty()) {
-      throw new RefusedException("tables", "none is chosen", "Name some with --tables");
-    }
-    return source.resolver(chosen.keySet(), captures).resolve(chosen);
-  }
-
-  private void preflight(InstallScript work, List<TableToCapture> pending) {
+  private void runPreflight(InstallScript script, List<TableToCapture> pending) {
     if (!pending.isEmpty()) {
       List<Finding> findings = new ArrayList<>(ddl.preflight().checkServer());
-      pending.forEach(subject -> findings.addAll(ddl.preflight().checkTable(subject, grantees)));
+      pending.forEach(
+          toCapture -> findings.addAll(ddl.preflight().checkTable(toCapture, grantees)));
       CaptureResolver.refuseIfAnyProblem(findings);
-      // The steps' notes hold the hazards.
-      pending.forEach(subject -> findings.removeAll(ddl.externalHazards(subject)));
-      work.addWarnings(findings);
-      pending.forEach(this::requireValidCondition);
+      // The hazards are in the steps' notes already, so they are not repeated as warnings.
+      pending.forEach(toCapture -> findings.removeAll(ddl.externalHazards(toCapture)));
+      script.addWarnings(findings);
+      pending.forEach(this::requireValidDeletedWhen);
     }
   }
 
-  private void requireValidCondition(TableToCapture subject) {
+  private void requireValidDeletedWhen(TableToCapture toCapture) {
+    Optional<Sql> condition = toCapture.options().deletedWhen().map(Sql::of);
+    if (condition.isEmpty()) {
+      return;
+    }
     Session session = source.session();
-    TableName table = subject.table().name();
+    TableName table = toCapture.tableName();
     try {
-      subject
-          .options()
-          .deletedWhen()
-          .ifPresent(
-              condition ->
-                  session.execute(
-                      Sql.of(
-                          "SELECT 1 FROM %s t WHERE 1 = 0 AND (%s\n)",
-                          session.dialect().table(table), Sql.of(condition))));
+      Sql name = session.dialect().table(table);
+      session.execute(Sql.of("SELECT 1 FROM %s t WHERE 1 = 0 AND (%s\n)", name, condition.get()));
     } catch (FailureException e) {
       throw e.isRetryable()
           ? e
@@ -229,37 +198,37 @@ public final class InstallPlanner {
   }
 
   private static List<String> notes(
-      TableToCapture subject, CaptureDefinition blueprint, DriftDetector.Drift verdict) {
+      TableToCapture toCapture, CaptureDefinition definition, DriftDetector.Drift drift) {
     List<String> notes = new ArrayList<>();
-    if (!verdict.reason().isEmpty()) {
-      notes.add(verdict.reason());
+    if (!drift.reason().isEmpty()) {
+      notes.add(drift.reason());
     }
-    if (verdict.action() == Plan.Action.INSTALL || verdict.action() == Plan.Action.CHANGE) {
-      notes.addAll(blueprint.allNotes(subject));
+    if (drift.action() == Plan.Action.INSTALL || drift.action() == Plan.Action.CHANGE) {
+      notes.addAll(definition.notes());
     }
     return notes;
   }
 
-  private Grantees allGrantees(TableToCapture subject) {
-    return ofTable(subject)
+  private Grantees allGrantees(TableToCapture toCapture) {
+    return capturesOf(toCapture)
         .filter(Capture::isCurrent)
         .map(source::grantees)
         .reduce(Grantees.NONE.plus(grantees), Grantees::plus);
   }
 
-  private List<Capture> predecessors(TableToCapture subject) {
-    return ofTable(subject)
-        .filter(capture -> !capture.name().equals(subject.captureName()))
+  private List<Capture> predecessors(TableToCapture toCapture) {
+    return capturesOf(toCapture)
+        .filter(capture -> !capture.name().equals(toCapture.captureName()))
         .toList();
   }
 
-  private Stream<Capture> ofTable(TableToCapture subject) {
-    return captures.stream().filter(capture -> capture.table().equals(subject.table().name()));
+  private Stream<Capture> capturesOf(TableToCapture toCapture) {
+    return captures.stream().filter(capture -> capture.table().equals(toCapture.tableName()));
   }
 
-  /** The captures whose table was renamed to or from one of the subjects, with its new name. */
-  private Map<Capture, TableName> renamed(List<TableToCapture> subjects) {
-    Set<TableName> tables = subjects.stream().map(s -> s.table().name()).collect(toSet());
+  /** The captures whose table was renamed to or from one of these, each with the new name. */
+  private Map<Capture, TableName> findRenamed(List<TableToCapture> tablesToCapture) {
+    Set<TableName> tables = tablesToCapture.stream().map(s -> s.tableName()).collect(toSet());
     Map<Capture, TableName> renamed = new LinkedHashMap<>();
     for (Capture capture : captures) {
       ddl.renamedTo(capture)

@@ -3,14 +3,14 @@ package io.deltamark.capture.internal.install;
 import static java.util.stream.Collectors.joining;
 
 import io.deltamark.capture.Plan;
-import io.deltamark.capture.internal.ddl.CaptureDdl;
 import io.deltamark.capture.internal.ddl.Ddl;
 import io.deltamark.capture.internal.ddl.InstallLock;
+import io.deltamark.capture.internal.source.SourceDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.text.Printable;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -22,11 +22,11 @@ import java.util.stream.Stream;
 /** A plan's steps with the statements that carry them out. */
 public final class InstallScript {
   private final List<Plan.Step> steps = new ArrayList<>();
-  private final List<Section> script = new ArrayList<>();
+  private final List<Section> sections = new ArrayList<>();
   private final Set<Finding> warnings = new LinkedHashSet<>();
   private final List<Consumer<InstallLock>> actions = new ArrayList<>();
 
-  private final CaptureDdl ddl;
+  private final SourceDatabase source;
   private boolean needsConfirmation;
 
   /**
@@ -43,36 +43,43 @@ public final class InstallScript {
     }
   }
 
-  InstallScript(CaptureDdl ddl) {
-    this.ddl = ddl;
+  InstallScript(SourceDatabase source) {
+    this.source = source;
   }
 
   void addStep(TableName table, CaptureMode mode, Plan.Action action, List<String> notes) {
     steps.add(new Plan.Step(table, mode, action, List.copyOf(notes)));
   }
 
-  /** Adds statements to the script alone. */
+  void addStep(Capture capture, Plan.Action action, List<String> notes) {
+    addStep(capture.table(), capture.mode().id(), action, notes);
+  }
+
+  /** Adds statements that are only shown. */
   void addForDisplay(String comment, List<Ddl> statements) {
     if (!statements.isEmpty()) {
-      script.add(new Section(comment, statements, false));
+      sections.add(new Section(comment, statements, false));
     }
   }
 
-  void addStatements(Session session, String comment, List<Ddl> statements) {
+  /** Adds statements that are both shown and run. */
+  void addStatements(String comment, List<Ddl> statements) {
     addForDisplay(comment, statements);
-    execute(session, statements);
+    execute(statements);
   }
 
-  /** Like {@link #addStatements}, for statements that whichever plan comes last has to run. */
-  void addImpliedStatements(Session session, String comment, List<Ddl> statements) {
-    script.add(new Section(comment, statements, true));
-    execute(session, statements);
+  /** Adds statements that need no preview, because they follow from the steps. */
+  void addImpliedStatements(String comment, List<Ddl> statements) {
+    sections.add(new Section(comment, statements, true));
+    execute(statements);
   }
 
-  private void execute(Session session, List<Ddl> statements) {
-    addAction(
-        lock ->
-            statements.forEach(statement -> ddl.retryOnLockTimeout(() -> statement.run(session))));
+  private void execute(List<Ddl> statements) {
+    addAction(lock -> statements.forEach(this::execute));
+  }
+
+  private void execute(Ddl statement) {
+    source.ddl().retryOnLockTimeout(() -> statement.run(source.session()));
   }
 
   void addWarnings(List<Finding> findings) {
@@ -94,17 +101,17 @@ public final class InstallScript {
   }
 
   /**
-   * Refuses if this does anything that the shown work does not. Another installer may have done a
-   * part.
+   * Refuses if this script does anything that the previewed one does not. It may do less, because
+   * another installer may have done a part.
    */
   public void requireWithin(InstallScript shown) {
     Set<Plan.Step> shownSteps = Set.copyOf(shown.steps);
-    Set<Section> shownScript = Set.copyOf(shown.script);
+    Set<Section> shownScript = Set.copyOf(shown.sections);
     Stream.concat(
             steps.stream()
                 .filter(step -> step.action() != Plan.Action.NONE && !shownSteps.contains(step))
                 .map(step -> step.table().toString()),
-            script.stream()
+            sections.stream()
                 .filter(section -> !section.implied() && !shownScript.contains(section))
                 .map(Section::comment))
         .findFirst()
@@ -127,14 +134,14 @@ public final class InstallScript {
   }
 
   public String sql() {
-    return script.stream().map(Section::text).collect(joining("\n"));
+    return sections.stream().map(Section::text).collect(joining("\n"));
   }
 
   public boolean isEmpty() {
     return actions.isEmpty();
   }
 
-  /** Runs it, while the session that planned it is still open. */
+  /** Runs the script. The session that planned it must still be open. */
   public void run(InstallLock lock) {
     actions.forEach(action -> action.accept(lock));
   }

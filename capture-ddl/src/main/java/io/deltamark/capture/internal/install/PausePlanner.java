@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Plans the emergency switch. */
+/** Plans a pause, which drops the triggers of a capture, and a resume, which restores them. */
 public final class PausePlanner {
   private final SourceDatabase source;
   private final List<Capture> captures;
@@ -28,52 +28,46 @@ public final class PausePlanner {
   }
 
   public InstallScript pause(TableSelector tables) {
-    InstallScript work = new InstallScript(source.ddl());
-    for (Capture capture : chosen(tables)) {
+    InstallScript script = new InstallScript(source);
+    for (Capture capture : capturesWithTriggers(tables)) {
       // A pause that failed half-way is marked paused too, so it is always sent again.
-      work.addStatements(
-          source.session(), "Pause the capture of " + capture.table(), source.ddl().pause(capture));
-      work.addStep(
-          capture.table(),
-          capture.mode().id(),
+      script.addStatements(
+          "Pause the capture of " + capture.table(), List.of(source.ddl().pause(capture)));
+      script.addStep(
+          capture,
           Plan.Action.PAUSE,
           List.of("Pulls of it stop until it is resumed, and then reset it."));
     }
-    return work;
+    return script;
   }
 
   public InstallScript resume(TableSelector tables) {
-    InstallScript work = new InstallScript(source.ddl());
-    List<Capture> chosen = chosen(tables);
+    InstallScript script = new InstallScript(source);
+    List<Capture> chosen = capturesWithTriggers(tables);
     SortedMap<TableName, CaptureOptions> options = new TreeMap<>();
     chosen.forEach(capture -> options.put(capture.table(), CaptureOptions.asInstalled()));
     Map<TableName, Capture> current = Registry.currentByTable(chosen);
     List<TableToCapture> rekeyed = new ArrayList<>();
-    for (TableToCapture subject : source.resolver(options.keySet(), captures).resolve(options)) {
-      Capture capture = requireNonNull(current.get(subject.table().name()));
+    for (TableToCapture toCapture : source.resolver(options.keySet(), captures).resolve(options)) {
+      Capture capture = requireNonNull(current.get(toCapture.tableName()));
       String comment = "Resume the capture of " + capture.table();
       if (capture.state() != Capture.State.PAUSED) {
-        work.addForDisplay(comment, source.ddl().resume(subject));
-        work.addStep(
-            capture.table(), capture.mode().id(), Plan.Action.NONE, List.of("it is not paused"));
-      } else if (capture.name().equals(subject.captureName())) {
-        work.addStatements(source.session(), comment, source.ddl().resume(subject));
-        work.addStep(
-            capture.table(),
-            capture.mode().id(),
-            Plan.Action.RESUME,
-            List.of("The next pull resets it."));
+        script.addForDisplay(comment, List.of(source.ddl().resume(toCapture)));
+        script.addStep(capture, Plan.Action.NONE, List.of("it is not paused"));
+      } else if (capture.name().equals(toCapture.captureName())) {
+        script.addStatements(comment, List.of(source.ddl().resume(toCapture)));
+        script.addStep(capture, Plan.Action.RESUME, List.of("The next pull resets it."));
       } else {
-        rekeyed.add(subject);
+        rekeyed.add(toCapture);
       }
     }
     if (!rekeyed.isEmpty()) {
-      new InstallPlanner(source, Grantees.NONE).addInstall(work, rekeyed);
+      new InstallPlanner(source, Grantees.NONE).addInstall(script, rekeyed);
     }
-    return work;
+    return script;
   }
 
-  private List<Capture> chosen(TableSelector tables) {
+  private List<Capture> capturesWithTriggers(TableSelector tables) {
     return source.select(captures.stream().filter(Capture::isCurrent).toList(), tables).stream()
         .filter(capture -> capture.mode().hasTriggers())
         .toList();

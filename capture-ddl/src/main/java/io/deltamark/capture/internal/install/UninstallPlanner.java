@@ -1,12 +1,9 @@
 package io.deltamark.capture.internal.install;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.deltamark.capture.Plan;
 import io.deltamark.capture.internal.ddl.CaptureDdl;
-import io.deltamark.capture.internal.ddl.ChangeSet;
-import io.deltamark.capture.internal.ddl.Ddl;
 import io.deltamark.capture.internal.ddl.InstallLock;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.capture.internal.source.SourceDatabase;
@@ -21,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Plans the removal of captures, working from the registry alone. */
 public final class UninstallPlanner {
@@ -36,85 +32,60 @@ public final class UninstallPlanner {
   }
 
   public InstallScript uninstall(TableSelector tables) {
-    InstallScript work = new InstallScript(ddl);
+    InstallScript script = new InstallScript(source);
     List<Capture> captures = source.registry().captures();
     boolean nothingToChooseFrom =
         captures.isEmpty() && tables.included().stream().allMatch(TablePattern::isGlob);
     List<Capture> chosen = nothingToChooseFrom ? List.of() : source.select(captures, tables);
     refuseOrphans(captures, chosen);
     for (Capture capture : chosen) {
-      List<String> notes =
-          capture.objects().isEmpty()
-              ? List.of()
-              : List.of(
-                  "Drops "
-                      + capture.objects().stream()
-                          .map(CaptureObject::toString)
-                          .collect(joining(", "))
-                      + ".");
-      work.addStep(
-          capture.table(),
-          capture.mode().id(),
-          Plan.Action.UNINSTALL,
-          Stream.concat(
-                  notes.stream(),
-                  capture
-                      .options()
-                      .pipelineSchema()
-                      .map(
-                          schema ->
-                              "A team's pipeline installed it, and its history will still say so.")
-                      .stream())
-              .toList());
-      addRemoval(work, capture, "Remove the capture of " + capture.table(), List.of());
+      script.addStep(capture, Plan.Action.UNINSTALL, notes(capture));
+      addRemoval(script, capture, "Remove the capture of " + capture.table(), List.of());
     }
     if (chosen.size() == captures.size()
         && (source.registry().exists() || new LiquibaseHistory(source).exists())) {
-      work.addImpliedStatements(
-          source.session(), "Remove what the captures shared", ddl.removeSharedObjects());
+      script.addImpliedStatements("Remove what the captures shared", ddl.removeSharedObjects());
     }
-    return work;
+    return script;
   }
 
   void addRemoval(
-      InstallScript work, Capture capture, String comment, List<CaptureObject> successor) {
-    work.addStatements(
-        source.session(),
-        comment,
-        ddl.remove(capture, successor, leaveUnused, source.grantees(capture).purgers()));
-    work.addAction(lock -> new LiquibaseHistory(source).forgetCapture(capture.name()));
+      InstallScript script, Capture capture, String comment, List<CaptureObject> successor) {
+    script.addStatements(
+        comment, ddl.remove(capture, successor, leaveUnused, source.grantees(capture).purgers()));
+    script.addAction(lock -> new LiquibaseHistory(source).forgetCapture(capture.name()));
   }
 
-  /** The removal of one capture, for a changelog. */
-  public static List<ChangeSet> asChangeSets(
-      CaptureDdl ddl, Capture capture, List<CaptureObject> successor, List<String> purgers) {
-    List<ChangeSet> changeSets = new ArrayList<>();
-    for (Ddl statement : ddl.remove(capture, successor, false, purgers)) {
-      String id = capture.name() + "-v1-remove-" + (changeSets.size() + 1);
-      changeSets.add(
-          ChangeSet.of(id, "Remove the former capture of " + capture.table(), statement, null));
+  private static List<String> notes(Capture capture) {
+    List<String> notes = new ArrayList<>();
+    List<String> dropped = capture.objects().stream().map(CaptureObject::toString).toList();
+    if (!dropped.isEmpty()) {
+      notes.add("Drops " + String.join(", ", dropped) + ".");
     }
-    return changeSets;
+    if (capture.options().pipelineSchema().isPresent()) {
+      notes.add("A team's pipeline installed it, and its history will still say so.");
+    }
+    return notes;
   }
 
-  /** After a failed install, takes back the tables that it had not finished. */
+  /** After a failed install, removes the captures that it left unfinished. */
   void removeUnfinished(List<TableToCapture> attempted) {
     Set<String> names = attempted.stream().map(TableToCapture::captureName).collect(toSet());
     List<Capture> captures = source.registry().captures();
     Map<TableName, Capture> current = Registry.currentByTable(captures);
-    InstallScript work = new InstallScript(ddl);
+    InstallScript script = new InstallScript(source);
     int remaining = captures.size();
     for (Capture capture : captures) {
       if (capture.state() == Capture.State.INSTALLING && names.contains(capture.name())) {
         Capture serving = current.get(capture.table());
-        addRemoval(work, capture, "", serving == null ? List.of() : serving.objects());
+        addRemoval(script, capture, "", serving == null ? List.of() : serving.objects());
         remaining--;
       }
     }
     if (remaining == 0) {
-      work.addStatements(source.session(), "", ddl.removeSharedObjects());
+      script.addStatements("", ddl.removeSharedObjects());
     }
-    work.run(InstallLock.unavailable());
+    script.run(InstallLock.unavailable());
   }
 
   private void refuseOrphans(List<Capture> captures, List<Capture> chosen) {

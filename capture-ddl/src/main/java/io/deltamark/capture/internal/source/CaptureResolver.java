@@ -42,46 +42,44 @@ public final class CaptureResolver {
     this.installed = installed;
   }
 
-  /** The subjects, parents before their children; or one refusal that names every bad table. */
+  /** Resolves the tables, parents before children. One refusal reports all that fail. */
   public List<TableToCapture> resolve(SortedMap<TableName, CaptureOptions> chosen) {
     List<Finding> problems = new ArrayList<>();
-    List<TableToCapture> subjects = resolve(chosen, problems);
+    List<TableToCapture> tablesToCapture = resolve(chosen, problems);
     refuseIfAnyProblem(problems);
-    return subjects;
+    return tablesToCapture;
   }
 
-  /** The subjects that resolve; what is wrong with the others is added to the problems. */
+  /** Returns the tables that resolve, and adds a problem for each of the others. */
   public List<TableToCapture> resolve(
       SortedMap<TableName, CaptureOptions> chosen, List<Finding> problems) {
     Map<TableName, CaptureOptions> captured = new HashMap<>(installed);
-    List<TableToCapture> subjects = new ArrayList<>();
+    List<TableToCapture> tablesToCapture = new ArrayList<>();
     List<Map.Entry<TableName, CaptureOptions>> parentsFirst = new ArrayList<>();
     chosen.forEach(
         (table, options) -> parentsFirst.add(Map.entry(table, options.over(installed.get(table)))));
-    parentsFirst.sort(
-        Comparator.comparing(
-            entry -> ModeDefinition.of(entry.getValue().mode()).readsThroughParent()));
+    parentsFirst.sort(Comparator.comparing(entry -> isChild(entry.getValue())));
     Set<TableName> names = new HashSet<>(installed.keySet());
     names.addAll(chosen.keySet());
     Map<String, TableName> owners = new HashMap<>();
     for (Map.Entry<TableName, CaptureOptions> entry : parentsFirst) {
       try {
-        TableToCapture subject = subject(entry.getKey(), entry.getValue(), names, captured);
-        TableName twin = owners.put(subject.captureName(), entry.getKey());
+        TableToCapture toCapture = resolveTable(entry.getKey(), entry.getValue(), names, captured);
+        TableName twin = owners.put(toCapture.captureName(), entry.getKey());
         if (twin != null) {
           throw new RefusedException(
               entry.getKey(),
               "its objects would be named as those of " + twin,
               "Give one of them another mode");
         }
-        captured.put(entry.getKey(), subject.options());
-        subjects.add(subject);
+        captured.put(entry.getKey(), toCapture.options());
+        tablesToCapture.add(toCapture);
       } catch (RefusedException e) {
         problems.add(Finding.of(e));
       }
     }
-    problems.addAll(strandedChildren(chosen.keySet(), captured));
-    return subjects;
+    problems.addAll(checkInstalledChildren(chosen.keySet(), captured));
+    return tablesToCapture;
   }
 
   /** Refuses if there is a problem, naming every object that has the same one as the first. */
@@ -103,7 +101,7 @@ public final class CaptureResolver {
         first.fix() + (others == 0 ? "" : " (`deltamark check` lists " + others + " more)"));
   }
 
-  private TableToCapture subject(
+  private TableToCapture resolveTable(
       TableName name,
       CaptureOptions options,
       Set<TableName> names,
@@ -128,7 +126,7 @@ public final class CaptureResolver {
                   .map(written -> TablePattern.parseIdentifier(written, dialect))
                   .orElse(""));
     }
-    if (!ModeDefinition.of(resolved.mode()).readsThroughParent()) {
+    if (!isChild(resolved)) {
       return new TableToCapture(table, resolved);
     }
     TableName parent = parentOf(name, resolved, names);
@@ -143,9 +141,13 @@ public final class CaptureResolver {
             : CaptureOptionResolver.resolveColumnNames(table, resolved.parentColumns());
     CaptureOptions child =
         resolved.withParent(TablePattern.formatRelativeTo(parent, name, dialect), columns);
-    misfit(name, child, parent, parentOptions)
+    parentMismatch(name, child, parent, parentOptions)
         .ifPresent(problem -> refuseIfAnyProblem(List.of(problem)));
     return new TableToCapture(table, child);
+  }
+
+  private static boolean isChild(CaptureOptions options) {
+    return ModeDefinition.of(options.mode()).readsThroughParent();
   }
 
   private TableName parentOf(TableName child, CaptureOptions options, Set<TableName> names) {
@@ -154,22 +156,23 @@ public final class CaptureResolver {
         .single(options.parent().orElseThrow());
   }
 
-  private List<Finding> strandedChildren(
+  /** Finds the installed children that the new options of their parents would break. */
+  private List<Finding> checkInstalledChildren(
       Set<TableName> chosen, Map<TableName, CaptureOptions> captured) {
     List<Finding> problems = new ArrayList<>();
     installed.forEach(
         (child, options) -> {
-          if (ModeDefinition.of(options.mode()).readsThroughParent() && !chosen.contains(child)) {
+          if (isChild(options) && !chosen.contains(child)) {
             TableName parent = Capture.withoutInstall(child, options).parent(dialect);
             if (chosen.contains(parent) && captured.containsKey(parent)) {
-              misfit(child, options, parent, captured.get(parent)).ifPresent(problems::add);
+              parentMismatch(child, options, parent, captured.get(parent)).ifPresent(problems::add);
             }
           }
         });
     return problems;
   }
 
-  private static Optional<Finding> misfit(
+  private static Optional<Finding> parentMismatch(
       TableName child, CaptureOptions options, TableName parent, CaptureOptions parentOptions) {
     if (!parentOptions.mode().hasTriggers()) {
       return Optional.of(

@@ -3,12 +3,16 @@ package io.deltamark.capture.internal.source;
 import io.deltamark.capture.internal.ddl.CaptureDdl;
 import io.deltamark.capture.internal.ddl.Grantees;
 import io.deltamark.capture.internal.ddl.InstallContext;
+import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.CaptureRules;
+import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.registry.Registry;
+import io.deltamark.core.internal.selection.CaptureOptionResolver;
 import io.deltamark.core.internal.selection.TableMatcher;
 import io.deltamark.core.internal.session.Session;
 import java.util.Collection;
@@ -18,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 
 /** A live database with its registry, as planning sees it. */
 public final class SourceDatabase {
@@ -47,23 +52,39 @@ public final class SourceDatabase {
     return registry;
   }
 
-  /** Those recorded for a capture; none where the list of grants is gone or closed to this user. */
+  /** The grantees of a capture; none if the table of grants is missing or unreadable. */
   public Grantees grantees(Capture capture) {
     return session.ifAccessible(() -> Optional.of(ddl.grantees(capture))).orElse(Grantees.NONE);
   }
 
-  /** Those of the captures whose tables a selector chooses. */
+  /** The captures whose tables a selector chooses, in the order of those tables. */
   public List<Capture> select(List<Capture> captures, TableSelector tables) {
-    List<TableName> names = captures.stream().map(Capture::table).toList();
-    Set<TableName> chosen =
-        TableMatcher.of(
-                session.dialect(), session.dictionary().searchPath(), names, "captured table")
-            .withViewsOf(session.dictionary())
-            .select(tables);
+    Set<TableName> chosen = matcher(captures).withViewsOf(session.dictionary()).select(tables);
     return captures.stream()
         .filter(capture -> chosen.contains(capture.table()))
         .sorted(Comparator.comparing(Capture::table))
         .toList();
+  }
+
+  /** Matches table patterns against the tables of these captures. */
+  public TableMatcher matcher(Collection<Capture> captures) {
+    List<TableName> names = captures.stream().map(Capture::table).toList();
+    return TableMatcher.of(
+        session.dialect(), session.dictionary().searchPath(), names, "captured table");
+  }
+
+  /** The tables that these rules choose, each with its options. */
+  public SortedMap<TableName, CaptureOptions> choose(CaptureRules rules) {
+    return CaptureOptionResolver.optionsByTable(rules, TableMatcher.ofDatabase(session));
+  }
+
+  /** The tables that these rules choose, with their options resolved; or a refusal. */
+  public List<TableToCapture> resolve(CaptureRules rules, List<Capture> captures) {
+    SortedMap<TableName, CaptureOptions> chosen = choose(rules);
+    if (chosen.isEmpty()) {
+      throw new RefusedException("tables", "none is chosen", "Name some with --tables");
+    }
+    return resolver(chosen.keySet(), captures).resolve(chosen);
   }
 
   /** A resolver for these tables, which knows the captures that they may be children of. */

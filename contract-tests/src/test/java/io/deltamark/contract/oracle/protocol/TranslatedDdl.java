@@ -43,9 +43,9 @@ public final class TranslatedDdl implements CaptureDdl.Provider {
   }
 
   @Override
-  public CaptureDdl create(InstallContext site) {
+  public CaptureDdl create(InstallContext context) {
     Map<String, Forwarding.Replacement> replaced = new HashMap<>();
-    Stream.of("home", "remove", "removeHome")
+    Stream.of("sharedChangeSets", "remove", "removeSharedObjects")
         .forEach(
             name ->
                 replaced.put(
@@ -59,12 +59,13 @@ public final class TranslatedDdl implements CaptureDdl.Provider {
                                             ? lift(set)
                                             : lift((Ddl) step))
                                 .toList()));
-    replaced.put("blueprint", (subject, original) -> lift((CaptureDefinition) original.call()));
+    replaced.put("define", (table, original) -> lift((CaptureDefinition) original.call()));
     replaced.put("preflight", (none, original) -> new NoPreflight());
     Stream.of("structuralDrift", "renamedTo")
         .forEach(name -> replaced.put(name, (arguments, original) -> Optional.empty()));
     replaced.put("lockOutInstallers", (none, original) -> InstallLock.unavailable());
-    return Forwarding.to(CaptureDdl.class, new OracleCaptureDdl.Provider().create(site), replaced);
+    return Forwarding.to(
+        CaptureDdl.class, new OracleCaptureDdl.Provider().create(context), replaced);
   }
 
   private static CaptureDefinition lift(CaptureDefinition oracle) {
@@ -122,7 +123,7 @@ public final class TranslatedDdl implements CaptureDdl.Provider {
     }
 
     @Override
-    public List<Finding> checkTable(TableToCapture subject, Grantees grantees) {
+    public List<Finding> checkTable(TableToCapture table, Grantees grantees) {
       return List.of();
     }
 
