@@ -14,13 +14,14 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.TablePattern;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a changelog from declared keys, for teams whose DBA applies the change. */
@@ -62,17 +63,13 @@ public final class OfflineChangelog {
             .withExcludedColumns(storedNames(how.excludedColumns()))
             .withColumn(how.column().map(this::storedName).orElse(""));
     // The other columns are known only by name, from the options that mention them.
-    Stream.of(
-            folded.excludedColumns(),
-            folded.column().stream().toList(),
-            storedNames(how.parentColumns()))
-        .flatMap(List::stream)
-        .distinct()
-        .filter(column -> !key.contains(column))
-        .forEach(
-            column ->
-                columns.add(
-                    new Column(column, ColumnType.of(ColumnType.Kind.TIMESTAMP), "", true, "")));
+    Set<String> others = new LinkedHashSet<>(folded.excludedColumns());
+    folded.column().ifPresent(others::add);
+    others.addAll(storedNames(how.parentColumns()));
+    others.removeAll(key);
+    for (String column : others) {
+      columns.add(new Column(column, ColumnType.of(ColumnType.Kind.TIMESTAMP), "", true, ""));
+    }
     if (tables.put(table, new Table(table, columns, key)) != null) {
       throw new RefusedException(table, "it is declared twice", "Keep one");
     }

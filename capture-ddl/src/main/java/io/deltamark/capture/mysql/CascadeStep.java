@@ -27,14 +27,12 @@ record CascadeStep(int number, ForeignKeyWithCascade reference, boolean onDelete
     Set<CascadeStep> reaching = new HashSet<>();
     boolean grew = true;
     while (grew) {
-      grew =
-          reaching.addAll(
-              all.stream()
-                  .filter(
-                      step ->
-                          step.key().child().equals(table)
-                              || reaching.stream().anyMatch(step::leadsTo))
-                  .toList());
+      grew = false;
+      for (CascadeStep step : all) {
+        if (step.key().child().equals(table) || reaching.stream().anyMatch(step::leadsTo)) {
+          grew |= reaching.add(step);
+        }
+      }
     }
     return all.stream().filter(reaching::contains).toList();
   }

@@ -1,6 +1,5 @@
 package io.deltamark.capture.mysql;
 
-import static java.util.Objects.requireNonNull;
 
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.TableToCapture;
@@ -44,14 +43,9 @@ final class CascadeTriggers {
     this.keyLog = new MysqlKeyLog(context, toCapture);
     this.templates = new MysqlTemplates(context);
     this.steps = CascadeStep.reaching(toCapture.tableName(), above);
-    this.tables =
-        context
-            .requireSession()
-            .dictionary()
-            .describe(
-                steps.stream()
-                    .flatMap(step -> Stream.of(step.key().parent(), step.key().child()))
-                    .toList());
+    Stream<TableName> involved =
+        steps.stream().flatMap(step -> Stream.of(step.key().parent(), step.key().child()));
+    this.tables = context.requireSession().dictionary().describe(involved.toList());
   }
 
   List<StoredProgram> programs() {
@@ -82,48 +76,32 @@ final class CascadeTriggers {
     List<Column> referenced = parentColumns(step);
     List<Sql> parameters = new ArrayList<>(List.of(Sql.of("depth INT")));
     for (String side : step.onDelete() ? List.of("old") : List.of("old", "new")) {
-      parameters.add(
-          Sql.join(
-              ", ",
-              referenced.size(),
-              i ->
-                  Sql.of(
-                      "%s %s",
-                      Sql.of(side + (i + 1)), widenedType(referenced.get(i).declaredType()))));
+      for (int i = 0; i < referenced.size(); i++) {
+        Sql type = widenedType(referenced.get(i).declaredType());
+        parameters.add(Sql.of(side + (i + 1) + " %s", type));
+      }
     }
     ChildRowLoop loop = new ChildRowLoop(step);
     Sql actions = loop.actions();
-    List<Sql> fetched = new ArrayList<>(loop.fetched.keySet());
+    List<Sql> types = List.copyOf(loop.fetched.values());
+    List<Sql> columns = step.key().columns().stream().map(templates::identifier).toList();
     Sql children =
         Sql.of(
             "SELECT %s FROM %s c WHERE %s AND depth <= %s",
-            Sql.join(", ", fetched),
+            Sql.join(", ", loop.fetched.keySet()),
             templates.relativeName(context.home(), step.key().child()),
-            Sql.join(
-                " AND ",
-                referenced.size(),
-                i ->
-                    Sql.of(
-                        "c.%s = old" + (i + 1), templates.identifier(step.key().columns().get(i)))),
+            Sql.join(" AND ", columns.size(), i -> Sql.of("c.%s = old" + (i + 1), columns.get(i))),
             Sql.number(MAX_DEPTH));
-    return StoredProgram.procedure(
-        context,
-        name(step),
-        Sql.join(", ", parameters),
+    Sql variables =
+        Sql.join("\n", types.size(), i -> Sql.of("DECLARE %s %s;", variable(i), types.get(i)));
+    Sql body =
         templates
-            .with(
-                "variables",
-                Sql.join(
-                    "\n",
-                    fetched.size(),
-                    i ->
-                        Sql.of(
-                            "DECLARE %s %s;",
-                            variable(i), requireNonNull(loop.fetched.get(fetched.get(i))))))
+            .with("variables", variables)
             .with("children", children)
-            .with("targets", Sql.join(", ", fetched.size(), CascadeTriggers::variable))
+            .with("targets", Sql.join(", ", types.size(), CascadeTriggers::variable))
             .with("actions", actions)
-            .sql("walk-children"));
+            .sql("walk-children");
+    return StoredProgram.procedure(context, name(step), Sql.join(", ", parameters), body);
   }
 
   /** What one step does with each child, and the child's values that this needs. */
@@ -146,28 +124,20 @@ final class CascadeTriggers {
         actions.add(
             keyLog.call(context.home(), step.deletesChildren() || keyMoves, this::oldLoggedValue));
         if (keyMoves) {
-          actions.add(
-              keyLog.call(
-                  context.home(),
-                  false,
-                  column ->
-                      newValue(column)
-                          .map(value -> MysqlKeyLog.loggedValue(column, value))
-                          .orElseGet(() -> oldLoggedValue(column))));
+          actions.add(keyLog.call(context.home(), false, this::newLoggedValue));
         }
       }
-      steps.stream()
-          .filter(step::leadsTo)
-          .forEach(
-              next ->
-                  actions.add(
-                      call(
-                          context.home(),
-                          next,
-                          Sql.of("depth + 1"),
-                          this::oldValue,
-                          column -> newValue(column).orElseGet(() -> oldValue(column)))));
+      for (CascadeStep next : steps.stream().filter(step::leadsTo).toList()) {
+        Function<Column, Sql> after = column -> newValue(column).orElseGet(() -> oldValue(column));
+        actions.add(call(context.home(), next, Sql.of("depth + 1"), this::oldValue, after));
+      }
       return Sql.join(";\n", actions);
+    }
+
+    private Sql newLoggedValue(Column column) {
+      return newValue(column)
+          .map(value -> MysqlKeyLog.loggedValue(column, value))
+          .orElseGet(() -> oldLoggedValue(column));
     }
 
     private Sql oldValue(Column column) {
@@ -182,13 +152,9 @@ final class CascadeTriggers {
 
     private Optional<Sql> newValue(Column column) {
       int place = step.key().columns().indexOf(column.name());
-      return place < 0
-          ? Optional.empty()
-          : Optional.of(
-              Sql.of(
-                  step.action() == ForeignKeyCascade.Action.SET_NULL
-                      ? "NULL"
-                      : "new" + (place + 1)));
+      String value =
+          step.action() == ForeignKeyCascade.Action.SET_NULL ? "NULL" : "new" + (place + 1);
+      return place < 0 ? Optional.empty() : Optional.of(Sql.of(value));
     }
 
     private Sql fetch(Sql expression, String type) {
@@ -227,13 +193,10 @@ final class CascadeTriggers {
   private List<Column> parentColumns(CascadeStep step) {
     Table parent = tables.get(step.key().parent());
     if (parent == null) {
+      String link = "foreign key " + step.key().name() + " leads to " + step.key().parent();
       throw new RefusedException(
           toCapture.tableName(),
-          "foreign key "
-              + step.key().name()
-              + " leads to "
-              + step.key().parent()
-              + ", which this user cannot see",
+          link + ", which this user cannot see",
           "Grant SELECT, UPDATE and TRIGGER on it");
     }
     return CaptureOptionResolver.resolveColumnNames(parent, step.key().parentColumns()).stream()

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the server's catalog for one plan. With no database, every list is empty. */
@@ -72,15 +71,13 @@ final class MysqlCatalogFacts {
 
   /** A capture's triggers in the schemas of these tables, and its procedures. */
   List<CaptureObject> programs(String capture, Collection<TableName> tables) {
-    return Stream.concat(
-            tables.stream()
-                .map(TableName::schema)
-                .distinct()
-                .flatMap(schema -> triggers.computeIfAbsent(schema, this::triggersIn).stream()),
-            procedures().stream()
-                .map(name -> new CaptureObject(CaptureObject.Kind.ROUTINE, null, name)))
-        .filter(object -> object.name().startsWith(capture + "_"))
-        .toList();
+    List<CaptureObject> all = new ArrayList<>();
+    for (String schema : tables.stream().map(TableName::schema).distinct().toList()) {
+      all.addAll(triggers.computeIfAbsent(schema, this::triggersIn));
+    }
+    procedures()
+        .forEach(name -> all.add(new CaptureObject(CaptureObject.Kind.ROUTINE, null, name)));
+    return all.stream().filter(object -> object.name().startsWith(capture + "_")).toList();
   }
 
   private List<CaptureObject> triggersIn(String schema) {

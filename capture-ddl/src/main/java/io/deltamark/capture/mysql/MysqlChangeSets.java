@@ -62,14 +62,11 @@ final class MysqlChangeSets extends TableChangeSets {
   private void requireCapturable() {
     CaptureOptions options = toCapture.options();
     if (!cascades.isEmpty() && !options.followsCascades()) {
+      Stream<ForeignKeyCascade> direct = cascades.stream().filter(c -> c.child().equals(table));
+      String names = direct.map(ForeignKeyCascade::name).collect(joining(", "));
       throw new RefusedException(
           table,
-          "foreign key "
-              + cascades.stream()
-                  .filter(c -> c.child().equals(table))
-                  .map(ForeignKeyCascade::name)
-                  .collect(joining(", "))
-              + " cascades into it, and a cascade fires no trigger",
+          "foreign key " + names + " cascades into it, and a cascade fires no trigger",
           "Add --follow-cascades, which puts triggers on its parents too");
     }
     if (context.session() == null) {
@@ -155,15 +152,10 @@ final class MysqlChangeSets extends TableChangeSets {
   }
 
   private ChangeSet triggers() {
-    List<String> schemas =
-        triggerTables().stream()
-            .map(TableName::schema)
-            .map(context::inChangelog)
-            .distinct()
-            .toList();
+    Stream<String> schemas = triggerTables().stream().map(t -> context.inChangelog(t.schema()));
     Sql differ =
         templates
-            .with("schemas", Sql.join(", ", schemas, dialect::literal))
+            .with("schemas", Sql.join(", ", schemas.distinct().toList(), dialect::literal))
             .with("checksum", Sql.number(fingerprint().code()))
             .sql("programs-differ");
     List<CaptureObject> all = new ArrayList<>(oldAndNewPrograms());

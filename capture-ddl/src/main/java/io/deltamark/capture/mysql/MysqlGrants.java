@@ -27,10 +27,9 @@ final class MysqlGrants {
     String capture = toCapture.captureName();
     Sql probe =
         Sql.of("REVOKE USAGE ON %s FROM %s", templates.table(table), account.sql(templates));
+    boolean hasKeyLog = toCapture.mode().hasTriggers();
     Ddl grant =
-        granting(
-                toCapture,
-                MysqlPrivileges.toPull(context, capture, table, toCapture.mode().hasTriggers()))
+        granting(toCapture, MysqlPrivileges.toPull(context, capture, table, hasKeyLog))
             .with("probe", templates.callHelper("run", probe.text()))
             .withLiteral("account_text", account.sql(templates).text())
             .withLiteral("grantee", account.grantee())
@@ -42,10 +41,9 @@ final class MysqlGrants {
   ChangeSet grantPurge(TableToCapture toCapture) {
     TableName table = toCapture.tableName();
     String capture = toCapture.captureName();
+    boolean hasKeyLog = toCapture.mode().hasTriggers();
     Ddl grant =
-        granting(
-                toCapture,
-                MysqlPrivileges.toPurge(context, capture, toCapture.mode().hasTriggers()))
+        granting(toCapture, MysqlPrivileges.toPurge(context, capture, hasKeyLog))
             .with("purge_column", templates.sql("purge-column"))
             .ddl("grant-purge");
     return toCapture.grantPurgeChangeSet(

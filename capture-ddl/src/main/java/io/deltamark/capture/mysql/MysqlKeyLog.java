@@ -12,6 +12,7 @@ import io.deltamark.core.mysql.MysqlTypes;
 import io.deltamark.core.text.Printable;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 
 /** The table that a capture writes keys to, its procedure, and the SQL that depends on the key. */
@@ -34,13 +35,12 @@ final class MysqlKeyLog {
   }
 
   Sql create() {
+    Sql columns = typedKey(",\n", ReservedNames::keyLogColumn);
+    Sql tablespace = context.tablespaceClause(toCapture);
     return templates
         .forCapture(toCapture)
-        .with("tablespace", context.tablespaceClause(toCapture))
-        .with(
-            "key_columns",
-            Sql.join(
-                ",\n", key.size(), i -> Sql.of("%s %s", ReservedNames.keyLogColumn(i), type(i))))
+        .with("tablespace", tablespace)
+        .with("key_columns", columns)
         .sql("key-log");
   }
 
@@ -49,17 +49,14 @@ final class MysqlKeyLog {
    * with error 1442 once anything has read the log.
    */
   StoredProgram procedure() {
-    return StoredProgram.procedure(
-        context,
-        procedureName(),
-        Sql.of(
-            "is_gone TINYINT, %s",
-            Sql.join(", ", key.size(), i -> Sql.of("%s %s", parameter(i), type(i)))),
+    Sql parameters = Sql.of("is_gone TINYINT, %s", typedKey(", ", MysqlKeyLog::parameter));
+    Sql body =
         templates
             .with("log", templates.identifier(toCapture.keyLogName()))
             .with("log_columns", Sql.join(", ", key.size(), ReservedNames::keyLogColumn))
             .with("values", Sql.join(", ", key.size(), MysqlKeyLog::parameter))
-            .sql("log-key"));
+            .sql("log-key");
+    return StoredProgram.procedure(context, procedureName(), parameters, body);
   }
 
   /** Statements that fail unless the log holds each key column in its own type. */
@@ -145,8 +142,10 @@ final class MysqlKeyLog {
     return Sql.of(declared);
   }
 
-  private Sql type(int index) {
-    return type(toCapture.tableName(), MysqlTypes.loggedType(key.get(index)));
+  private Sql typedKey(String separator, IntFunction<Sql> name) {
+    List<Sql> types =
+        key.stream().map(c -> type(toCapture.tableName(), MysqlTypes.loggedType(c))).toList();
+    return Sql.join(separator, key.size(), i -> Sql.of("%s %s", name.apply(i), types.get(i)));
   }
 
   private static Sql parameter(int index) {

@@ -1,5 +1,9 @@
 package io.deltamark.capture.mysql;
 
+import static io.deltamark.capture.mysql.MysqlPrivileges.on;
+import static io.deltamark.capture.mysql.MysqlPrivileges.onSchema;
+import static io.deltamark.capture.mysql.MysqlPrivileges.onServer;
+
 import io.deltamark.capture.internal.ddl.Grantees;
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.Preflight;
@@ -8,7 +12,6 @@ import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.capture.Capture;
-import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.errors.SqlErrors;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
@@ -30,6 +33,7 @@ final class MysqlPreflight implements Preflight {
   private static final int[] OLDEST_MYSQL = {8, 0, 30};
 
   private final InstallContext context;
+  private final String home;
   private final Session session;
   private final MysqlCatalogFacts facts;
   private final MysqlTemplates templates;
@@ -39,6 +43,7 @@ final class MysqlPreflight implements Preflight {
 
   MysqlPreflight(InstallContext context, MysqlCatalogFacts facts) {
     this.context = context;
+    this.home = context.home();
     this.session = context.requireSession();
     this.facts = facts;
     this.templates = new MysqlTemplates(context);
@@ -70,7 +75,7 @@ final class MysqlPreflight implements Preflight {
                     "Install on, and pull from, the one server that the application writes to"));
           }
           if (row.getBoolean("restricts_triggers")
-              && asSession.missing(MysqlPrivileges.onServer("SUPER")).isPresent()) {
+              && asSession.missing(onServer("SUPER")).isPresent()) {
             findings.add(
                 Finding.problem(
                     "server",
@@ -87,17 +92,13 @@ final class MysqlPreflight implements Preflight {
           if (!row.getBoolean("has_home")) {
             findings.add(
                 Finding.problem(
-                    context.home(),
+                    home,
                     "there is no such database, or this user has no right in it",
-                    "Run: CREATE DATABASE " + templates.identifier(context.home()).text()));
+                    "Run: CREATE DATABASE " + templates.identifier(home).text()));
           }
         });
-    requirePrivileges(
-        findings,
-        context.home(),
-        "cannot create Deltamark's objects in this database",
-        asDefiner,
-        MysqlPrivileges.onSchema(context.home(), HOME_PRIVILEGES));
+    String problem = "cannot create Deltamark's objects in this database";
+    findings.addAll(require(asDefiner, onSchema(home, HOME_PRIVILEGES), home, problem));
     findings.addAll(checkTruncateIsVisible());
     return findings;
   }
@@ -116,7 +117,7 @@ final class MysqlPreflight implements Preflight {
   }
 
   private List<Finding> checkTruncateIsVisible() {
-    MysqlPrivileges process = MysqlPrivileges.onServer("PROCESS");
+    MysqlPrivileges process = onServer("PROCESS");
     String blind = "the installing account lacks PROCESS, so a pull does not notice TRUNCATE";
     if (!facts.procedures().contains(InstallerCatalog.PROCEDURE)) {
       return asDefiner.missing(process).stream()
@@ -124,7 +125,7 @@ final class MysqlPreflight implements Preflight {
           .toList();
     }
     try {
-      return new InstallerCatalog(session, context.home()).innodbTables(context.home()).isEmpty()
+      return new InstallerCatalog(session, home).innodbTables(home).isEmpty()
           ? List.of(Finding.warning("server", blind, fix(process, installingAccount())))
           : List.of();
     } catch (FailureException e) {
@@ -143,7 +144,7 @@ final class MysqlPreflight implements Preflight {
     return session.one(
         Sql.of(
             "SELECT definer FROM information_schema.routines WHERE routine_schema = %s AND routine_name = %s",
-            Sql.bind(context.home()), Sql.bind(InstallerCatalog.PROCEDURE)),
+            Sql.bind(home), Sql.bind(InstallerCatalog.PROCEDURE)),
         row -> MysqlAccount.parse(row.getString(1)));
   }
 
@@ -156,28 +157,17 @@ final class MysqlPreflight implements Preflight {
       boolean alters =
           toCapture.stampsTime()
               || (toCapture.mode().readsByTime() && toCapture.options().indexed());
-      requirePrivileges(
-          findings,
-          table,
-          "cannot put capture on it",
-          asDefiner,
-          MysqlPrivileges.on(
-              table, alters ? "SELECT, TRIGGER, ALTER, CREATE, INSERT, INDEX" : "SELECT, TRIGGER"));
+      String needed = alters ? "SELECT, TRIGGER, ALTER, CREATE, INSERT, INDEX" : "SELECT, TRIGGER";
+      findings.addAll(require(asDefiner, on(table, needed), table, "cannot put capture on it"));
       for (ForeignKeyWithCascade reference : facts.cascadesReaching(table)) {
-        Dictionary.ForeignKey key = reference.key();
-        requirePrivileges(
-            findings,
-            key.parent(),
-            "cannot follow its cascades",
-            asDefiner,
-            MysqlPrivileges.on(key.parent(), "SELECT, TRIGGER"));
-        requirePrivileges(
-            findings,
-            key.child(),
-            "cannot lock the rows that a cascade changes",
-            asDefiner,
-            MysqlPrivileges.on(key.child(), "SELECT, UPDATE"));
-        findings.addAll(checkLaterTriggers(toCapture, key.parent()));
+        TableName parent = reference.key().parent();
+        TableName child = reference.key().child();
+        findings.addAll(
+            require(
+                asDefiner, on(parent, "SELECT, TRIGGER"), parent, "cannot follow its cascades"));
+        String cannotLock = "cannot lock the rows that a cascade changes";
+        findings.addAll(require(asDefiner, on(child, "SELECT, UPDATE"), child, cannotLock));
+        findings.addAll(checkLaterTriggers(toCapture, parent));
       }
     } else if (facts.storage(table).filter(storage -> !storage.isInnodb()).isPresent()) {
       findings.add(
@@ -187,18 +177,9 @@ final class MysqlPreflight implements Preflight {
               "Convert it with ALTER TABLE ... ENGINE = InnoDB"));
     }
     if (!readers.isEmpty()) {
-      requirePrivileges(
-          findings,
-          context.home(),
-          "cannot grant to readers",
-          asSession,
-          MysqlPrivileges.onSchema(context.home(), "GRANT OPTION"));
-      requirePrivileges(
-          findings,
-          table,
-          "cannot grant to readers",
-          asSession,
-          MysqlPrivileges.on(table, "SELECT, GRANT OPTION"));
+      String cannotGrant = "cannot grant to readers";
+      findings.addAll(require(asSession, onSchema(home, "GRANT OPTION"), home, cannotGrant));
+      findings.addAll(require(asSession, on(table, "SELECT, GRANT OPTION"), table, cannotGrant));
       String fix = "Create it, or write --grant-to or --grant-purge as user@host";
       readers.stream()
           .filter(this::isUnknown)
@@ -226,16 +207,14 @@ final class MysqlPreflight implements Preflight {
 
   private boolean isUnknown(String reader) {
     MysqlAccount account = MysqlAccount.parse(reader);
-    return asSession.missing(MysqlPrivileges.onSchema("mysql", "SELECT")).isEmpty()
-        && session
-            .first(
-                Sql.of(
-                    "SELECT 1 FROM mysql.user WHERE user = %s AND host IN (%s, %s)",
-                    Sql.bind(account.user()),
-                    Sql.bind(account.host()),
-                    Sql.bind(account.host().isEmpty() ? "%" : account.host())),
-                row -> true)
-            .isEmpty();
+    Sql find =
+        Sql.of(
+            "SELECT 1 FROM mysql.user WHERE user = %s AND host IN (%s, %s)",
+            Sql.bind(account.user()),
+            Sql.bind(account.host()),
+            Sql.bind(account.host().isEmpty() ? "%" : account.host()));
+    return asSession.missing(onSchema("mysql", "SELECT")).isEmpty()
+        && session.first(find, row -> true).isEmpty();
   }
 
   @Override
@@ -243,8 +222,7 @@ final class MysqlPreflight implements Preflight {
     List<Finding> findings = new ArrayList<>();
     MysqlPrivileges.toPull(context, capture.name(), capture.table(), capture.hasKeyLog())
         .forEach(
-            right ->
-                requirePrivileges(findings, capture.table(), "cannot pull it", asSession, right));
+            right -> findings.addAll(require(asSession, right, capture.table(), "cannot pull it")));
     if (capture.hasKeyLog() && ReplicaStatus.isReadOnly(session)) {
       findings.add(
           Finding.problem(
@@ -263,15 +241,12 @@ final class MysqlPreflight implements Preflight {
         .toList();
   }
 
-  private void requirePrivileges(
-      List<Finding> findings,
-      Object object,
-      String problem,
-      MysqlPrivilegeCheck held,
-      MysqlPrivileges needed) {
-    held.missing(needed)
-        .ifPresent(
-            right -> findings.add(Finding.problem(object, me + " " + problem, fix(right, me))));
+  /** The problem, if this user lacks any of these privileges on a table or database. */
+  private List<Finding> require(
+      MysqlPrivilegeCheck held, MysqlPrivileges needed, Object object, String problem) {
+    return held.missing(needed).stream()
+        .map(missing -> Finding.problem(object, me + " " + problem, fix(missing, me)))
+        .toList();
   }
 
   private String fix(MysqlPrivileges right, MysqlAccount account) {

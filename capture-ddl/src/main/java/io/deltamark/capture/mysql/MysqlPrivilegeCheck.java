@@ -56,13 +56,9 @@ final class MysqlPrivilegeCheck {
 
   /** The part of a right that is not held, if any. */
   Optional<MysqlPrivileges> missing(MysqlPrivileges needed) {
-    List<String> missing =
-        needed.privileges().stream()
-            .filter(
-                privilege ->
-                    held.stream()
-                        .noneMatch(right -> covers(right, needed) && includes(right, privilege)))
-            .toList();
+    List<MysqlPrivileges> covering = held.stream().filter(right -> covers(right, needed)).toList();
+    List<String> missing = new ArrayList<>(needed.privileges());
+    missing.removeIf(privilege -> covering.stream().anyMatch(right -> includes(right, privilege)));
     return missing.isEmpty()
         ? Optional.empty()
         : Optional.of(new MysqlPrivileges(missing, needed.schema(), needed.object()));

@@ -51,12 +51,9 @@ record MysqlPrivileges(List<String> privileges, String schema, String object) {
   }
 
   Sql grantTo(MysqlAccount account, MysqlTemplates templates) {
+    String kind = object.equals(InstallerCatalog.PROCEDURE) ? "PROCEDURE " : "";
     return Sql.of(
-        "GRANT "
-            + String.join(", ", privileges)
-            + " ON "
-            + (object.equals(InstallerCatalog.PROCEDURE) ? "PROCEDURE " : "")
-            + "%s.%s TO %s",
+        "GRANT " + String.join(", ", privileges) + " ON " + kind + "%s.%s TO %s",
         schema.isEmpty() ? Sql.of("*") : templates.schema(schema),
         object.isEmpty() ? Sql.of("*") : templates.identifier(object),
         account.sql(templates));

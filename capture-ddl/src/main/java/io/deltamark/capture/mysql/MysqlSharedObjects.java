@@ -48,13 +48,10 @@ final class MysqlSharedObjects {
             templates.ddl("drop-registry")));
     // An existing procedure is kept, because dropping it would drop the readers' right to call it.
     for (Helper helper : HELPERS) {
+      String id = "deltamark-v1-" + helper.role();
+      Sql missing = templates.withLiteral("procedure", helper.name()).sql("procedure-missing");
       changeSets.add(
-          ChangeSet.of(
-                  "deltamark-v1-" + helper.role(),
-                  helper.purpose(),
-                  create(helper),
-                  Ddl.of(drop(helper)))
-              .onlyIf(templates.withLiteral("procedure", helper.name()).sql("procedure-missing")));
+          ChangeSet.of(id, helper.purpose(), create(helper), Ddl.of(drop(helper))).onlyIf(missing));
     }
     return changeSets;
   }

@@ -77,13 +77,10 @@ final class MysqlStampColumn {
 
   /** Drops a column or an index if it is there. */
   static Sql drop(MysqlTemplates templates, TableName table, CaptureObject object) {
-    return templates.callHelper(
-        "alter",
-        Sql.of(
-                "ALTER TABLE %s DROP " + object.kind() + " %s",
-                templates.table(table),
-                templates.identifier(object.name()))
-            .text());
+    Sql name = templates.identifier(object.name());
+    Sql alter =
+        Sql.of("ALTER TABLE %s DROP " + object.kind() + " %s", templates.table(table), name);
+    return templates.callHelper("alter", alter.text());
   }
 
   Optional<String> drift() {
@@ -111,13 +108,8 @@ final class MysqlStampColumn {
 
   private Sql alterInstantly(String verb, String defaultValue) {
     Sql definition = Sql.of(DEFINITION, Sql.of(ReservedNames.MODIFIED_AT), Sql.of(defaultValue));
-    return templates.callHelper(
-        "run",
-        Sql.of(
-                "ALTER TABLE %s " + verb + " %s, ALGORITHM = INSTANT",
-                templates.table(table),
-                definition)
-            .text());
+    String alter = "ALTER TABLE %s " + verb + " %s, ALGORITHM = INSTANT";
+    return templates.callHelper("run", Sql.of(alter, templates.table(table), definition).text());
   }
 
   private boolean wantsIndex() {

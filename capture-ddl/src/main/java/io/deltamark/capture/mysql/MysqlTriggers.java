@@ -65,12 +65,8 @@ final class MysqlTriggers {
   }
 
   private StoredProgram trigger(String event, Sql body) {
-    return StoredProgram.trigger(
-        context,
-        toCapture.captureName() + "_" + event.toLowerCase(Locale.ROOT),
-        "AFTER " + event,
-        table,
-        body);
+    String name = toCapture.captureName() + "_" + event.toLowerCase(Locale.ROOT);
+    return StoredProgram.trigger(context, name, "AFTER " + event, table, body);
   }
 
   private Sql body(String template) {

@@ -9,7 +9,10 @@ import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.MysqlDialect;
 import io.deltamark.core.mysql.TriggerFingerprint;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -18,7 +21,6 @@ import java.util.stream.Stream;
  * @param checksum as the server will work it out from its catalog
  */
 record StoredProgram(CaptureObject object, Sql create, long checksum) {
-  private static final String CREATE_TRIGGER = "CREATE TRIGGER %s %s ON %s FOR EACH ROW\n%s";
 
   /**
    * A procedure. It runs with the rights of the trigger that calls it, so a user who may execute it
@@ -37,45 +39,36 @@ record StoredProgram(CaptureObject object, Sql create, long checksum) {
   static StoredProgram trigger(
       InstallContext context, String name, String event, TableName table, Sql body) {
     MysqlTemplates templates = new MysqlTemplates(context);
+    // MariaDB dumps the statement as it was written. If it named the database, the dump could not
+    // be
+    // loaded under another name.
+    boolean unqualified =
+        MysqlDialect.isMariadb(context.dialect()) && table.schema().equals(context.home());
+    Function<String, Sql> quote =
+        object ->
+            unqualified
+                ? templates.identifier(object)
+                : templates.table(new TableName(table.schema(), object));
+    String pattern = "CREATE TRIGGER %s " + event + " ON %s FOR EACH ROW\n%s";
+    Sql create = Sql.of(pattern, quote.apply(name), quote.apply(table.name()), body);
     return new StoredProgram(
         new CaptureObject(CaptureObject.Kind.TRIGGER, table, name),
-        MysqlDialect.isMariadb(context.dialect()) && table.schema().equals(context.home())
-            // MariaDB dumps the statement as it was written. If it named the database, the dump
-            // could not be loaded under another name.
-            ? templates.runInHome(
-                Sql.of(
-                    CREATE_TRIGGER,
-                    templates.identifier(name),
-                    Sql.of(event),
-                    templates.identifier(table.name()),
-                    body))
-            : Sql.of(
-                CREATE_TRIGGER,
-                templates.table(new TableName(table.schema(), name)),
-                Sql.of(event),
-                templates.table(table),
-                body),
+        unqualified ? templates.runInHome(create) : create,
         TriggerFingerprint.ofTrigger(name, table.name(), event, body.text()));
   }
 
   /** Drops the triggers among these objects, and then the procedures that they call. */
   static List<Sql> drop(InstallContext context, Collection<CaptureObject> objects) {
-    Stream<Sql> triggers =
-        objects.stream()
-            .filter(object -> object.kind() == CaptureObject.Kind.TRIGGER)
-            .map(
-                trigger ->
-                    Sql.of(
-                        "DROP TRIGGER IF EXISTS %s",
-                        context.table(
-                            new TableName(
-                                requireNonNull(trigger.table()).schema(), trigger.name()))));
-    Stream<Sql> procedures =
-        objects.stream()
-            .filter(object -> object.kind() == CaptureObject.Kind.ROUTINE)
-            .map(
-                procedure ->
-                    Sql.of("DROP PROCEDURE IF EXISTS %s", context.ownObject(procedure.name())));
-    return Stream.concat(triggers, procedures).distinct().toList();
+    Set<Sql> triggers = new LinkedHashSet<>();
+    Set<Sql> procedures = new LinkedHashSet<>();
+    for (CaptureObject object : objects) {
+      if (object.kind() == CaptureObject.Kind.TRIGGER) {
+        TableName name = new TableName(requireNonNull(object.table()).schema(), object.name());
+        triggers.add(Sql.of("DROP TRIGGER IF EXISTS %s", context.table(name)));
+      } else if (object.kind() == CaptureObject.Kind.ROUTINE) {
+        procedures.add(new MysqlTemplates(context).dropProcedure(object.name()));
+      }
+    }
+    return Stream.concat(triggers.stream(), procedures.stream()).toList();
   }
 }

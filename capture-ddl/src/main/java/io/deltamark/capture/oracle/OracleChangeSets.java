@@ -16,7 +16,6 @@ import io.deltamark.core.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The changesets that capture one table on Oracle. Writing them needs no database. */
 final class OracleChangeSets extends TableChangeSets {
@@ -63,12 +62,11 @@ final class OracleChangeSets extends TableChangeSets {
   @Override
   protected ChangeSet register() {
     boolean keyed = mode.hasTriggers();
+    Sql keyChecks = keyed ? new OracleKeyLog(dialect, toCapture).verifyKeyTypes() : Sql.EMPTY;
     Ddl register =
         templates
             .with("require_key", keyed ? templates.sql("require-key") : Sql.EMPTY)
-            .with(
-                "key_checks",
-                keyed ? new OracleKeyLog(dialect, toCapture).verifyKeyTypes() : Sql.EMPTY)
+            .with("key_checks", keyChecks)
             .with(toCapture.registryRow(dialect, objects()))
             .ddl("register");
     return toCapture.changeSet(
@@ -87,21 +85,14 @@ final class OracleChangeSets extends TableChangeSets {
     Sql logs = createLog(toCapture.keyLogName(), keyLog, "keyix", "batch");
     String comment = keyLogComment(mode.loggedKeys());
     if (mode.readsByWriter()) {
-      Sql receipts =
-          createLog(
-              ReservedNames.receipts(toCapture.captureName()),
-              templates.sql("receipts"),
-              "rcpix",
-              "batch, txid");
+      String name = ReservedNames.receipts(toCapture.captureName());
+      Sql receipts = createLog(name, templates.sql("receipts"), "rcpix", "batch, txid");
       logs = Sql.of("%s\n\n%s", logs, receipts);
       comment += ", and a receipt for each transaction that writes it";
     }
-    return toCapture.changeSet(
-        "keys",
-        comment,
-        templates.with("logs", logs).ddl("logs"),
-        OracleDropStatements.dropTables(
-            context, logs().stream().map(CaptureObject::name).toList()));
+    List<String> names = logs().stream().map(CaptureObject::name).toList();
+    Ddl drop = OracleDropStatements.dropTables(context, names);
+    return toCapture.changeSet("keys", comment, templates.with("logs", logs).ddl("logs"), drop);
   }
 
   private Sql createLog(String name, Sql create, String indexRole, String indexed) {
@@ -190,13 +181,11 @@ final class OracleChangeSets extends TableChangeSets {
 
   @Override
   protected List<CaptureObject> objects() {
-    return Stream.of(
-            logs(),
-            columns(),
-            index.map(OracleStampIndex::object).stream().toList(),
-            triggers.objects())
-        .flatMap(List::stream)
-        .toList();
+    List<CaptureObject> objects = new ArrayList<>(logs());
+    objects.addAll(columns());
+    index.map(OracleStampIndex::object).ifPresent(objects::add);
+    objects.addAll(triggers.objects());
+    return objects;
   }
 
   @Override

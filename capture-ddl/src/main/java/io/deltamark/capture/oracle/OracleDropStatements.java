@@ -3,10 +3,10 @@ package io.deltamark.capture.oracle;
 import io.deltamark.capture.internal.ddl.Ddl;
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.capture.CaptureObject;
 import io.deltamark.core.internal.capture.CaptureObject.Kind;
 import io.deltamark.core.internal.sql.Sql;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -26,16 +26,12 @@ final class OracleDropStatements {
   /** Drops tables of the home schema, by their lower-case names. */
   static Ddl dropTables(InstallContext context, List<String> names) {
     OracleTemplates templates = new OracleTemplates(context);
-    Sql drops =
-        Sql.join(
-            "\n",
-            names,
-            name ->
-                templates
-                    .withLiteral("name", context.dialect().foldCase(name))
-                    .with("dropped", context.ownObject(name))
-                    .sql("drop-table"));
-    return templates.with("drops", drops).ddl("drop-tables");
+    List<Sql> drops = new ArrayList<>();
+    for (String name : names) {
+      OracleTemplates named = templates.withLiteral("name", context.dialect().foldCase(name));
+      drops.add(named.with("dropped", context.ownObject(name)).sql("drop-table"));
+    }
+    return templates.with("drops", Sql.join("\n", drops)).ddl("drop-tables");
   }
 
   /** Drops indexes, and marks columns unused. */
@@ -76,15 +72,12 @@ final class OracleDropStatements {
   }
 
   private Sql statement(CaptureObject object) {
-    Dialect dialect = context.dialect();
     String schema = object.kind() == Kind.TABLE ? context.home() : table.schema();
-    return templates
-        .withLiteral("name", object.name())
-        .with(
-            "dropped",
-            object.kind() == Kind.COLUMN
-                ? dialect.identifier(object.name())
-                : context.table(new TableName(schema, object.name())))
-        .sql("drop-" + object.kind().name().toLowerCase(Locale.ROOT));
+    Sql dropped =
+        object.kind() == Kind.COLUMN
+            ? context.dialect().identifier(object.name())
+            : context.table(new TableName(schema, object.name()));
+    String template = "drop-" + object.kind().name().toLowerCase(Locale.ROOT);
+    return templates.withLiteral("name", object.name()).with("dropped", dropped).sql(template);
   }
 }

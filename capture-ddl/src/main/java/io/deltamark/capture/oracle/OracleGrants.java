@@ -130,16 +130,12 @@ final class OracleGrants {
           .computeIfAbsent(on.table().schema(), owner -> new ArrayList<>())
           .add(statement.apply(on));
     }
-    return byOwner.isEmpty()
-        ? Sql.of("NULL;")
-        : Sql.join(
-            "\n",
-            byOwner.entrySet(),
-            owned ->
-                Sql.of(
-                    "IF %s <> %s THEN\n  %s\nEND IF;",
-                    dialect.literal(user),
-                    dialect.literal(owned.getKey()),
-                    Sql.join("\n  ", owned.getValue())));
+    List<Sql> blocks = new ArrayList<>();
+    byOwner.forEach(
+        (owner, statements) -> {
+          Sql differ = Sql.of("%s <> %s", dialect.literal(user), dialect.literal(owner));
+          blocks.add(Sql.of("IF %s THEN\n  %s\nEND IF;", differ, Sql.join("\n  ", statements)));
+        });
+    return blocks.isEmpty() ? Sql.of("NULL;") : Sql.join("\n", blocks);
   }
 }

@@ -11,6 +11,8 @@ import io.deltamark.core.oracle.OracleTypes;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /** How a table's key is stored in its key log and read in its triggers. */
 final class OracleKeyLog {
@@ -29,38 +31,32 @@ final class OracleKeyLog {
 
   /** The key log's columns. */
   Sql columnDefinitions() {
-    return Sql.join(
-        ",\n",
-        key.size(),
-        i ->
-            Sql.of(
-                "%-9s %s"
-                    .formatted(ReservedNames.keyLogColumn(i).text(), storageType(key.get(i)))));
+    IntFunction<String> name = i -> "%-9s ".formatted(ReservedNames.keyLogColumn(i).text());
+    return Sql.join(",\n", key.size(), i -> Sql.of(name.apply(i) + storageType(key.get(i))));
   }
 
   /** Calls that compare each column with the dictionary when the changelog is applied. */
   Sql verifyKeyTypes() {
-    return Sql.join(
-        "\n",
-        key,
-        column ->
-            Sql.of(
-                "require_key(%s, %s);",
-                dialect.literal(column.name()),
-                dialect.literal(OracleTypes.withoutSizes(column.declaredType()))));
+    return Sql.join("\n", key, this::verifyKeyType);
+  }
+
+  private Sql verifyKeyType(Column column) {
+    Sql type = dialect.literal(OracleTypes.withoutSizes(column.declaredType()));
+    return Sql.of("require_key(%s, %s);", dialect.literal(column.name()), type);
   }
 
   Map<String, Sql> placeholders() {
+    Function<Column, Sql> kept =
+        column -> Sql.of("%s = %s", comparable(":OLD", column), comparable(":NEW", column));
     return Map.of(
-        "log_columns", Sql.join(", ", key.size(), ReservedNames::keyLogColumn),
-        "old_key", Sql.join(", ", key, column -> field(":OLD", column)),
-        "new_key", Sql.join(", ", key, column -> field(":NEW", column)),
+        "log_columns",
+        Sql.join(", ", key.size(), ReservedNames::keyLogColumn),
+        "old_key",
+        Sql.join(", ", key, column -> field(":OLD", column)),
+        "new_key",
+        Sql.join(", ", key, column -> field(":NEW", column)),
         "key_kept",
-            Sql.join(
-                "\n    AND ",
-                key,
-                column ->
-                    Sql.of("%s = %s", comparable(":OLD", column), comparable(":NEW", column))));
+        Sql.join("\n    AND ", key, kept));
   }
 
   private Sql field(String row, Column column) {
@@ -86,15 +82,13 @@ final class OracleKeyLog {
       case "INTERVAL YEAR TO MONTH" -> "INTERVAL YEAR(9) TO MONTH";
       case "INTERVAL DAY TO SECOND" -> "INTERVAL DAY(9) TO SECOND(9)";
       case "DATE", "BINARY_FLOAT", "BINARY_DOUBLE", "BOOLEAN", "ROWID", "UROWID" -> family;
-      default ->
-          throw new RefusedException(
-              table,
-              "key column "
-                  + column.name()
-                  + " is "
-                  + column.declaredType()
-                  + ", which cannot be a key on Oracle",
-              "Declare a key of number, character, RAW, date, timestamp or interval columns");
+      default -> {
+        String type = "key column " + column.name() + " is " + column.declaredType();
+        throw new RefusedException(
+            table,
+            type + ", which cannot be a key on Oracle",
+            "Declare a key of number, character, RAW, date, timestamp or interval columns");
+      }
     };
   }
 }

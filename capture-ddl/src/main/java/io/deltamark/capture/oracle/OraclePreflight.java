@@ -39,6 +39,8 @@ final class OraclePreflight implements Preflight {
           "DELETE ANY TABLE");
 
   private final InstallContext context;
+  private final String home;
+  private final OracleTemplates templates;
   private final Session session;
   private final Dialect dialect;
   private final String user;
@@ -47,6 +49,8 @@ final class OraclePreflight implements Preflight {
 
   OraclePreflight(InstallContext context) {
     this.context = context;
+    this.home = context.home();
+    this.templates = new OracleTemplates(context);
     this.session = context.requireSession();
     this.dialect = context.dialect();
     this.user = session.one(Sql.of("SELECT USER FROM dual"), row -> row.getString(1));
@@ -55,7 +59,7 @@ final class OraclePreflight implements Preflight {
 
   @Override
   public List<Finding> checkServer() {
-    String home = context.home();
+
     List<Finding> findings =
         new ArrayList<>(List.of(Finding.note("server", "Oracle Database " + version)));
     if (version < OLDEST_VERSION) {
@@ -70,7 +74,7 @@ final class OraclePreflight implements Preflight {
               "Choose another schema for Deltamark's objects, or apply the changelog of `deltamark generate`"));
     }
     session.forEach(
-        new OracleTemplates(context).sql("check-server"),
+        templates.sql("check-server"),
         row -> {
           if (!"PRIMARY".equals(row.getString("database_role"))) {
             findings.add(Finding.problem("server", "it is a standby", "Install on the primary"));
@@ -85,35 +89,24 @@ final class OraclePreflight implements Preflight {
                 .ifPresent(findings::add);
           }
         });
-    checkSystemPrivileges(
-            home,
-            home,
-            home.equals(user) ? List.of("CREATE TABLE") : FOR_ANOTHER_HOME,
-            "create Deltamark's objects in this schema")
+    List<String> needed = home.equals(user) ? List.of("CREATE TABLE") : FOR_ANOTHER_HOME;
+    checkSystemPrivileges(home, home, needed, "create Deltamark's objects in this schema")
         .ifPresent(findings::add);
     return findings;
   }
 
   // The dictionary gives -1 for no limit.
   private Optional<Finding> checkQuota(String tablespace, long bytes) {
-    String fix =
-        "Run: "
-            + Sql.of(
-                    "ALTER USER %s QUOTA UNLIMITED ON %s",
-                    dialect.identifier(user), dialect.identifier(tablespace))
-                .text();
+    String quota = " QUOTA UNLIMITED ON " + dialect.identifier(tablespace).text();
+    String fix = "Run: ALTER USER " + dialect.identifier(user).text() + quota;
     if (bytes == 0) {
       return Optional.of(Finding.problem(user, "it has no quota on tablespace " + tablespace, fix));
     }
-    return bytes < 0
-        ? Optional.empty()
-        : Optional.of(
-            Finding.warning(
-                user,
-                "its quota on tablespace "
-                    + tablespace
-                    + " is limited, and writes fail if a key log cannot grow",
-                fix));
+    String limited =
+        "its quota on tablespace "
+            + tablespace
+            + " is limited, and writes fail if a key log cannot grow";
+    return bytes < 0 ? Optional.empty() : Optional.of(Finding.warning(user, limited, fix));
   }
 
   @Override
@@ -124,22 +117,18 @@ final class OraclePreflight implements Preflight {
     checkSystemPrivileges(
             table, table.schema(), privilegesToInstall(toCapture, readers), "install capture on it")
         .ifPresent(findings::add);
-    if (!grantees.purgers().isEmpty() && !context.home().equals(user)) {
-      checkSystemPrivileges(
-              context.home(), context.home(), List.of("ALTER ANY TABLE"), "record who may purge")
+    if (!grantees.purgers().isEmpty() && !home.equals(user)) {
+      checkSystemPrivileges(home, home, List.of("ALTER ANY TABLE"), "record who may purge")
           .ifPresent(findings::add);
     }
     if (toCapture.mode().hasTriggers()) {
       findings.addAll(checkKeyColumns(toCapture));
-      if (table.schema().equals(user) && !context.home().equals(user)) {
+      if (table.schema().equals(user) && !home.equals(user)) {
         findings.add(
             Finding.problem(
                 table,
-                user + " cannot grant itself the right to write key logs in " + context.home(),
-                "Install as "
-                    + context.home()
-                    + " or as a DBA, or keep Deltamark's objects in "
-                    + user));
+                user + " cannot grant itself the right to write key logs in " + home,
+                "Install as " + home + " or as a DBA, or keep Deltamark's objects in " + user));
       }
       if (toCapture.table().columns().stream()
           .anyMatch(c -> OracleTypes.withoutSizes(c.declaredType()).matches("[BC]LOB|NCLOB"))) {
@@ -191,8 +180,8 @@ final class OraclePreflight implements Preflight {
     if (!own && OracleStampIndex.of(context, toCapture).isPresent()) {
       needed.addAll(List.of("CREATE ANY INDEX", "DROP ANY INDEX"));
     }
-    boolean ownHome = context.home().equals(user);
-    boolean grantsLogs = toCapture.mode().hasTriggers() && !context.home().equals(schema);
+    boolean ownHome = home.equals(user);
+    boolean grantsLogs = toCapture.mode().hasTriggers() && !home.equals(schema);
     if ((grantsLogs && !ownHome) || (!readers.isEmpty() && !(own && ownHome))) {
       needed.add("GRANT ANY OBJECT PRIVILEGE");
     }
@@ -201,11 +190,9 @@ final class OraclePreflight implements Preflight {
 
   private List<Finding> checkKeyColumns(TableToCapture toCapture) {
     TableName table = toCapture.tableName();
+    Sql key = Sql.join(", ", toCapture.options().key(), Sql::bind);
     return session.list(
-        new OracleTemplates(context)
-            .forTable(table)
-            .with("key", Sql.join(", ", toCapture.options().key(), Sql::bind))
-            .sql("unfit-key-columns"),
+        templates.forTable(table).with("key", key).sql("unfit-key-columns"),
         row ->
             Finding.problem(
                 table,
@@ -266,7 +253,7 @@ final class OraclePreflight implements Preflight {
     Map<TableName, Set<String>> held = new HashMap<>();
     OracleDictionary.forEachRow(
         session,
-        new OracleTemplates(context).load("held-grants"),
+        templates.load("held-grants"),
         rights.stream().map(OnTable::table).toList(),
         row ->
             held.computeIfAbsent(OracleDictionary.tableOf(row), t -> new HashSet<>())

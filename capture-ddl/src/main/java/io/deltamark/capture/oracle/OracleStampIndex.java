@@ -68,17 +68,9 @@ final class OracleStampIndex {
           .runOnChange();
     }
     Ddl create = templates.with("unusable", templates.sql("unusable-index")).ddl("index");
-    return toCapture
-        .changeSet(
-            "index",
-            "Index "
-                + column
-                + " of "
-                + table
-                + ": online where the edition allows, LOCAL if it is partitioned",
-            create,
-            drop)
-        .runOnChange();
+    String how = "online where the edition allows, LOCAL if it is partitioned";
+    String comment = "Index " + column + " of " + table + ": " + how;
+    return toCapture.changeSet("index", comment, create, drop).runOnChange();
   }
 
   String note() {

@@ -2,6 +2,7 @@ package io.deltamark.capture.oracle;
 
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.session.Session;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -20,19 +21,18 @@ record OracleTableFacts(
   private static final int MOST_COLUMNS = 1000;
 
   static OracleTableFacts read(InstallContext context, TableName table) {
-    return context
-        .requireSession()
-        .one(
-            new OracleTemplates(context.withRealNames()).forTable(table).sql("table-facts"),
-            row ->
-                new OracleTableFacts(
-                    "YES".equals(row.getString("partitioned")),
-                    "ENABLED".equals(row.getString("compressed")),
-                    row.getInt("column_count"),
-                    row.getString("num_rows") == null
-                        ? OptionalLong.empty()
-                        : OptionalLong.of(row.getLong("num_rows")),
-                    Optional.ofNullable(row.getString("policy_name"))));
+    Session session = context.requireSession();
+    return session.one(
+        new OracleTemplates(context.withRealNames()).forTable(table).sql("table-facts"),
+        row ->
+            new OracleTableFacts(
+                "YES".equals(row.getString("partitioned")),
+                "ENABLED".equals(row.getString("compressed")),
+                row.getInt("column_count"),
+                row.getString("num_rows") == null
+                    ? OptionalLong.empty()
+                    : OptionalLong.of(row.getLong("num_rows")),
+                Optional.ofNullable(row.getString("policy_name"))));
   }
 
   /** Why the table is better left unaltered, if it is. */

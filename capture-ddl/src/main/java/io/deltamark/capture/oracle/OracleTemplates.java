@@ -6,20 +6,10 @@ import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.ReservedNames;
-import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
-import java.util.Map;
 
 /** Oracle's {@code .sql} files, with the placeholders and local procedures that only they use. */
 final class OracleTemplates extends DdlTemplates<OracleTemplates> {
-  private static final Map<String, Sql> LOCAL_PROCEDURES =
-      Map.of(
-          "run",
-          SqlTemplate.load(OracleTemplates.class, "run").render(),
-          "object_exists",
-          SqlTemplate.load(OracleTemplates.class, "object-exists").render(),
-          "take_back",
-          SqlTemplate.load(OracleTemplates.class, "take-back").render());
 
   OracleTemplates(InstallContext context) {
     super(context);
@@ -37,7 +27,10 @@ final class OracleTemplates extends DdlTemplates<OracleTemplates> {
 
   @Override
   public SqlTemplate load(String template) {
-    return super.load(template).with(LOCAL_PROCEDURES);
+    return super.load(template)
+        .with("run", super.load("run").render())
+        .with("object_exists", super.load("object-exists").render())
+        .with("take_back", super.load("take-back").render());
   }
 
   @Override

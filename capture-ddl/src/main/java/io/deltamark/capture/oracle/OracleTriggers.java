@@ -10,6 +10,7 @@ import io.deltamark.core.oracle.OracleTriggerDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Chooses and writes one table's triggers: simple row triggers that keep no state. */
 final class OracleTriggers {
@@ -80,19 +81,17 @@ final class OracleTriggers {
 
   /** The parts of the block that creates or repairs them, the stamp first. */
   Map<String, Sql> placeholders() {
+    List<OracleTemplates> each = triggers.stream().map(this::forTrigger).toList();
+    Sql texts = Sql.join("\n\n", each, t -> t.with("create", t.sql("trigger")).sql("trigger-text"));
+    Function<Trigger, Sql> intact =
+        t -> Sql.of("AND intact(%s, %s)", dialect.literal(name(t)), constant(t));
     return Map.of(
         "trigger_texts",
-        Sql.join(
-            "\n\n",
-            triggers,
-            t -> forTrigger(t).with("create", forTrigger(t).sql("trigger")).sql("trigger-text")),
+        texts,
         "all_intact",
-        Sql.join(
-            "\n",
-            triggers,
-            t -> Sql.of("AND intact(%s, %s)", dialect.literal(name(t)), constant(t))),
+        Sql.join("\n", triggers, intact),
         "put_triggers",
-        Sql.join("\n", triggers, t -> forTrigger(t).sql("put-trigger")));
+        Sql.join("\n", each, t -> t.sql("put-trigger")));
   }
 
   private OracleTemplates forTrigger(Trigger trigger) {

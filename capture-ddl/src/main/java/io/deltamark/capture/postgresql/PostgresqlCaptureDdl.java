@@ -67,28 +67,16 @@ public final class PostgresqlCaptureDdl implements CaptureDdl {
 
   @Override
   public List<ChangeSet> sharedChangeSets() {
-    Ddl helpers =
-        templates
-            .with(
-                "trigger_hash",
-                PostgresqlDictionary.triggerHash(Sql.of("target::oid"), Sql.of("capture")))
-            .ddl("helpers");
     return List.of(
-        ChangeSet.of(
-            "deltamark-v1-schema",
-            "The schema for Deltamark's own objects",
-            templates.ddl("schema"),
-            templates.ddl("drop-schema")),
-        ChangeSet.of(
-            "deltamark-v1-registry",
-            "The lists of captured tables, consumers and grants",
-            templates.ddl("registry"),
-            templates.ddl("drop-registry")),
-        ChangeSet.of(
-            "deltamark-v1-helpers",
-            "Functions that the changesets below use",
-            helpers,
-            templates.ddl("drop-helpers")));
+        shared("schema", "The schema for Deltamark's own objects"),
+        shared("registry", "The lists of captured tables, consumers and grants"),
+        shared("helpers", "Functions that the changesets below use"));
+  }
+
+  private ChangeSet shared(String name, String comment) {
+    Sql hash = PostgresqlDictionary.triggerHash(Sql.of("target::oid"), Sql.of("capture"));
+    Ddl create = templates.with("trigger_hash", hash).ddl(name);
+    return ChangeSet.of("deltamark-v1-" + name, comment, create, templates.ddl("drop-" + name));
   }
 
   @Override

@@ -49,13 +49,12 @@ final class PostgresqlChangeSets extends TableChangeSets {
 
   @Override
   protected ChangeSet createKeyLog() {
+    Sql storage = keyLog.storesArrays() ? Sql.of(", %s", keyLog.disableCompression()) : Sql.EMPTY;
     Ddl create =
         templates
             .with("key_columns", keyLog.columnDefinitions())
             .with("tablespace", context.tablespaceClause(toCapture))
-            .with(
-                "storage",
-                keyLog.storesArrays() ? Sql.of(", %s", keyLog.disableCompression()) : Sql.EMPTY)
+            .with("storage", storage)
             .ddl("key-log");
     return toCapture.changeSet(
         "keys", keyLogComment(mode.loggedKeys()), create, templates.ddl("drop-key-log"));

@@ -1,5 +1,6 @@
 package io.deltamark.capture.postgresql;
 
+import static io.deltamark.core.internal.ReservedNames.keyLogColumn;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.capture.internal.ddl.InstallContext;
@@ -13,6 +14,7 @@ import io.deltamark.core.text.Printable;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
 /** The table that a capture's triggers write keys to, and the SQL that depends on the key. */
@@ -75,49 +77,33 @@ final class PostgresqlKeyLog {
   }
 
   Sql columnDefinitions() {
+    String array = storesArrays() ? "[]" : "";
     return Sql.join(
-        ",\n",
-        key.size(),
-        i ->
-            Sql.of(
-                "%s %s",
-                ReservedNames.keyLogColumn(i),
-                Sql.of(types.get(i) + (storesArrays() ? "[]" : ""))));
+        ",\n", key.size(), i -> Sql.of("%s %s", keyLogColumn(i), Sql.of(types.get(i) + array)));
   }
 
   /** Compressing an array costs the writer more than storing it. */
   Sql disableCompression() {
-    return Sql.join(
-        ", ",
-        key.size(),
-        i -> Sql.of("ALTER %s SET STORAGE EXTERNAL", ReservedNames.keyLogColumn(i)));
+    return perColumn(i -> Sql.of("ALTER %s SET STORAGE EXTERNAL", keyLogColumn(i)));
   }
 
   /** The placeholders of the trigger functions. */
   Map<String, Sql> placeholders() {
     int cap = PLAIN_TYPES.containsAll(types) ? PLAIN_KEYS_PER_ARRAY : OTHER_KEYS_PER_ARRAY;
+    String first = "ARRAY(SELECT %s FROM changed c LIMIT " + (cap + 1) + ") AS %s";
     return Map.of(
         "first_keys",
-        Sql.join(
-            ", ",
-            key.size(),
-            i ->
-                Sql.of(
-                    "ARRAY(SELECT %s FROM changed c LIMIT %s) AS %s",
-                    value("c", i), Sql.number(cap + 1L), ReservedNames.keyLogColumn(i))),
+        perColumn(i -> Sql.of(first, value("c", i), keyLogColumn(i))),
         "log_columns",
-        Sql.join(", ", key.size(), ReservedNames::keyLogColumn),
+        perColumn(ReservedNames::keyLogColumn),
         "old_key",
-        Sql.join(", ", key.size(), i -> asStored(value("OLD", i))),
+        perColumn(i -> asStored(value("OLD", i))),
         "new_key",
-        Sql.join(", ", key.size(), i -> asStored(value("NEW", i))),
+        perColumn(i -> asStored(value("NEW", i))),
         "changed_key",
-        Sql.join(
-            ", ",
-            key.size(),
-            i -> Sql.of("%s AS %s", value("c", i), ReservedNames.keyLogColumn(i))),
+        perColumn(i -> Sql.of("%s AS %s", value("c", i), keyLogColumn(i))),
         "key_arrays",
-        Sql.join(", ", key.size(), i -> Sql.of("array_agg(s.%s)", ReservedNames.keyLogColumn(i))),
+        perColumn(i -> Sql.of("array_agg(s.%s)", keyLogColumn(i))),
         "cap",
         Sql.number(cap),
         "key_moved",
@@ -136,6 +122,10 @@ final class PostgresqlKeyLog {
                     : "NOT pg_catalog.record_image_eq(ROW(OLD.%s), ROW(NEW.%s))",
                 column(i),
                 column(i)));
+  }
+
+  private Sql perColumn(IntFunction<Sql> expression) {
+    return Sql.join(", ", key.size(), expression);
   }
 
   private Sql asStored(Sql value) {

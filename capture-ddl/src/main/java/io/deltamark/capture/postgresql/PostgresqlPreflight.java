@@ -21,12 +21,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The checks on PostgreSQL. */
 final class PostgresqlPreflight implements Preflight {
   private static final int OLDEST_VERSION = 14;
 
   private final InstallContext context;
+  private final String home;
   private final Session session;
   private final PostgresqlTemplates templates;
   private final Function<Table, PostgresqlTableFacts> facts;
@@ -40,6 +42,7 @@ final class PostgresqlPreflight implements Preflight {
     this.publications = publications;
     this.facts = facts;
     this.context = context;
+    this.home = context.home();
     this.session = context.requireSession();
     this.templates = new PostgresqlTemplates(context);
     this.me = TablePattern.parseIdentifier(session.dictionary().currentUser(), context.dialect());
@@ -64,13 +67,13 @@ final class PostgresqlPreflight implements Preflight {
           if (owner != null) {
             findings.add(
                 Finding.problem(
-                    context.home(),
+                    home,
                     user + " cannot change Deltamark's objects, which " + owner + " owns",
                     "Install as " + owner + ", or keep your own with --home-schema"));
           } else if (grant != null) {
             findings.add(
                 Finding.problem(
-                    context.home(),
+                    home,
                     user + " cannot create Deltamark's objects in this schema",
                     "Run: " + grant));
           }
@@ -134,14 +137,8 @@ final class PostgresqlPreflight implements Preflight {
     if (toCapture.stampsTime()) {
       findings.addAll(checkStampNames(toCapture.table()));
     }
-    findings.addAll(
-        session
-            .dictionary()
-            .dataOutside(table)
-            .findings(
-                table,
-                Set.of(),
-                column -> !toCapture.options().excludedColumns().contains(column)));
+    Predicate<String> sent = column -> !toCapture.options().excludedColumns().contains(column);
+    findings.addAll(session.dictionary().dataOutside(table).findings(table, Set.of(), sent));
     findings.addAll(
         PublicationCheck.stampWarnings(toCapture, facts.apply(toCapture.table()).publications()));
     if (findings.stream().noneMatch(Finding::isProblem)) {
@@ -166,11 +163,11 @@ final class PostgresqlPreflight implements Preflight {
       findings.add(
           UnavailableFunctions.find(session, me).hidesFlushPosition()
               ? Finding.problem(
-                  context.home(),
+                  home,
                   "this user cannot commit the write that makes a watermark durable here",
                   "Run: " + grant)
               : Finding.warning(
-                  context.home(),
+                  home,
                   "this user cannot record a consumer, as a sync and --consumer do",
                   "Run: " + grant));
     }

@@ -63,14 +63,9 @@ final class PostgresqlStampIndex {
       return validity().isEmpty() ? List.of() : List.of(toCapture.dropIndexChangeSet(drop));
     }
     List<ChangeSet> changeSets = new ArrayList<>();
-    changeSets.add(
-        toCapture
-            .changeSet(
-                "index-leftover",
-                "Drop what an interrupted index build left on " + table,
-                templates.forCapture(toCapture).ddl("drop-invalid-index"),
-                null)
-            .runAlways());
+    Ddl dropInvalid = templates.forCapture(toCapture).ddl("drop-invalid-index");
+    String comment = "Drop what an interrupted index build left on " + table;
+    changeSets.add(toCapture.changeSet("index-leftover", comment, dropInvalid, null).runAlways());
     if (!facts.partitioned()) {
       changeSets.addAll(buildConcurrently("index", table, index.name(), drop));
       return changeSets;

@@ -36,12 +36,9 @@ final class PostgresqlTemplates extends DdlTemplates<PostgresqlTemplates> {
   /** An expression for a table's or index's object id, NULL if there is none. */
   Sql regclass(TableName relation) {
     // to_regclass does not read Unicode escapes, so the literal does the escaping.
-    return Sql.of(
-        "to_regclass(%s)",
-        dialect.literal(
-            TablePattern.quote(context.inChangelog(relation.schema()))
-                + "."
-                + TablePattern.quote(relation.name())));
+    String schema = TablePattern.quote(context.inChangelog(relation.schema()));
+    String name = schema + "." + TablePattern.quote(relation.name());
+    return Sql.of("to_regclass(%s)", dialect.literal(name));
   }
 
   Sql textArray(List<String> items) {

@@ -7,7 +7,6 @@ import io.deltamark.core.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** Chooses and writes one table's triggers and their functions. */
 final class PostgresqlTriggers {
@@ -49,7 +48,7 @@ final class PostgresqlTriggers {
     this.toCapture = toCapture;
     this.facts = facts;
     this.keyLog = new PostgresqlKeyLog(context, toCapture, facts);
-    this.templates = new PostgresqlTemplates(context);
+    this.templates = new PostgresqlTemplates(context).forCapture(toCapture);
     chooseTriggers();
   }
 
@@ -83,14 +82,9 @@ final class PostgresqlTriggers {
     // the stamp, and change the key or a row that the stamp skipped.
     Sql missed = keyLog.keyChanged();
     if (toCapture.mode().readsByWriter()) {
-      missed =
-          Sql.of(
-              "%s OR %s",
-              missed,
-              Sql.of(
-                  toCapture.options().skipsUnchanged()
-                      ? "(" + UNSTAMPED + " AND " + ROW_DIFFERS + ")"
-                      : UNSTAMPED));
+      boolean skips = toCapture.options().skipsUnchanged();
+      String unstamped = skips ? "(" + UNSTAMPED + " AND " + ROW_DIFFERS + ")" : UNSTAMPED;
+      missed = Sql.of("%s OR " + unstamped, missed);
     }
     add("guard", "AFTER UPDATE", eachRow(missed), Routine.ROW, Firing.ALWAYS);
     if (usesStatementTriggers()) {
@@ -109,12 +103,8 @@ final class PostgresqlTriggers {
         add("guard", "AFTER UPDATE", eachRow(keyLog.keyChanged()), Routine.ROW, Firing.ORIGIN);
       }
     }
-    add(
-        "row",
-        "AFTER INSERT OR DELETE" + (skips ? "" : " OR UPDATE"),
-        eachRow(Sql.EMPTY),
-        Routine.ROW,
-        rowFiring());
+    String events = "AFTER INSERT OR DELETE" + (skips ? "" : " OR UPDATE");
+    add("row", events, eachRow(Sql.EMPTY), Routine.ROW, rowFiring());
     if (skips) {
       add("update_row", "AFTER UPDATE", eachRow(Sql.of(ROW_DIFFERS)), Routine.ROW, Firing.ALWAYS);
     }
@@ -145,11 +135,11 @@ final class PostgresqlTriggers {
   }
 
   List<CaptureObject> objects() {
-    return Stream.concat(
-            triggers.stream().map(t -> toCapture.object(CaptureObject.Kind.TRIGGER, name(t))),
-            routines().stream()
-                .map(r -> new CaptureObject(CaptureObject.Kind.ROUTINE, null, name(r))))
-        .toList();
+    List<CaptureObject> objects = new ArrayList<>();
+    triggers.forEach(t -> objects.add(toCapture.object(CaptureObject.Kind.TRIGGER, name(t))));
+    routines()
+        .forEach(r -> objects.add(new CaptureObject(CaptureObject.Kind.ROUTINE, null, name(r))));
+    return objects;
   }
 
   Sql createFunctions() {
@@ -166,7 +156,6 @@ final class PostgresqlTriggers {
 
   private Sql create(Routine routine) {
     return templates
-        .forCapture(toCapture)
         .with(keyLog.placeholders())
         .with("function", context.ownObject(name(routine)))
         .with("skip_unchanged", skipUnchanged())
@@ -186,18 +175,14 @@ final class PostgresqlTriggers {
   private Sql create(Trigger trigger) {
     Sql name = context.dialect().identifier(name(trigger));
     Sql table = context.table(toCapture.tableName());
+    Sql enable =
+        Sql.of("\nALTER TABLE %s ENABLE " + trigger.firing() + " TRIGGER %s;", table, name);
     return templates
-        .forCapture(toCapture)
         .with("trigger", name)
         .with("event", Sql.of(trigger.event()))
         .with("level", trigger.level())
         .with("function", context.ownObject(name(trigger.routine())))
-        .with(
-            "enable",
-            trigger.firing() == Firing.ORIGIN
-                ? Sql.EMPTY
-                : Sql.of(
-                    "\nALTER TABLE %s ENABLE " + trigger.firing() + " TRIGGER %s;", table, name))
+        .with("enable", trigger.firing() == Firing.ORIGIN ? Sql.EMPTY : enable)
         .sql("trigger");
   }
 

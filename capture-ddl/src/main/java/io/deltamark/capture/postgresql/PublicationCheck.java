@@ -64,15 +64,14 @@ final class PublicationCheck {
 
   /** The warning about publications that send a table's stamp columns, if there are any. */
   static List<Finding> stampWarnings(TableToCapture toCapture, List<String> publications) {
-    return !toCapture.stampsTime() || publications.isEmpty()
-        ? List.of()
-        : List.of(
-            Finding.warning(
-                toCapture.tableName(),
-                "it is in publication "
-                    + String.join(" and publication ", publications)
-                    + ", so a subscriber that lacks the stamp columns stops replicating",
-                "Add them there first, or use --mode log"));
+    String problem =
+        "it is in publication "
+            + String.join(" and publication ", publications)
+            + ", so a subscriber that lacks the stamp columns stops replicating";
+    String fix = "Add them there first, or use --mode log";
+    return toCapture.stampsTime() && !publications.isEmpty()
+        ? List.of(Finding.warning(toCapture.tableName(), problem, fix))
+        : List.of();
   }
 
   /** The warnings that concern a column or table that this capture has yet to add. */

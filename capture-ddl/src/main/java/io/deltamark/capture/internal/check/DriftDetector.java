@@ -41,12 +41,9 @@ public final class DriftDetector {
   public DriftDetector(SourceDatabase source, List<Capture> captures) {
     this.ddl = source.ddl();
     this.current = Registry.currentByTable(captures);
-    this.damage =
-        source
-            .session()
-            .dictionary()
-            .findTriggerProblems(
-                captures.stream().filter(c -> c.state() == Capture.State.ACTIVE).toList());
+    List<Capture> active =
+        captures.stream().filter(c -> c.state() == Capture.State.ACTIVE).toList();
+    this.damage = source.session().dictionary().findTriggerProblems(active);
   }
 
   /** What is damaged, if the installed capture has the same mode and key as the desired one. */

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds what is wrong with the installed capture, and what would stop an install. */
 public final class InstallationCheck {
   private final SourceDatabase source;
+  private final String home;
   private final CaptureDdl ddl;
   private final Grantees grantees;
   private final GrantAdvice advice;
@@ -37,6 +38,7 @@ public final class InstallationCheck {
 
   public InstallationCheck(SourceDatabase source, Grantees grantees) {
     this.source = source;
+    this.home = source.registry().home();
     this.ddl = source.ddl();
     this.grantees = grantees.withStoredNames(ddl);
     this.advice = new GrantAdvice(source.session());
@@ -49,15 +51,12 @@ public final class InstallationCheck {
         .readers()
         .forEach(reader -> findings.addAll(ddl.preflight().checkServerForPulls(reader)));
     try {
-      readRegistry()
-          .ifPresentOrElse(
-              captures -> checkTables(rules, captures),
-              () ->
-                  findings.add(
-                      Finding.problem(
-                          source.registry().home(),
-                          "this user cannot read the registry",
-                          advice.toPull())));
+      Optional<List<Capture>> captures = readRegistry();
+      if (captures.isPresent()) {
+        checkTables(rules, captures.get());
+      } else {
+        findings.add(Finding.problem(home, "this user cannot read the registry", advice.toPull()));
+      }
     } catch (FailureException e) {
       // A missing right to pull can stop the check too. It has been reported, with its GRANT.
       if (!isDenied(e) || findings.stream().noneMatch(Finding::isProblem)) {
@@ -112,9 +111,7 @@ public final class InstallationCheck {
     }
     if (chosen.isEmpty()) {
       findings.add(
-          Finding.note(
-              source.registry().home(),
-              "no table is captured; name some with --tables to check them"));
+          Finding.note(home, "no table is captured; name some with --tables to check them"));
     }
     List<Finding> server = ddl.preflight().checkServer();
     boolean onlyReads = server.stream().anyMatch(Finding::isProblem) && isReader(captures);
@@ -135,7 +132,7 @@ public final class InstallationCheck {
         .anyMatch(finding -> finding.isProblem() && finding.fix().contains("GRANT "))) {
       findings.add(
           Finding.note(
-              source.registry().home(),
+              home,
               "a user who only pulls needs none of the rights to install. " + advice.toPull()));
     }
   }

@@ -37,12 +37,8 @@ public final class ModeAdvisor {
     for (Table table :
         session.dictionary().describe(TableMatcher.ofDatabase(session).select(tables)).values()) {
       ModeAdvice advice = advise(table, current.get(table.name()));
-      all.add(
-          new Recommendation(
-              table.name(),
-              TablePattern.format(table.name(), session.dialect()),
-              advice.options(),
-              advice.reason()));
+      String spelling = TablePattern.format(table.name(), session.dialect());
+      all.add(new Recommendation(table.name(), spelling, advice.options(), advice.reason()));
     }
     all.sort(Comparator.comparing(Recommendation::table));
     return all;
@@ -56,13 +52,8 @@ public final class ModeAdvisor {
           "it is installed this way");
     }
     if (!table.key().isEmpty()) {
-      return source
-          .ddl()
-          .adviseMode(table)
-          .orElse(
-              ModeAdvice.of(
-                  CaptureMode.STAMP,
-                  "it has a key, and nothing shows that it cannot take the stamp"));
+      String reason = "it has a key, and nothing shows that it cannot take the stamp";
+      return source.ddl().adviseMode(table).orElse(ModeAdvice.of(CaptureMode.STAMP, reason));
     }
     long rows = source.ddl().estimatedRows(table.name());
     return rows <= SMALL_TABLE_ROWS

@@ -1,10 +1,11 @@
 package io.deltamark.capture.internal.ddl;
 
+import static java.util.Objects.requireNonNull;
+
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.text.Printable;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +102,7 @@ public record ChangeSet(
   }
 
   /** The condition on one line, as formatted SQL needs it. */
-  public Optional<String> conditionLine() {
-    return Optional.ofNullable(condition).map(query -> query.text().replaceAll("\\s*\n\\s*", " "));
+  public String conditionLine() {
+    return requireNonNull(condition).text().replaceAll("\\s*\n\\s*", " ");
   }
 }

@@ -44,11 +44,9 @@ public record Grantees(List<String> readers, List<String> purgers) {
 
   /** The names as the database stores them, with every purger among the readers too. */
   public Grantees withStoredNames(CaptureDdl ddl) {
+    Stream<String> all = Stream.concat(readers.stream(), purgers.stream());
     return new Grantees(
-        Stream.concat(readers.stream(), purgers.stream())
-            .map(ddl::storedUserName)
-            .distinct()
-            .toList(),
+        all.map(ddl::storedUserName).distinct().toList(),
         purgers.stream().map(ddl::storedUserName).distinct().toList());
   }
 

@@ -40,14 +40,10 @@ public final class SqlChangelogWriter {
         .attributes()
         .forEach((name, value) -> sql.append(' ').append(name).append(':').append(value));
     sql.append("\n--comment: ").append(changeSet.comment()).append('\n');
-    changeSet
-        .conditionLine()
-        .ifPresent(
-            query ->
-                sql.append(
-                        "--preconditions onFail:MARK_RAN\n--precondition-sql-check expectedResult:1 ")
-                    .append(query)
-                    .append('\n'));
+    if (changeSet.condition() != null) {
+      sql.append("--preconditions onFail:MARK_RAN\n--precondition-sql-check expectedResult:1 ");
+      sql.append(changeSet.conditionLine()).append('\n');
+    }
     sql.append(changeSet.change().text()).append('\n');
     Ddl rollback = changeSet.rollback();
     (rollback == null ? "not required" : rollback.text())

@@ -48,14 +48,10 @@ public final class XmlChangelogWriter {
         .forEach(
             (name, value) -> xml.append(' ').append(name).append("=\"").append(value).append('"'));
     xml.append(">\n");
-    changeSet
-        .conditionLine()
-        .ifPresent(
-            query ->
-                xml.append(
-                        "    <preConditions onFail=\"MARK_RAN\">\n      <sqlCheck expectedResult=\"1\">")
-                    .append(escape(query))
-                    .append("</sqlCheck>\n    </preConditions>\n"));
+    if (changeSet.condition() != null) {
+      xml.append("    <preConditions onFail=\"MARK_RAN\">\n      <sqlCheck expectedResult=\"1\">");
+      xml.append(escape(changeSet.conditionLine())).append("</sqlCheck>\n    </preConditions>\n");
+    }
     xml.append("    <comment>").append(escape(changeSet.comment())).append("</comment>\n");
     xml.append(statement(changeSet.change(), "    "));
     Ddl rollback = changeSet.rollback();
@@ -75,18 +71,12 @@ public final class XmlChangelogWriter {
 
   private static String statement(String text, Ddl.Style style, String indent) {
     String body = "<![CDATA[\n" + text.replace("]]>", "]]]]><![CDATA[>") + "\n" + indent + "]]>";
-    return indent
-        + switch (style) {
-          case COMPOUND ->
-              "<sql splitStatements=\"false\" stripComments=\"false\" endDelimiter=\""
-                  + Ddl.DELIMITER
-                  + "\">"
-                  + body
-                  + "</sql>\n";
-          case PLAIN ->
-              "<sql splitStatements=\"false\" stripComments=\"false\">" + body + "</sql>\n";
-          case PLSQL -> "<createProcedure>" + body + "</createProcedure>\n";
-        };
+    if (style == Ddl.Style.PLSQL) {
+      return indent + "<createProcedure>" + body + "</createProcedure>\n";
+    }
+    String end = style == Ddl.Style.COMPOUND ? " endDelimiter=\"" + Ddl.DELIMITER + '"' : "";
+    String tag = "<sql splitStatements=\"false\" stripComments=\"false\"" + end + ">";
+    return indent + tag + body + "</sql>\n";
   }
 
   private static String escape(String text) {

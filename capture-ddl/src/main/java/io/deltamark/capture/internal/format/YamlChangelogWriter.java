@@ -26,19 +26,13 @@ public final class YamlChangelogWriter {
   }
 
   public static String render(Map<String, String> properties, List<ChangeSet> changeSets) {
-    return HEAD
-        + properties.entrySet().stream()
-            .map(
-                p ->
-                    "  - property: {name: "
-                        + p.getKey()
-                        + ", value: "
-                        + quote(p.getValue())
-                        + "}\n")
-            .collect(joining())
-        + changeSets.stream()
-            .map(c -> "\n  - changeSet:\n" + indent(changeSet(c), 6))
-            .collect(joining());
+    StringBuilder yaml = new StringBuilder(HEAD);
+    properties.forEach(
+        (name, value) ->
+            yaml.append("  - property: {name: " + name + ", value: " + quote(value) + "}\n"));
+    changeSets.forEach(
+        each -> yaml.append("\n  - changeSet:\n").append(indent(changeSet(each), 6)));
+    return yaml.toString();
   }
 
   private static String changeSet(ChangeSet changeSet) {
@@ -48,14 +42,11 @@ public final class YamlChangelogWriter {
         .attributes()
         .forEach((name, value) -> yaml.append(name).append(": ").append(value).append('\n'));
     yaml.append("comment: ").append(quote(changeSet.comment())).append('\n');
-    changeSet
-        .conditionLine()
-        .ifPresent(
-            query ->
-                yaml.append(
-                        "preConditions:\n  - onFail: MARK_RAN\n  - sqlCheck:\n      expectedResult: '1'\n      sql: ")
-                    .append(quote(query))
-                    .append('\n'));
+    if (changeSet.condition() != null) {
+      yaml.append(
+          "preConditions:\n  - onFail: MARK_RAN\n  - sqlCheck:\n      expectedResult: '1'\n");
+      yaml.append("      sql: ").append(quote(changeSet.conditionLine())).append('\n');
+    }
     yaml.append("changes:\n").append(statement(changeSet.change()));
     Ddl rollback = changeSet.rollback();
     return yaml.append(rollback == null ? "rollback: ''\n" : "rollback:\n" + statement(rollback))

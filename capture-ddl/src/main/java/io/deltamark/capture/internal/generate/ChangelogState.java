@@ -51,25 +51,15 @@ public final class ChangelogState {
       Grantees grantees,
       String repaired) {
     String line() {
-      Map<String, Object> fields =
-          new HashMap<>(
-              Map.of(
-                  "schema",
-                  table.schema(),
-                  "table",
-                  table.name(),
-                  "capture",
-                  capture,
-                  "options",
-                  Json.parse(options.toJson()),
-                  "objects",
-                  Json.parse(objects),
-                  "hash",
-                  definitionHash,
-                  "readers",
-                  grantees.readers(),
-                  "repaired",
-                  repaired));
+      Map<String, Object> fields = new HashMap<>();
+      fields.put("schema", table.schema());
+      fields.put("table", table.name());
+      fields.put("capture", capture);
+      fields.put("options", Json.parse(options.toJson()));
+      fields.put("objects", Json.parse(objects));
+      fields.put("hash", definitionHash);
+      fields.put("readers", grantees.readers());
+      fields.put("repaired", repaired);
       if (!grantees.purgers().isEmpty()) {
         fields.put("purgers", grantees.purgers());
       }

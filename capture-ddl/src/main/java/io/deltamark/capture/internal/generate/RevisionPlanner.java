@@ -98,13 +98,10 @@ final class RevisionPlanner {
     desired.tablesToCapture().forEach(this::reviseTable);
 
     int number = state.revision() + 1;
-    List<ChangeSet> finished =
-        changeSets.stream()
-            .map(
-                changeSet ->
-                    properties.replaceStandIns(
-                        number == 1 ? changeSet : changeSet.withId(changeSet.id() + "-r" + number)))
-            .toList();
+    if (number > 1) {
+      changeSets.replaceAll(changeSet -> changeSet.withId(changeSet.id() + "-r" + number));
+    }
+    List<ChangeSet> finished = changeSets.stream().map(properties::replaceStandIns).toList();
     InstallContext context = desired.context();
     stateLines.add(
         0,
@@ -122,12 +119,8 @@ final class RevisionPlanner {
   private void removeTable(ChangelogState.TableState entry) {
     removeCapture(asCapture(entry), List.of(), entry.grantees());
     stateLines.add(ChangelogState.removalLine(entry.table()));
-    steps.add(
-        new Plan.Step(
-            entry.table(),
-            entry.options().mode(),
-            Plan.Action.UNINSTALL,
-            List.of("it is no longer among the tables")));
+    List<String> notes = List.of("it is no longer among the tables");
+    steps.add(new Plan.Step(entry.table(), entry.options().mode(), Plan.Action.UNINSTALL, notes));
   }
 
   /** Also takes back the right to purge from those whom {@code install} gave it. */

@@ -138,7 +138,9 @@ public final class InstallPlanner {
     }
     for (ChangeSet changeSet : changeSets) {
       String condition =
-          changeSet.conditionLine().map(query -> "; only if this gives 1: " + query).orElse("");
+          changeSet.condition() == null
+              ? ""
+              : "; only if this gives 1: " + changeSet.conditionLine();
       script.addForDisplay(
           changeSet.id() + ": " + changeSet.comment() + condition, List.of(changeSet.change()));
     }

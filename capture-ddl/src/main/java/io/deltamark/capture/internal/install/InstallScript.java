@@ -17,7 +17,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** A plan's steps with the statements that carry them out. */
 public final class InstallScript {
@@ -107,22 +106,23 @@ public final class InstallScript {
   public void requireWithin(InstallScript shown) {
     Set<Plan.Step> shownSteps = Set.copyOf(shown.steps);
     Set<Section> shownScript = Set.copyOf(shown.sections);
-    Stream.concat(
-            steps.stream()
-                .filter(step -> step.action() != Plan.Action.NONE && !shownSteps.contains(step))
-                .map(step -> step.table().toString()),
-            sections.stream()
-                .filter(section -> !section.implied() && !shownScript.contains(section))
-                .map(Section::comment))
-        .findFirst()
-        .ifPresent(
-            difference -> {
-              throw new RefusedException(
-                  "plan",
-                  "the database has changed since it was made, and it would now differ in: "
-                      + difference,
-                  "Nothing was changed; run it again to see the new plan");
-            });
+    for (Plan.Step step : steps) {
+      if (step.action() != Plan.Action.NONE && !shownSteps.contains(step)) {
+        throw outdated(step.table().toString());
+      }
+    }
+    for (Section section : sections) {
+      if (!section.implied() && !shownScript.contains(section)) {
+        throw outdated(section.comment());
+      }
+    }
+  }
+
+  private static RefusedException outdated(String difference) {
+    return new RefusedException(
+        "plan",
+        "the database has changed since it was made, and it would now differ in: " + difference,
+        "Nothing was changed; run it again to see the new plan");
   }
 
   void addAction(Consumer<InstallLock> action) {

@@ -119,12 +119,9 @@ public final class CaptureResolver {
     CaptureOptions before = installed.get(name);
     // An installed tablespace is in its stored form already.
     if (before == null || !before.tablespace().equals(resolved.tablespace())) {
-      resolved =
-          resolved.withTablespace(
-              resolved
-                  .tablespace()
-                  .map(written -> TablePattern.parseIdentifier(written, dialect))
-                  .orElse(""));
+      Optional<String> stored =
+          resolved.tablespace().map(typed -> TablePattern.parseIdentifier(typed, dialect));
+      resolved = resolved.withTablespace(stored.orElse(""));
     }
     if (!isChild(resolved)) {
       return new TableToCapture(table, resolved);
