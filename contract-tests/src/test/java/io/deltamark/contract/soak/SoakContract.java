@@ -9,6 +9,7 @@ import io.deltamark.contract.TestDatabase;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import io.deltamark.core.CaptureRules;
+import io.deltamark.core.FailureException;
 import io.deltamark.core.internal.session.Backoff;
 import io.deltamark.extract.Status;
 import io.deltamark.sandbox.faults.SuspendedProcess;
@@ -176,7 +177,18 @@ public abstract class SoakContract implements Contract {
               .failOverAfter(sync::awaitCommit, () -> Backoff.sleep(Duration.ofSeconds(1)));
       case REWRITE_TABLE -> migrate(db, db.flavor().rewrite(table));
       case SWITCH_MODE ->
-          db.install(table, toggle(logged, table) ? CaptureMode.LOG : CaptureMode.STAMP);
+          switchMode(db, table, toggle(logged, table) ? CaptureMode.LOG : CaptureMode.STAMP);
+    }
+  }
+
+  /** An install gives up after a minute in which the writers of a slow machine leave it no gap. */
+  private static void switchMode(TestDatabase db, String table, CaptureMode mode) {
+    try {
+      db.install(table, mode);
+    } catch (FailureException busy) {
+      assertThat(busy).hasMessageContaining("keeps a table locked");
+      System.out.println("Installing again: " + busy.getMessage());
+      db.install(table, mode);
     }
   }
 
