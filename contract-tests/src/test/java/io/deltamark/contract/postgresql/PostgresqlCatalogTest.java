@@ -20,7 +20,6 @@ import io.deltamark.core.FailureException;
 import io.deltamark.core.Finding;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
-import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.extract.Extractor;
 import java.time.Duration;
 import java.util.List;
@@ -74,20 +73,6 @@ class PostgresqlCatalogTest implements Contract {
 
     slow.commit();
     first.join();
-  }
-
-  @Test
-  void aHomeSchemaInCapitalsHoldsTheHistoryToo(TestDatabase db) {
-    db.create("t");
-    Installer.of(db.database().withHomeSchema("\"CDC\"")).install("t");
-
-    assertThat(
-            db.owner()
-                .column(
-                    "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename LIKE '%"
-                        + ReservedNames.HISTORY
-                        + "%'"))
-        .containsExactly("CDC");
   }
 
   @Test

@@ -66,9 +66,7 @@ final class LiquibaseRunner {
         new LoggerUIService(),
         "liquibase.analytics.enabled",
         false,
-        // Liquibase would leave a schema in capitals unquoted.
-        "liquibase.preserveSchemaCase",
-        true,
+
         // The file was written a moment ago, and loading its schema takes longer than applying it.
         "liquibase.validateXmlChangelogFiles",
         false);
