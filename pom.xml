@@ -23,6 +23,7 @@
     <module>extract</module>
     <module>replicate</module>
     <module>sandbox</module>
+    <module>selftest</module>
     <module>kafka-connect</module>
     <module>benchmarks</module>
     <module>cli</module>
@@ -36,6 +37,7 @@
     <build.folder>target</build.folder>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF -Xep:AddressSelection:OFF</errorprone.options>
     <not.a.library>true</not.a.library>
+    <no.recorded.api>${not.a.library}</no.recorded.api>
     <jmh.version>1.37</jmh.version>
     <oracle.version>23.26.4.0.0</oracle.version>
   </properties>
@@ -65,6 +67,11 @@
       <dependency>
         <groupId>io.deltamark</groupId>
         <artifactId>deltamark-sandbox</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.deltamark</groupId>
+        <artifactId>deltamark-selftest</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -311,7 +318,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.deltamark -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand,org.openjdk.jmh.annotations.Param</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.deltamark -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -361,7 +368,7 @@
                   <goal>cmp</goal>
                 </goals>
                 <configuration>
-                  <skip>${not.a.library}</skip>
+                  <skip>${no.recorded.api}</skip>
                   <oldVersion>
                     <file>
                       <path>${project.basedir}/../api/${project.artifactId}.jar</path>

@@ -29,13 +29,22 @@
     </dependency>
     <dependency>
       <groupId>io.deltamark</groupId>
+      <artifactId>deltamark-selftest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.deltamark</groupId>
       <artifactId>deltamark-benchmarks</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
-    <!-- The version that Liquibase is built with. -->
+    <!-- These two have the versions that Liquibase is built with. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.13.1</version>
+    </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>

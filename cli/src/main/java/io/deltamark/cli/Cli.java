@@ -12,78 +12,38 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
-/** Parses a command line and runs it. */
+/** Parses a command line, runs the command, and reports how it ended. */
 public final class Cli {
-  private static final int HELP_WIDTH = 100;
+  private final CommandParser parser = new CommandParser();
+  private final CommandHost host;
+  private final List<String> arguments;
 
-  private Cli() {}
+  private Cli(CommandHost host, List<String> arguments) {
+    this.host = host;
+    this.arguments = arguments;
+  }
 
   /** Runs a command to its end, and reports any error as one line on standard error. */
   public static ExitCode run(CommandHost host, String... arguments) {
-    CommandParser root = new CommandParser();
+    Cli cli = new Cli(host, List.of(arguments));
     try {
-      return run(host, parser(root, arguments).parseArgs(arguments), root, List.of(arguments));
+      return cli.run(cli.parser.build(arguments).parseArgs(arguments));
     } catch (ParameterException e) {
-      Function<ErrorReporter, ExitCode> refusal = errors -> errors.reportUsageError(e);
-      return e.getCommandLine().getCommandSpec().userObject() instanceof Subcommand command
-          ? within(command, host, root, List.of(arguments), refusal)
-          : refusal.apply(new ErrorReporter(host, List.of(arguments)));
+      CommandSpec spec = e.getCommandLine().getCommandSpec();
+      return spec.userObject() instanceof Subcommand command
+          ? cli.runAs(command, spec, errors -> errors.reportUsageError(e))
+          : new ErrorReporter(host, cli.arguments).reportUsageError(e);
     } catch (RuntimeException | Error e) {
-      return new ErrorReporter(host, List.of(arguments)).reportFailure(e, root.debug);
+      return new ErrorReporter(host, cli.arguments).reportFailure(e, cli.parser.debug);
     }
   }
 
-  /** Runs work with its errors reported, and the command concluded, in the command's own way. */
-  private static ExitCode within(
-      Subcommand command,
-      CommandHost host,
-      CommandParser root,
-      List<String> arguments,
-      Function<ErrorReporter, ExitCode> work) {
-    ErrorReporter errors = new ErrorReporter(command.attach(host), arguments);
-    ExitCode code = errors.runReportingErrors(() -> work.apply(errors), root.debug);
-    ExitCode concluded = errors.runReportingErrors(() -> command.conclude(code), root.debug);
-    return code == ExitCode.DONE || concluded == ExitCode.STOPPED ? concluded : code;
-  }
-
-  /**
-   * A parser for these arguments; with none, for all commands. Reading a command's options takes
-   * time.
-   */
-  static CommandLine parser(CommandParser root, String... arguments) {
-    List<Class<?>> named =
-        CommandParser.SUBCOMMANDS.stream()
-            .filter(
-                command ->
-                    arguments.length > 0
-                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
-            .toList();
-    CommandLine parser = new CommandLine(root);
-    (named.isEmpty() ? CommandParser.SUBCOMMANDS : named).forEach(parser::addSubcommand);
-    parser
-        .setExpandAtFiles(false)
-        .setPosixClusteredShortOptionsAllowed(false)
-        .setSubcommandsCaseInsensitive(true)
-        .setOptionsCaseInsensitive(true)
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setUsageHelpWidth(HELP_WIDTH)
-        .setUsageHelpLongOptionsMaxWidth(28);
-    shortenHelp(parser);
-    return parser;
-  }
-
-  private static void shortenHelp(CommandLine command) {
-    command.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false);
-    command.getSubcommands().values().forEach(Cli::shortenHelp);
-  }
-
-  private static ExitCode run(
-      CommandHost host, ParseResult parsed, CommandParser root, List<String> arguments) {
+  private ExitCode run(ParseResult parsed) {
     List<CommandLine> commands = parsed.asCommandLineList();
     CommandLine last = commands.get(commands.size() - 1);
     if (commands.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
@@ -95,10 +55,23 @@ public final class Cli {
       return ExitCode.DONE;
     }
     if (last.getCommandSpec().userObject() instanceof Subcommand command) {
-      return within(command, host, root, arguments, errors -> command.execute());
+      return runAs(command, last.getCommandSpec(), errors -> command.run());
     }
     last.getUsageMessage(Help.Ansi.OFF).lines().forEach(host::printMessage);
     return ExitCode.REFUSED;
+  }
+
+  /**
+   * Runs work between a command's {@code start} and {@code finish}. A usage error also comes
+   * through here, or it would miss the command's log format and summary file.
+   */
+  private ExitCode runAs(
+      Subcommand command, CommandSpec spec, Function<ErrorReporter, ExitCode> work) {
+    CommandHost output = command.start(host, CommandParser.parsedFlags(spec));
+    ErrorReporter errors = new ErrorReporter(output, arguments);
+    ExitCode code = errors.runReportingErrors(() -> work.apply(errors), parser.debug);
+    ExitCode finished = errors.runReportingErrors(() -> command.finish(code), parser.debug);
+    return code == ExitCode.DONE || finished == ExitCode.STOPPED ? finished : code;
   }
 
   private static String version() {

@@ -12,8 +12,8 @@ import picocli.CommandLine.Command;
     })
 final class CompletionCommand extends Subcommand {
   @Override
-  protected ExitCode run() {
-    host().print(picocli.AutoComplete.bash("deltamark", Cli.parser(new CommandParser())));
+  public ExitCode run() {
+    host().print(picocli.AutoComplete.bash("deltamark", new CommandParser().build()));
     return ExitCode.DONE;
   }
 }

@@ -43,17 +43,19 @@ final class ErrorReporter {
         error instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()
             ? describe(unmatched)
             : String.valueOf(error.getMessage()).replaceFirst("^Error: ", "") + ".";
-    say(problem + " See `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`");
+    printError(
+        problem + " See `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`");
     return ExitCode.REFUSED;
   }
 
   ExitCode reportFailure(Throwable error, boolean debug) {
     if (error instanceof DeltamarkException || error instanceof SandboxException) {
-      say(String.valueOf(error.getMessage()).strip().replaceAll("\\s*\n\\s*", " "));
+      printError(String.valueOf(error.getMessage()).strip().replaceAll("\\s*\n\\s*", " "));
     } else if (error instanceof OutOfMemoryError) {
-      say("out of memory. Give Java more, as in JAVA_OPTS=-Xmx2g");
+      printError("out of memory. Give Java more, as in JAVA_OPTS=-Xmx2g");
     } else {
-      say("unexpected " + error + (debug ? "" : ". Run again with --debug, and report this"));
+      printError(
+          "unexpected " + error + (debug ? "" : ". Run again with --debug, and report this"));
     }
     if (debug) {
       StringWriter trace = new StringWriter();
@@ -90,17 +92,17 @@ final class ErrorReporter {
             .orElse("");
   }
 
-  private void say(String message) {
+  private void printError(String message) {
     host.printMessage("deltamark: " + withoutSecrets(message));
   }
 
-  /** A URL that was given to the wrong option comes back in that option's error. */
+  /** Hides URLs, since an error quotes a URL that was given to the wrong option. */
   private String withoutSecrets(String message) {
     String safe = message;
     for (String argument : arguments) {
       Matcher url = URL_WITH_SECRET.matcher(argument);
       if (url.find()) {
-        // As a path it has lost a slash.
+        // If the URL was read as a path, its double slash has become a single one.
         safe =
             safe.replace(url.group(), "<URL>").replace(url.group().replaceAll("/+", "/"), "<URL>");
       }

@@ -13,7 +13,7 @@ public final class Main {
     if (System.getProperty("java.util.logging.config.file") == null) {
       LogManager.getLogManager().reset();
     }
-    // The driver looks for .pgpass under this property, where libpq goes by the variable.
+    // The PostgreSQL driver looks for .pgpass under user.home, while libpq looks under $HOME.
     Optional.ofNullable(System.getenv("HOME"))
         .filter(home -> !home.isEmpty())
         .ifPresent(home -> System.setProperty("user.home", home));

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.deltamark.cli.command.DatabaseCommand;
-import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
 import io.deltamark.cli.config.TableOption;
 import io.deltamark.cli.console.ExitCode;
 import java.io.IOException;
@@ -28,7 +28,7 @@ class CommandReferenceTest {
 
   @Test
   void theReferenceIsCurrent() throws IOException {
-    String page = page(Cli.parser(new CommandParser()));
+    String page = page(new CommandParser().build());
     if (Boolean.getBoolean("docs.update")) {
       Files.createDirectories(PAGE.getParent());
       Files.writeString(PAGE, page);
@@ -41,7 +41,10 @@ class CommandReferenceTest {
   @Test
   void theConfigurationPageNamesEverySetting() throws IOException {
     assertThat(Files.readString(Path.of("../docs/configuration.md")))
-        .contains(Setting.ALL.stream().map(setting -> "`" + setting.variable() + "`").toList())
+        .contains(
+            SettingCatalog.inFile().stream()
+                .map(setting -> "`" + setting.variable() + "`")
+                .toList())
         .contains(
             Arrays.stream(TableOption.values())
                 .map(option -> "| `" + option.key() + "` |")
@@ -51,13 +54,14 @@ class CommandReferenceTest {
   private static String page(CommandLine root) {
     List<CommandSpec> commands = leaves(root).toList();
     List<OptionSpec> connection =
-        CommandSpec.forAnnotatedObject(
-                new DatabaseCommand() {
-                  @Override
-                  protected ExitCode run() {
-                    return ExitCode.DONE;
-                  }
-                })
+        CommandParser.addFlags(
+                CommandSpec.wrapWithoutInspection(
+                    new DatabaseCommand() {
+                      @Override
+                      public ExitCode run() {
+                        return ExitCode.DONE;
+                      }
+                    }))
             .options();
     Set<String> shared =
         Stream.concat(connection.stream(), root.getCommandSpec().options().stream())

@@ -3,41 +3,68 @@ package io.deltamark.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.cli.config.Setting;
-import io.deltamark.cli.config.parsing.RawValue;
+import io.deltamark.cli.config.Settings;
 import io.deltamark.cli.console.CommandHost;
 import io.deltamark.cli.console.ExitCode;
-import java.nio.file.Path;
+import io.deltamark.cli.console.UserPrompt;
+import io.deltamark.core.RefusedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A subcommand. To add one, extend this or {@link DatabaseCommand}, and list it in {@code
- * RootCommand}.
+ * A subcommand. To add one, extend this or {@link DatabaseCommand}, {@link #accept} its settings in
+ * the constructor, and list it in {@code CommandParser}.
  */
 public abstract class Subcommand {
+  protected static final Setting<Boolean> JSON_OUTPUT = Setting.toggle("json", "Write JSON.");
+  protected static final Setting<Boolean> DRY_RUN =
+      Setting.toggle("dry-run", "Print the SQL and change nothing.");
+  protected static final Setting<Boolean> YES =
+      Setting.toggle("yes", "Do not ask. Needed when there is no terminal.")
+          .as(Setting.Syntax.LETTER_SWITCH);
+
+  private final List<Setting<?>> accepted = new ArrayList<>();
   private @Nullable CommandHost host;
+  private @Nullable Settings settings;
 
-  /** Does the work. A {@link DeltamarkException} becomes one line and its exit code. */
-  protected abstract ExitCode run();
+  /** Does the work. A {@code DeltamarkException} becomes one line and its exit code. */
+  public abstract ExitCode run();
 
-  /**
-   * Comes first, even if the command line was refused. Returns where all messages go from now on.
-   */
-  public final CommandHost attach(CommandHost process) {
-    host = process;
-    host = reportingTo(process);
+  /** Adds flags to the command. The help lists them in this order. */
+  protected final void accept(Setting<?>... flags) {
+    accept(List.of(flags));
+  }
+
+  protected final void accept(List<Setting<?>> flags) {
+    accepted.addAll(flags);
+  }
+
+  public List<Setting<?>> flags() {
+    return List.copyOf(accepted);
+  }
+
+  /** Called first, even after a usage error. Returns the host that all messages go through. */
+  public final CommandHost start(CommandHost process, Map<String, List<String>> flags) {
+    Settings given = new Settings(flags, process.environment(), process.workingFolder());
+    settings = readsConfigFile() ? given : given.withoutFile();
+    host = wrapHost(process);
     return host;
   }
 
-  protected CommandHost reportingTo(CommandHost process) {
+  protected boolean readsConfigFile() {
+    return true;
+  }
+
+  /** Lets a command format or record the messages that it writes. */
+  protected CommandHost wrapHost(CommandHost process) {
     return process;
   }
 
-  public final ExitCode execute() {
-    return run();
-  }
-
-  /** Comes last, however the command ended. Returns the code to exit with. */
-  public ExitCode conclude(ExitCode code) {
+  /** Called last, however the command ended. Returns the code to exit with. */
+  public ExitCode finish(ExitCode code) {
     return code;
   }
 
@@ -45,8 +72,38 @@ public abstract class Subcommand {
     return requireNonNull(host);
   }
 
-  /** The path that a flag names. */
-  protected final Path path(String flag, String text) {
-    return Setting.path(new RawValue.Text(flag, text), host().workingFolder());
+  protected final Settings settings() {
+    return requireNonNull(settings);
+  }
+
+  protected final <T> Optional<T> get(Setting<T> setting) {
+    return settings().get(setting);
+  }
+
+  protected final boolean isOn(Setting<Boolean> setting) {
+    return settings().isOn(setting);
+  }
+
+  protected final boolean hasFlag(Setting<?> setting) {
+    return settings().hasFlag(setting);
+  }
+
+  protected final void printMessage(String line) {
+    host().printMessage(line);
+  }
+
+  /** Returns only if {@code --yes} was given, or the person at the terminal agrees. */
+  protected final void requireConfirmation(String action) {
+    if (isOn(YES)) {
+      return;
+    }
+    Optional<UserPrompt> prompt = host().prompt();
+    if (prompt.isEmpty()) {
+      throw new RefusedException(
+          action, "it is not confirmed, and there is no terminal to ask on", "Add --yes");
+    }
+    if (!prompt.get().ask("Go ahead and " + action + "? [y/N] ").strip().matches("(?i)y|yes")) {
+      throw new RefusedException(action, "the answer was not yes", "Nothing was changed");
+    }
   }
 }

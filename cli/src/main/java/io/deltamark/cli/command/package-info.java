@@ -1,4 +1,4 @@
-/** One class per subcommand, and the options that they share. */
+/** The base classes of the subcommands. The packages below hold the subcommands, by job. */
 @NullMarked
 package io.deltamark.cli.command;
 

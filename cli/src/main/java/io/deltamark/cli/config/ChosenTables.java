@@ -9,7 +9,6 @@ import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The tables that a command is about. Flags choose among them; the file still says how each is
@@ -19,13 +18,13 @@ public final class ChosenTables {
   private final ConfigFile config;
   private final Optional<TableSelector> named;
   private final String excluded;
+  private final TableOptionValues flags;
 
-  /** Given the texts of {@code --tables} and {@code --exclude-tables}, or null. */
-  public ChosenTables(
-      Settings settings, @Nullable String tablesFlag, @Nullable String excludeFlag) {
+  public ChosenTables(Settings settings) {
     this.config = settings.config();
-    this.excluded = settings.get(Setting.EXCLUDE_TABLES, excludeFlag).orElse("");
-    this.named = settings.get(Setting.TABLES, tablesFlag).map(TableSelector::of);
+    this.excluded = settings.get(SettingCatalog.EXCLUDE_TABLES).orElse("");
+    this.named = settings.get(SettingCatalog.TABLES).map(TableSelector::of);
+    this.flags = TableOptionValues.fromFlags(settings);
   }
 
   /** Whether any table was named, by flag, environment or file. */
@@ -51,7 +50,7 @@ public final class ChosenTables {
 
   /** The named tables, or else those of this list. */
   public TableSelector selectorOr(String fallback) {
-    return lessExcluded(
+    return withoutExcluded(
         named.orElseGet(
             () ->
                 isGiven()
@@ -62,7 +61,7 @@ public final class ChosenTables {
                     : TableSelector.of(fallback)));
   }
 
-  /** Like {@link #selector}, passing over the file's tables that have no capture. */
+  /** Like {@link #selector}, but it skips those of the file's tables that are not captured. */
   public TableSelector capturedSelector() {
     return named.isEmpty() && isGiven() ? selector().within(TableSelector.all()) : selector();
   }
@@ -70,7 +69,7 @@ public final class ChosenTables {
   /**
    * How to capture each table: the flags' options on top of the file's. No rule if none is named.
    */
-  public CaptureRules rules(TableOptionValues flags) {
+  public CaptureRules rules() {
     if (!isGiven() && !flags.isEmpty()) {
       throw new RefusedException(
           "--tables",
@@ -84,14 +83,16 @@ public final class ChosenTables {
     for (ConfigFile.TableEntry entry : config.tables()) {
       rules =
           rules.and(
-              named.isPresent() ? entry.tables().within(selector()) : lessExcluded(entry.tables()),
+              named.isPresent()
+                  ? entry.tables().within(selector())
+                  : withoutExcluded(entry.tables()),
               flags.applyTo(entry.options()));
     }
     return rules;
   }
 
   /** Declares the file's tables, with their keys' types, to a changelog that has no database. */
-  public void declareTo(OfflineChangelog changelog, TableOptionValues flags) {
+  public void declareTo(OfflineChangelog changelog) {
     if (named.isPresent() || !excluded.isEmpty()) {
       throw new RefusedException(
           "--dialect",
@@ -114,7 +115,7 @@ public final class ChosenTables {
     }
   }
 
-  private TableSelector lessExcluded(TableSelector tables) {
+  private TableSelector withoutExcluded(TableSelector tables) {
     return excluded.isEmpty() ? tables : tables.excluding(excluded);
   }
 }

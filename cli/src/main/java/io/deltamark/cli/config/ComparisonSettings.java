@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,34 +24,60 @@ import org.jspecify.annotations.Nullable;
  * top.
  */
 public final class ComparisonSettings {
-  /** The keys of an entry under {@code comparisons}. Those after the third are also flags. */
-  public static final List<String> KEYS =
-      List.of(
-          "name",
-          "left",
-          "right",
+  public static final Setting<RawValue> KEY =
+      list(
           "key",
-          "columns",
-          "exclude",
-          "where",
+          "COLUMNS",
+          "The columns by which rows are matched. In a comparison, the default is the dictionary's key.");
+  public static final Setting<RawValue> COLUMNS =
+      list("columns", "COLUMNS", "Compare only these columns.");
+  public static final Setting<RawValue> EXCLUDE =
+      list("exclude", "COLUMNS", "Do not compare these columns.");
+  public static final Setting<RawValue> WHERE =
+      value("where", "SQL", "Only the rows that meet this condition.");
+  public static final Setting<RawValue> TOLERANCE =
+      list(
           "tolerance",
-          "no-updates",
-          "sample",
-          "same-database");
+          "COLUMN=BY",
+          "Let a column's numbers or timestamps lie this far apart, as in price=0.01 or updated_at=2s.");
+  public static final Setting<RawValue> NO_UPDATES =
+      toggle("no-updates", "Show a changed row as a DEL and a NEW, with all DELs first.");
+  public static final Setting<RawValue> SAMPLE =
+      value("sample", "SHARE", "Look at only this share of the keys, such as 5%%.");
+  public static final Setting<RawValue> SAME_DATABASE =
+      toggle(
+          "same-database",
+          "Look for RIGHT at --url, although the environment or the file names a target.");
+
+  /** Each of these is a flag, and also a key of an entry under {@code comparisons}. */
+  private static final List<Setting<RawValue>> OPTIONS =
+      List.of(KEY, COLUMNS, EXCLUDE, WHERE, TOLERANCE, NO_UPDATES, SAMPLE, SAME_DATABASE);
+
+  private static final List<String> REQUIRED_KEYS = List.of("name", "left", "right");
 
   private static final Pattern DECIMAL =
       Pattern.compile("[0-9]{0,30}\\.?[0-9]{1,30}([eE][-+]?[0-9]{1,2})?");
 
   private final Map<String, RawValue> values;
 
-  /** Takes the flags that were given, by key. */
-  public ComparisonSettings(Map<String, RawValue> values) {
-    this.values = Map.copyOf(values);
+  private ComparisonSettings(Map<String, RawValue> values) {
+    this.values = values;
+  }
+
+  /** The options that the flags give, with no relations. */
+  public static ComparisonSettings fromFlags(Settings settings) {
+    return withFlags(Map.of(), settings);
+  }
+
+  /** Two relations on the command line, with the options that the flags give. */
+  public static ComparisonSettings between(String left, String right, Settings settings) {
+    return withFlags(
+        Map.of("left", new RawValue.Text("LEFT", left), "right", new RawValue.Text("RIGHT", right)),
+        settings);
   }
 
   /** A comparison in the file, with flags on top. */
-  public static ComparisonSettings named(
-      Settings settings, String name, Map<String, RawValue> flags) {
+  public static ComparisonSettings named(String name, Settings settings) {
     Map<String, Map<String, RawValue>> known = settings.config().comparisons();
     Map<String, RawValue> entry = known.get(name);
     if (entry == null) {
@@ -60,17 +87,23 @@ public final class ComparisonSettings {
               + (known.isEmpty() ? "" : ", only " + HumanFormat.firstFew(known.keySet())),
           "Give both LEFT and RIGHT, or list it under `comparisons`");
     }
+    return withFlags(entry, settings);
+  }
+
+  private static ComparisonSettings withFlags(Map<String, RawValue> entry, Settings settings) {
     Map<String, RawValue> values = new HashMap<>(entry);
-    values.putAll(flags);
+    OPTIONS.forEach(flag -> settings.get(flag).ifPresent(value -> values.put(flag.name(), value)));
     return new ComparisonSettings(values);
   }
 
-  /** Reads and checks the file's list. */
-  static Map<String, Map<String, RawValue>> named(@Nullable RawValue list) {
+  /** Reads and checks the comparisons of the file. Returns their entries by name. */
+  static Map<String, Map<String, RawValue>> readAll(@Nullable RawValue list) {
+    List<String> keys =
+        Stream.concat(REQUIRED_KEYS.stream(), OPTIONS.stream().map(Setting::name)).toList();
     Map<String, Map<String, RawValue>> named = new TreeMap<>();
     for (RawValue item : list == null ? List.<RawValue>of() : list.asList()) {
-      Map<String, RawValue> entry = MappingReader.read(item, KEYS);
-      if (!entry.keySet().containsAll(KEYS.subList(0, 3))) {
+      Map<String, RawValue> entry = MappingReader.read(item, keys);
+      if (!entry.keySet().containsAll(REQUIRED_KEYS)) {
         throw item.refusal("a comparison needs a name, a left and a right", "Give all three");
       }
       requireNonNull(new ComparisonSettings(entry).options());
@@ -95,20 +128,20 @@ public final class ComparisonSettings {
   }
 
   public boolean staysInOneDatabase() {
-    return get("same-database").filter(RawValue::isTrue).isPresent();
+    return get(SAME_DATABASE).filter(RawValue::isTrue).isPresent();
   }
 
   public DiffOptions options() {
     DiffOptions options =
         DiffOptions.defaults()
-            .withKey(names("key"))
-            .withColumns(names("columns"))
-            .withExcluded(names("exclude"))
-            .withUpdates(get("no-updates").filter(RawValue::isTrue).isEmpty());
-    options = get("where").map(RawValue::text).map(options::withWhere).orElse(options);
-    for (String tolerance : names("tolerance")) {
+            .withKey(names(KEY))
+            .withColumns(names(COLUMNS))
+            .withExcluded(names(EXCLUDE))
+            .withUpdates(get(NO_UPDATES).filter(RawValue::isTrue).isEmpty());
+    options = get(WHERE).map(RawValue::text).map(options::withWhere).orElse(options);
+    for (String tolerance : names(TOLERANCE)) {
       int equals = tolerance.lastIndexOf('=');
-      RawValue value = get("tolerance").orElseThrow();
+      RawValue value = get(TOLERANCE).orElseThrow();
       if (equals <= 0) {
         throw value.refusal(
             "'" + tolerance + "' is not a tolerance",
@@ -118,21 +151,21 @@ public final class ComparisonSettings {
           options.withTolerance(
               tolerance.substring(0, equals).strip(),
               new RawValue.Text(value.where(), tolerance.substring(equals + 1))
-                  .parse(ComparisonSettings::distance));
+                  .parse(ComparisonSettings::parseTolerance));
     }
     DiffOptions whole = options;
-    return get("sample")
-        .map(share -> share.parse(text -> whole.withSample(share(text))))
+    return get(SAMPLE)
+        .map(share -> share.parse(text -> whole.withSample(parseShare(text))))
         .orElse(whole);
   }
 
-  private static BigDecimal distance(String text) {
+  private static BigDecimal parseTolerance(String text) {
     return DECIMAL.matcher(text).matches()
         ? new BigDecimal(text)
         : BigDecimal.valueOf(DurationParser.parse(text).toNanos(), 9);
   }
 
-  private static double share(String text) {
+  private static double parseShare(String text) {
     String number = text.replaceFirst("\\s*%$", "");
     if (number.equals(text) || !DECIMAL.matcher(number).matches()) {
       throw new RefusedException(
@@ -141,8 +174,24 @@ public final class ComparisonSettings {
     return Double.parseDouble(number) / 100;
   }
 
-  private List<String> names(String key) {
-    return get(key).map(RawValue::names).orElse(List.of());
+  private List<String> names(Setting<RawValue> option) {
+    return get(option).map(RawValue::names).orElse(List.of());
+  }
+
+  private Optional<RawValue> get(Setting<RawValue> option) {
+    return get(option.name());
+  }
+
+  private static Setting<RawValue> value(String name, String label, String help) {
+    return Setting.of(name, value -> value).withHelp(label, help);
+  }
+
+  private static Setting<RawValue> list(String name, String label, String help) {
+    return value(name, label, help).as(Setting.Syntax.REPEATED_VALUE);
+  }
+
+  private static Setting<RawValue> toggle(String name, String help) {
+    return value(name, "", help).as(Setting.Syntax.SWITCH);
   }
 
   private Optional<RawValue> get(String key) {

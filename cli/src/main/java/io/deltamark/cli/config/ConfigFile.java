@@ -22,11 +22,12 @@ import org.jspecify.annotations.Nullable;
  * The content of {@code deltamark.yaml}, checked throughout.
  *
  * @param folder where its relative paths start
+ * @param settings the values by {@link Setting#fileKey}
  * @param defaults the options of every table, unless its entry says otherwise
  */
 record ConfigFile(
     Path folder,
-    Map<Setting<?>, RawValue> settings,
+    Map<String, RawValue> settings,
     CaptureOptions defaults,
     List<ConfigFile.TableEntry> tables,
     Map<String, Map<String, RawValue>> comparisons) {
@@ -43,7 +44,7 @@ record ConfigFile(
     requireKnownVersion(document);
     Path folder = Objects.requireNonNullElse(file.getParent(), Path.of(""));
     List<String> sections =
-        Setting.ALL.stream()
+        SettingCatalog.inFile().stream()
             .map(Setting::section)
             .filter(name -> !name.isEmpty())
             .distinct()
@@ -59,15 +60,15 @@ record ConfigFile(
                 .flatMap(List::stream)
                 .toList());
 
-    Map<Setting<?>, RawValue> settings = new HashMap<>();
-    for (Setting<?> setting : Setting.ALL) {
+    Map<String, RawValue> settings = new HashMap<>();
+    for (Setting<?> setting : SettingCatalog.inFile()) {
       String section = setting.section();
       RawValue value =
           (section.isEmpty() ? top : keysOf(top.get(section), namesIn(section)))
               .get(setting.name());
       if (value != null) {
         requireNonNull(setting.reader().apply(value, folder));
-        settings.put(setting, value);
+        settings.put(setting.fileKey(), value);
       }
     }
     CaptureOptions defaults =
@@ -76,10 +77,10 @@ record ConfigFile(
     List<TableEntry> tables = new ArrayList<>();
     addTables(top.get("tables"), null, defaults, tables);
     return new ConfigFile(
-        folder, settings, defaults, tables, ComparisonSettings.named(top.get("comparisons")));
+        folder, settings, defaults, tables, ComparisonSettings.readAll(top.get("comparisons")));
   }
 
-  // Before all else, since a later version's keys would be reported as unknown.
+  // This comes first, or the keys of a later version would be reported as unknown.
   private static void requireKnownVersion(RawValue document) {
     for (RawValue.Entry entry : document.asEntries()) {
       if (MappingReader.isSpellingOf(entry.key(), "version")
@@ -135,7 +136,7 @@ record ConfigFile(
   }
 
   private static List<String> namesIn(String section) {
-    return Setting.ALL.stream()
+    return SettingCatalog.inFile().stream()
         .filter(setting -> setting.section().equals(section))
         .map(Setting::name)
         .toList();

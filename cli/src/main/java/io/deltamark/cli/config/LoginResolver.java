@@ -1,11 +1,11 @@
 package io.deltamark.cli.config;
 
+import io.deltamark.cli.config.Setting.Origin;
+import io.deltamark.cli.config.Settings.Found;
 import io.deltamark.cli.console.CommandHost;
 import io.deltamark.core.DatabaseUrl;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.files.TextFile;
-import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.errors.SqlErrors;
 import io.deltamark.core.text.Printable;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -13,70 +13,104 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Puts a database's URL together with its user and password, each from the strongest place. */
-public final class LoginResolver {
+public record LoginResolver(
+    Setting<DatabaseUrl> urlSetting,
+    Setting<String> userSetting,
+    Setting<String> passwordSetting,
+    Setting<Path> passwordFileSetting,
+    String question) {
   private static final int MAX_PASSWORD_FILE_BYTES = 1 << 16;
 
   /** The database at {@code --url}. */
   public static final LoginResolver SOURCE =
-      new LoginResolver(Setting.URL, Setting.USER, Setting.PASSWORD, Setting.PASSWORD_FILE);
+      new LoginResolver(
+          SettingCatalog.URL,
+          SettingCatalog.USER,
+          SettingCatalog.PASSWORD,
+          SettingCatalog.PASSWORD_FILE,
+          "Password");
 
   /** The database at {@code --target}. */
   public static final LoginResolver TARGET =
       new LoginResolver(
-          Setting.TARGET,
-          Setting.TARGET_USER,
-          Setting.TARGET_PASSWORD,
-          Setting.TARGET_PASSWORD_FILE);
+          SettingCatalog.TARGET,
+          SettingCatalog.TARGET_USER,
+          SettingCatalog.TARGET_PASSWORD,
+          SettingCatalog.TARGET_PASSWORD_FILE,
+          "Target's password");
 
-  private final Setting<DatabaseUrl> urlSetting;
-  private final Setting<String> userSetting;
-  private final Setting<String> passwordSetting;
-  private final Setting<Path> fileSetting;
-
-  private LoginResolver(
-      Setting<DatabaseUrl> url,
-      Setting<String> user,
-      Setting<String> password,
-      Setting<Path> passwordFile) {
-    this.urlSetting = url;
-    this.userSetting = user;
-    this.passwordSetting = password;
-    this.fileSetting = passwordFile;
+  /**
+   * The URL with its login; empty if none is named anywhere. It warns of options that the driver
+   * does not know, and on a terminal asks for a password if the server wants one.
+   */
+  public Optional<DatabaseUrl> resolve(Settings settings, CommandHost host) {
+    return settings
+        .find(urlSetting)
+        .or(() -> fromLibpqVariables(settings.environment()))
+        .map(found -> complete(withCredentials(found, settings), host));
   }
 
   /**
-   * Fills a URL in from the environment, warns of its options, and asks for a password if need be.
+   * With no source URL, any of libpq's variables that name a server or a login selects PostgreSQL.
    */
-  public static DatabaseUrl completed(DatabaseUrl given, CommandHost host, String question) {
-    DatabaseUrl url = filled(given, host);
-    url.requireSecurityOptionsKnown();
-    url.unknownOptions()
-        .forEach(
-            option ->
-                host.printMessage(
-                    "warning: the driver does not know the URL's option "
-                        + Printable.escape(option)
-                        + ", and ignores it."));
-    return prompted(url, host, question);
-  }
-
-  /** The login that libpq's variables name, if they name a server or a database. */
-  private static Optional<DatabaseUrl> ofVariables(Map<String, String> environment) {
-    return Stream.of("PGHOST", "PGPORT", "PGDATABASE", "PGUSER", "PGSERVICE")
-            .anyMatch(name -> !environment.getOrDefault(name, "").isEmpty())
-        ? Optional.of(DatabaseUrl.parse("postgresql://"))
+  private Optional<Found<DatabaseUrl>> fromLibpqVariables(Map<String, String> environment) {
+    boolean named =
+        Stream.of("PGHOST", "PGPORT", "PGDATABASE", "PGUSER", "PGSERVICE")
+            .anyMatch(name -> !environment.getOrDefault(name, "").isEmpty());
+    return named && urlSetting.equals(SettingCatalog.URL)
+        ? Optional.of(new Found<>(DatabaseUrl.parse("postgresql://"), Origin.ENVIRONMENT))
         : Optional.empty();
   }
 
-  // Release 0.1.0 read no environment, and a URL that worked then must not lead elsewhere now.
-  private static DatabaseUrl filled(DatabaseUrl given, CommandHost host) {
+  /** The URL's own user and password stay if the URL came from a stronger place than the others. */
+  private DatabaseUrl withCredentials(Found<DatabaseUrl> found, Settings settings) {
+    DatabaseUrl url = found.value();
+    Optional<Found<String>> user = settings.find(userSetting);
+    if (user.isPresent()
+        && (url.user().isEmpty() || user.get().origin().compareTo(found.origin()) <= 0)) {
+      url = url.withUser(user.get().value());
+    }
+    Optional<Found<String>> password = settings.find(passwordSetting);
+    Optional<Found<Path>> file = settings.find(passwordFileSetting);
+    for (Origin origin : Origin.values()) {
+      if (file.isPresent() && file.get().origin() == origin) {
+        return url.withPassword(readPassword(file.get().value()));
+      }
+      if (password.isPresent() && password.get().origin() == origin) {
+        return url.withPassword(password.get().value());
+      }
+      if (url.hasPassword() && found.origin() == origin) {
+        break;
+      }
+    }
+    return url;
+  }
+
+  private DatabaseUrl complete(DatabaseUrl given, CommandHost host) {
+    DatabaseUrl url = withClientDefaults(given, host);
+    url.requireSecurityOptionsKnown();
+    for (String option : url.unknownOptions()) {
+      host.printMessage(
+          "warning: the driver does not know the URL's option "
+              + Printable.escape(option)
+              + ", and ignores it.");
+    }
+    String prompt = question + url.user().map(name -> " for " + name).orElse("") + ": ";
+    return host.prompt()
+        .filter(terminal -> !url.hasPassword() && url.isLoginRefused())
+        .map(terminal -> url.withPassword(terminal.askSecret(prompt)))
+        .orElse(url);
+  }
+
+  // A URL that works as it is written must keep leading to the same database. Release 0.1.0 read no
+  // environment, so filling such a URL in could send an existing job elsewhere.
+  private static DatabaseUrl withClientDefaults(DatabaseUrl given, CommandHost host) {
     DatabaseUrl filled = given.withClientDefaults(host.environment());
     if (filled.hasSameDestination(given)
         || !given.namesServer()
-        || !connects(given.withSecurityDefaults(host.environment()))) {
+        || !canConnect(given.withSecurityDefaults(host.environment()))) {
       return filled;
     }
     host.printMessage(
@@ -86,76 +120,13 @@ public final class LoginResolver {
     return given.withSecurityDefaults(host.environment());
   }
 
-  private static boolean connects(DatabaseUrl url) {
+  private static boolean canConnect(DatabaseUrl url) {
     try {
       url.dataSource().getConnection().close();
       return true;
     } catch (SQLException e) {
       return false;
     }
-  }
-
-  private static DatabaseUrl prompted(DatabaseUrl given, CommandHost host, String question) {
-    return host.prompt()
-        .filter(prompt -> !given.hasPassword() && isRefused(given))
-        .map(
-            prompt ->
-                given.withPassword(
-                    prompt.askSecret(
-                        question + given.user().map(name -> " for " + name).orElse("") + ": ")))
-        .orElse(given);
-  }
-
-  private static boolean isRefused(DatabaseUrl url) {
-    try {
-      url.dataSource().getConnection().close();
-      return false;
-    } catch (SQLException e) {
-      return SqlErrors.kindOf(e) == Dialect.ErrorKind.LOGIN;
-    }
-  }
-
-  /** The URL, given the flags' texts or null; empty if there is none anywhere. */
-  public Optional<DatabaseUrl> url(
-      Settings settings,
-      @Nullable String urlFlag,
-      @Nullable String userFlag,
-      @Nullable String passwordFileFlag) {
-    return settings
-        .find(urlSetting, urlFlag)
-        .or(
-            () ->
-                ofVariables(settings.environment())
-                    .filter(url -> urlSetting.equals(Setting.URL))
-                    .map(url -> new Settings.Found<>(url, Settings.Origin.ENVIRONMENT)))
-        .map(
-            found -> {
-              DatabaseUrl url = found.value();
-              Optional<Settings.Found<String>> user = settings.find(userSetting, userFlag);
-              if (user.isPresent()
-                  && (url.user().isEmpty() || user.get().origin().compareTo(found.origin()) <= 0)) {
-                url = url.withUser(user.get().value());
-              }
-              return withPassword(url, found.origin(), settings, passwordFileFlag);
-            });
-  }
-
-  private DatabaseUrl withPassword(
-      DatabaseUrl url, Settings.Origin urlOrigin, Settings settings, @Nullable String fileFlag) {
-    Optional<Settings.Found<String>> password = settings.find(passwordSetting, null);
-    Optional<Settings.Found<Path>> file = settings.find(fileSetting, fileFlag);
-    for (Settings.Origin origin : Settings.Origin.values()) {
-      if (file.isPresent() && file.get().origin() == origin) {
-        return url.withPassword(readPassword(file.get().value()));
-      }
-      if (password.isPresent() && password.get().origin() == origin) {
-        return url.withPassword(password.get().value());
-      }
-      if (url.hasPassword() && urlOrigin == origin) {
-        break;
-      }
-    }
-    return url;
   }
 
   private static String readPassword(Path file) {

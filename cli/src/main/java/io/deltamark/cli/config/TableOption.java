@@ -10,23 +10,67 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A choice for one table, as the file and the flags spell it. They apply in this order. */
+/**
+ * An option of one table's capture, with its key in the file and its flag. They apply in this
+ * order.
+ */
 public enum TableOption {
-  MODE,
-  PARENT,
-  PARENT_COLUMNS,
-  KEY,
-  INDEX,
-  SKIP_UNCHANGED,
-  FOLLOW_CASCADES,
-  VISIBLE_COLUMNS,
-  TABLESPACE,
-  COLUMN,
-  COLUMN_ZONE,
-  DELETED_WHEN,
-  EXCLUDE_COLUMNS,
-  ON_PARTITION_DROP;
+  MODE("MODE", "stamp, log, clock or full. Default: as installed, or else stamp."),
+  PARENT(
+      "TABLE",
+      "Put no trigger on these tables, and send their rows whenever their row in this captured table changes."),
+  PARENT_COLUMNS(
+      "COLUMNS", "The columns that hold the parent's key. Default: those of the foreign key."),
+  KEY(
+      "COLUMNS",
+      "The key, for a table with no primary key. Its columns must be unique together and NOT NULL."),
+  INDEX("", "Leave the stamp unindexed: cheaper writes, and a pull that scans."),
+  SKIP_UNCHANGED("", "Do not count an update that changes nothing."),
+  FOLLOW_CASCADES(
+      "", "On MariaDB and MySQL, capture foreign-key cascades with triggers on the parents."),
+  VISIBLE_COLUMNS("", "Keep the stamp columns visible where the database could hide them."),
+  TABLESPACE("NAME", "Where to keep the table of keys and the index."),
+  COLUMN("COLUMN", "A last-modified column that the application keeps. Implies clock mode."),
+  COLUMN_ZONE("ZONE", "The time zone of --column, if its type has none. Default: UTC."),
+  DELETED_WHEN("SQL", "The condition under which a row counts as deleted. Implies clock mode."),
+  EXCLUDE_COLUMNS("COLUMNS", "Columns to leave out of the output."),
+  ON_PARTITION_DROP(
+      "POLICY", "What a pull does when a partition has gone: reset (default), ignore or stop.");
+
+  private final String label;
+  private final String help;
+
+  /** An option with no label is a switch. */
+  TableOption(String label, String help) {
+    this.label = label;
+    this.help = help;
+  }
+
+  /** The flags that a pull also takes, for a table that has nothing installed. */
+  public static List<Setting<?>> readFlags() {
+    return flags(KEY, COLUMN, COLUMN_ZONE, DELETED_WHEN, EXCLUDE_COLUMNS, ON_PARTITION_DROP);
+  }
+
+  public static List<Setting<?>> flags(TableOption... options) {
+    return Stream.of(options).<Setting<?>>map(TableOption::flag).toList();
+  }
+
+  public Setting<RawValue> flag() {
+    return Setting.of(this == INDEX ? "no-index" : key(), value -> value)
+        .withHelp(label, help)
+        .as(label.isEmpty() ? Setting.Syntax.SWITCH : Setting.Syntax.VALUE);
+  }
+
+  /** The value that its flag gives it. */
+  Optional<RawValue> flagValue(Settings settings) {
+    Optional<RawValue> given = settings.get(flag());
+    return this == INDEX
+        ? given.filter(RawValue::isTrue).map(off -> new RawValue.Text(off.where(), "false"))
+        : given;
+  }
 
   /** Its key in the file. */
   public String key() {
@@ -85,7 +129,7 @@ public enum TableOption {
     };
   }
 
-  /** Switches the mode, and drops what belongs only to the mode before. */
+  /** Switches the mode, and drops the options that only the previous mode has. */
   static CaptureOptions switchMode(CaptureOptions options, CaptureMode mode) {
     CaptureOptions kept =
         mode == CaptureMode.CLOCK ? options : options.withColumn("").withDeletedWhen("");

@@ -6,26 +6,27 @@ import io.deltamark.core.CaptureOptions;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The table options written in one place: the flags, the file's defaults or one table's entry. */
-public final class TableOptionValues {
-  private final Map<TableOption, RawValue> values;
+final class TableOptionValues {
+  private final Map<TableOption, RawValue> values = new EnumMap<>(TableOption.class);
 
-  public TableOptionValues(Map<TableOption, RawValue> values) {
-    this.values = new TreeMap<>(values);
-  }
-
-  /** The options among a mapping's values. */
-  static TableOptionValues fromMapping(Map<String, RawValue> mapping) {
-    Map<TableOption, RawValue> values = new EnumMap<>(TableOption.class);
+  private TableOptionValues(Function<TableOption, Optional<RawValue>> source) {
     for (TableOption option : TableOption.values()) {
-      Optional.ofNullable(mapping.get(option.key())).ifPresent(value -> values.put(option, value));
+      source.apply(option).ifPresent(value -> values.put(option, value));
     }
-    return new TableOptionValues(values);
   }
 
-  public boolean isEmpty() {
+  static TableOptionValues fromFlags(Settings settings) {
+    return new TableOptionValues(option -> option.flagValue(settings));
+  }
+
+  static TableOptionValues fromMapping(Map<String, RawValue> mapping) {
+    return new TableOptionValues(option -> Optional.ofNullable(mapping.get(option.key())));
+  }
+
+  boolean isEmpty() {
     return values.isEmpty();
   }
 

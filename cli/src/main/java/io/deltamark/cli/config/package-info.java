@@ -1,4 +1,4 @@
-/** Settings from flags, the environment and {@code deltamark.yaml}, and writing that file. */
+/** Declares each setting, and looks it up in the flags, the environment and {@code deltamark.yaml}. */
 @NullMarked
 package io.deltamark.cli.config;
 

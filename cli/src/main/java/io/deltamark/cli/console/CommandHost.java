@@ -47,8 +47,8 @@ public interface CommandHost {
   /** On SIGTERM or Ctrl-C, runs this and lets the command finish instead of ending at once. */
   default void onStop(Runnable stop) {}
 
-  /** Gives the command this long to finish after {@link #onStop}, and then runs this instead. */
-  default void onStopTimeout(Duration patience, Runnable report) {}
+  /** If the command has not finished this long after {@link #onStop}, runs the report and ends. */
+  default void onStopTimeout(Duration timeout, Runnable report) {}
 
   /** Writes text to standard output, as UTF-8. */
   default void print(String text) {

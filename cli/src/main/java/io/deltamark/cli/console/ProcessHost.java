@@ -2,9 +2,8 @@ package io.deltamark.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.deltamark.core.internal.session.BackgroundThreads;
-import io.deltamark.core.internal.session.Cancellation;
 import io.deltamark.core.text.Printable;
+import io.deltamark.extract.Extractor;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -17,6 +16,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** This process's own streams, terminal and signals. */
@@ -29,8 +29,8 @@ public final class ProcessHost implements CommandHost {
       new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
   private final CompletableFuture<ExitCode> ended = new CompletableFuture<>();
   private volatile @Nullable Runnable stop;
-  private volatile Duration patience = Duration.ofSeconds(8);
-  private volatile Runnable stuck =
+  private volatile Duration stopTimeout = Duration.ofSeconds(8);
+  private volatile Runnable onTimeout =
       () -> printMessage("deltamark: stopped while waiting for the database or the output");
   private boolean statusShown;
 
@@ -104,8 +104,8 @@ public final class ProcessHost implements CommandHost {
 
   @Override
   public void onStopTimeout(Duration wait, Runnable report) {
-    patience = wait;
-    stuck = report;
+    stopTimeout = wait;
+    onTimeout = report;
   }
 
   private void onSignal() {
@@ -115,15 +115,21 @@ public final class ProcessHost implements CommandHost {
     Runnable request = stop;
     if (request != null) {
       request.run();
-      if (!BackgroundThreads.await(ended, patience)) {
-        BackgroundThreads.await(BackgroundThreads.start(stuck), Duration.ofSeconds(1));
+      if (!endsWithin(ended, stopTimeout)) {
+        endsWithin(CompletableFuture.runAsync(onTimeout), Duration.ofSeconds(1));
       } else if (ended.join() != ExitCode.STOPPED) {
         // Only halt can replace the signal's exit code with the command's.
         Runtime.getRuntime().halt(ended.join().number());
       }
     }
-    // A server would go on with its query after this process has gone.
-    Cancellation.PROCESS.cancel();
+    // Without this, a server would go on with its query after this process has gone.
+    Extractor.cancelAllSessions();
+  }
+
+  private static boolean endsWithin(CompletableFuture<?> work, Duration limit) {
+    return work.handle((result, failure) -> true)
+        .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 
   /** Ends the process. */
@@ -132,7 +138,8 @@ public final class ProcessHost implements CommandHost {
     System.exit(code.number());
   }
 
-  // The launcher lists the terminals. Java itself knows only whether input and output both are.
+  // The launcher lists which streams are terminals, since Java can tell only whether both standard
+  // input and standard output are.
   private static boolean isTerminal(int stream) {
     String terminals = System.getProperty("deltamark.terminals");
     return terminals != null ? terminals.contains(Integer.toString(stream)) : hasConsole();

@@ -7,7 +7,7 @@ import io.deltamark.cli.console.CommandHost;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.report.HumanFormat;
 import io.deltamark.core.FailureException;
-import io.deltamark.sandbox.postgresql.PostgresqlServer;
+import io.deltamark.sandbox.Server;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -20,18 +20,18 @@ import java.util.function.BiFunction;
 
 /** Tells Deltamark's story on a small shop. All that it shows as output comes from running it. */
 public final class Demo {
-  private static final String DATABASE = PostgresqlServer.ADMIN_DATABASE;
+
   private static final String MIRROR = "mirror";
   private static final String PULL = "pull --state shop.state";
 
-  private final DemoPrinter page;
+  private final DemoPrinter printer;
   private final DemoShell shell;
-  private final PostgresqlServer server;
+  private final Server server;
   private final DemoSqlSession shop;
   private final DemoConsumer copy = new DemoConsumer();
 
-  private Demo(DemoPrinter page, DemoShell shell, PostgresqlServer server, DemoSqlSession shop) {
-    this.page = page;
+  private Demo(DemoPrinter printer, DemoShell shell, Server server, DemoSqlSession shop) {
+    this.printer = printer;
     this.shell = shell;
     this.server = server;
     this.shop = shop;
@@ -41,26 +41,23 @@ public final class Demo {
    * Runs the demo with this program as {@code deltamark}. Returns whether the copy came out right.
    */
   public static boolean run(CommandHost host, BiFunction<CommandHost, String[], ExitCode> program) {
-    DemoPrinter page = new DemoPrinter(host);
+    DemoPrinter printer = new DemoPrinter(host);
     host.print("Deltamark demo: starting a throwaway PostgreSQL on loopback.\n");
     boolean equal;
-    try (PostgresqlServer server = PostgresqlServer.launch(Map.of("fsync", "off"));
-        DemoSqlSession shop = new DemoSqlSession(server, DATABASE, "shop", page)) {
+    try (Server server = Server.launchDefault();
+        DemoSqlSession shop = new DemoSqlSession(server, server.adminDatabase(), "shop", printer)) {
       // The server's folder goes even after kill -9, and takes the state file with it.
-      Path folder = Files.createDirectory(server.dataFolder().resolveSibling("demo"));
-      equal =
-          new Demo(
-                  page,
-                  new DemoShell(program, server.url(DATABASE), server.url(MIRROR), folder, page),
-                  server,
-                  shop)
-              .run();
+      Path folder = Files.createDirectory(server.folder().resolve("demo"));
+      DemoShell shell =
+          new DemoShell(
+              program, server.url(server.adminDatabase()), server.url(MIRROR), folder, printer);
+      equal = new Demo(printer, shell, server, shop).run();
     } catch (IOException | SQLException e) {
       throw FailureException.lasting("demo", String.valueOf(e.getMessage()), "", e);
     }
-    page.paragraph("The server and its files are gone. For a database of your own, start with:");
-    page.blankLine();
-    page.input("$", "deltamark init --url postgresql://user@host/database");
+    printer.paragraph("The server and its files are gone. For a database of your own, start with:");
+    printer.blankLine();
+    printer.input("$", "deltamark init --url postgresql://user@host/database");
     return equal;
   }
 
@@ -77,73 +74,74 @@ public final class Demo {
     try (InputStream script = requireNonNull(Demo.class.getResourceAsStream("shop.sql"))) {
       shop.runQuietly(new String(script.readAllBytes(), UTF_8));
     }
-    page.chapter("Install capture");
-    page.paragraph(
+    printer.chapter("Install capture");
+    printer.paragraph(
         "A small shop keeps its products and orders in PostgreSQL " + server.version() + ".");
-    page.blankLine();
-    shell.run("install --tables products,orders", page::output);
+    printer.blankLine();
+    shell.run("install --tables products,orders", printer::output);
   }
 
   private void firstPull() {
-    page.chapter("The first pull sends every row");
-    page.paragraph(
+    printer.chapter("The first pull sends every row");
+    printer.paragraph(
         "A pull writes JSON Lines, shown here in columns. It ends with a watermark, which --state keeps for the next pull.");
-    page.blankLine();
+    printer.blankLine();
     pull();
   }
 
   private void secondPull() throws SQLException {
-    page.chapter("The next pull sends only what changed");
-    page.blankLine();
+    printer.chapter("The next pull sends only what changed");
+    printer.blankLine();
     shop.run("INSERT INTO orders (id, customer) VALUES (3, 'Cy')");
     shop.run("UPDATE products SET price = 11.90 WHERE sku = 'MUG'");
     shop.run("UPDATE products SET price = 9.95 WHERE sku = 'MUG'");
     shop.run("DELETE FROM products WHERE sku = 'POT'");
     shop.run("UPDATE products SET sku = 'SENCHA' WHERE sku = 'TEA'");
-    page.blankLine();
+    printer.blankLine();
     pull();
-    page.paragraph(
+    printer.paragraph(
         "Two updates of the mug arrive as one. The changed key is a delete and an upsert.");
   }
 
   private void lateCommit() throws SQLException {
-    page.chapter("A transaction commits late");
-    try (DemoSqlSession slow = new DemoSqlSession(server, DATABASE, "slow", page);
-        DemoSqlSession poller = new DemoSqlSession(server, DATABASE, "poll", page)) {
+    printer.chapter("A transaction commits late");
+    try (DemoSqlSession slow = new DemoSqlSession(server, server.adminDatabase(), "slow", printer);
+        DemoSqlSession poller =
+            new DemoSqlSession(server, server.adminDatabase(), "poll", printer)) {
       String newest =
           requireNonNull(
               poller.queryQuietly("SELECT max(last_modified) FROM orders").get(0).get("max"));
-      page.paragraph(
+      printer.paragraph(
           "A slow transaction refunds order 1 and stays open. Meanwhile a quick one ships order 2.");
-      page.blankLine();
+      printer.blankLine();
       slow.run("BEGIN");
       slow.run("UPDATE orders SET status = 'refunded', last_modified = now() WHERE id = 1");
       shop.run("UPDATE orders SET status = 'shipped', last_modified = now() WHERE id = 2");
 
-      page.paragraph(
+      printer.paragraph(
           "A classic poller asks WHERE last_modified > ?, and remembers the newest time that it saw. It and Deltamark both get order 2.");
-      page.blankLine();
+      printer.blankLine();
       for (Map<String, String> row : poll(poller, newest)) {
         newest = requireNonNull(row.get("last_modified"));
       }
       pull();
 
-      page.paragraph(
+      printer.paragraph(
           "Now the slow transaction commits, with a time that the poller has already passed.");
-      page.blankLine();
+      printer.blankLine();
       slow.run("COMMIT");
       int polled = poll(poller, newest).size();
       pull();
-      page.paragraph(
+      printer.paragraph(
           (polled == 0 ? "The poller will never see the refund. " : "")
               + "Deltamark's watermark is not a time: it remembers which transactions were still open, and looks for them again.");
     }
   }
 
   private boolean compare() throws SQLException {
-    page.chapter("The copy against the source");
-    page.paragraph("Every pull above was applied to a copy, in order.");
-    page.blankLine();
+    printer.chapter("The copy against the source");
+    printer.paragraph("Every pull above was applied to a copy, in order.");
+    printer.blankLine();
     boolean products = compare("products", "sku", "name", "price");
     boolean orders = compare("orders", "id", "customer", "status");
     return products && orders;
@@ -154,7 +152,7 @@ public final class Demo {
         Set.copyOf(shop.queryQuietly("SELECT " + String.join(", ", columns) + " FROM " + table));
     Set<Map<String, String>> copied = copy.rows(table, List.of(columns));
     boolean equal = source.equals(copied);
-    page.output(
+    printer.output(
         "%-9s %s in the source, %d in the copy: %s"
             .formatted(
                 table,
@@ -165,18 +163,18 @@ public final class Demo {
   }
 
   private boolean mirror() throws SQLException {
-    page.chapter("Keep a mirror in another database");
-    page.paragraph(
+    printer.chapter("Keep a mirror in another database");
+    printer.paragraph(
         "Sync creates the tables, and commits each pull with its watermark. The first sync copies all; the next writes only the row that really changed.");
-    page.blankLine();
+    printer.blankLine();
     shop.run("CREATE DATABASE " + MIRROR);
-    shell.run("sync", page::output);
+    shell.run("sync", printer::output);
     shop.run("UPDATE orders SET status = status");
     shop.run("UPDATE products SET price = 10.50 WHERE sku = 'MUG'");
-    shell.run("sync --verify", page::output);
-    try (DemoSqlSession mirror = new DemoSqlSession(server, MIRROR, "mirror", page)) {
+    shell.run("sync --verify", printer::output);
+    try (DemoSqlSession mirror = new DemoSqlSession(server, MIRROR, "mirror", printer)) {
       String query = "SELECT sku, name, price FROM products ORDER BY sku";
-      page.blankLine();
+      printer.blankLine();
       return mirror.query(query).equals(shop.queryQuietly(query));
     }
   }
@@ -188,6 +186,6 @@ public final class Demo {
   }
 
   private void pull() {
-    shell.run(PULL, lines -> page.output(copy.apply(lines)));
+    shell.run(PULL, lines -> printer.output(copy.apply(lines)));
   }
 }

@@ -19,7 +19,7 @@ final class DemoConsumer {
 
   /** Applies a pull's JSON Lines, and returns them in columns. */
   String apply(String pull) {
-    TextTableBuilder grid = new TextTableBuilder("OP", "TABLE", "KEY", "ROW");
+    TextTableBuilder output = new TextTableBuilder("OP", "TABLE", "KEY", "ROW");
     for (String line : pull.lines().toList()) {
       Map<String, Object> change = parse(line);
       String operation = Json.text(change.get("op"));
@@ -34,9 +34,9 @@ final class DemoConsumer {
         case "delete" -> rowsByKey(table).remove(key);
         default -> rowsByKey(table).put(key, row);
       }
-      grid.addRow(operation, table, values(key, Set.of()), values(row, key.keySet()));
+      output.addRow(operation, table, values(key, Set.of()), values(row, key.keySet()));
     }
-    return grid.toString();
+    return output.toString();
   }
 
   /** These columns of a table's rows, as text. */

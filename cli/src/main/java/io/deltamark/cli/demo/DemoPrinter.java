@@ -3,7 +3,7 @@ package io.deltamark.cli.demo;
 import io.deltamark.cli.console.CommandHost;
 import io.deltamark.cli.report.WordWrap;
 
-/** The demo's typography. */
+/** Prints the demo's headings, paragraphs, typed commands and their output. */
 final class DemoPrinter {
   private static final String INDENT = "   ";
 

@@ -2,7 +2,7 @@ package io.deltamark.cli.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
 import io.deltamark.cli.console.CommandHost;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.core.FailureException;
@@ -15,14 +15,12 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
-/**
- * Runs real {@code deltamark} commands against the demo's server, blind to the user's own settings.
- */
+/** Runs real commands against the demo's server. They see none of the user's own settings. */
 final class DemoShell implements CommandHost {
   private final BiFunction<CommandHost, String[], ExitCode> program;
   private final Map<String, String> environment;
   private final Path folder;
-  private final DemoPrinter page;
+  private final DemoPrinter printer;
   private final ByteArrayOutputStream data = new ByteArrayOutputStream();
   private final List<String> messages = new ArrayList<>();
 
@@ -31,23 +29,24 @@ final class DemoShell implements CommandHost {
       String url,
       String target,
       Path folder,
-      DemoPrinter page) {
+      DemoPrinter printer) {
     this.program = program;
-    this.environment = Map.of(Setting.URL.variable(), url, Setting.TARGET.variable(), target);
+    this.environment =
+        Map.of(SettingCatalog.URL.variable(), url, SettingCatalog.TARGET.variable(), target);
     this.folder = folder;
-    this.page = page;
+    this.printer = printer;
   }
 
   /** Shows the command, hands its data to a reader, then shows its messages. */
   void run(String command, Consumer<String> reader) {
-    page.input("$", "deltamark " + command);
+    printer.input("$", "deltamark " + command);
     data.reset();
     messages.clear();
     if (program.apply(this, command.split(" ")) != ExitCode.DONE) {
       throw FailureException.lasting("demo", String.join(" ", messages), "", null);
     }
     reader.accept(data.toString(UTF_8));
-    messages.forEach(page::output);
+    messages.forEach(printer::output);
   }
 
   @Override

@@ -15,18 +15,18 @@ import java.util.Map;
 final class DemoSqlSession implements AutoCloseable {
   private final Connection connection;
   private final String prompt;
-  private final DemoPrinter page;
+  private final DemoPrinter printer;
 
-  DemoSqlSession(Server server, String database, String name, DemoPrinter page)
+  DemoSqlSession(Server server, String database, String name, DemoPrinter printer)
       throws SQLException {
     this.connection = server.connect(database);
     this.prompt = name + ">";
-    this.page = page;
+    this.printer = printer;
     runQuietly("SET TIME ZONE 'UTC'");
   }
 
   void run(String statement) throws SQLException {
-    page.input(prompt, statement + ";");
+    printer.input(prompt, statement + ";");
     runQuietly(statement);
   }
 
@@ -38,10 +38,10 @@ final class DemoSqlSession implements AutoCloseable {
 
   /** Shows a query and its rows, and returns them. */
   List<Map<String, String>> query(String query) throws SQLException {
-    page.input(prompt, query + ";");
+    printer.input(prompt, query + ";");
     List<Map<String, String>> rows = queryQuietly(query);
-    rows.forEach(row -> page.output(String.join(" | ", row.values())));
-    page.output("(" + HumanFormat.count(rows.size(), "row") + ")");
+    rows.forEach(row -> printer.output(String.join(" | ", row.values())));
+    printer.output("(" + HumanFormat.count(rows.size(), "row") + ")");
     return rows;
   }
 

@@ -7,21 +7,25 @@ import io.deltamark.core.DeltamarkException;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.CompletedPull;
 import io.deltamark.extract.PipelineListener;
+import io.deltamark.extract.monitoring.RunStatistics;
 import java.time.Duration;
 
-/** Tells of a follower's routine, at most once a minute. It hears each event after the tally. */
+/**
+ * Logs a follower's totals, at most once a minute. It must be added to the pipeline after the
+ * statistics, or it would report them one pull late.
+ */
 final class FollowerLog implements PipelineListener {
   private static final Duration REPORT_PERIOD = Duration.ofMinutes(1);
 
   private final CommandHost host;
-  private final FollowerHealth tally;
+  private final RunStatistics statistics;
   private String lastReported = "";
   private long lastReportNanos;
   private boolean retrying;
 
-  FollowerLog(CommandHost host, FollowerHealth tally) {
+  FollowerLog(CommandHost host, RunStatistics statistics) {
     this.host = host;
-    this.tally = tally;
+    this.statistics = statistics;
   }
 
   @Override
@@ -30,7 +34,7 @@ final class FollowerLog implements PipelineListener {
       retrying = false;
       host.printMessage("Pulling again.");
     }
-    boolean first = tally.pulls.get() == 1;
+    boolean first = statistics.pulls() == 1;
     if (first
         || (System.nanoTime() - lastReportNanos > REPORT_PERIOD.toNanos()
             && !totals().equals(lastReported))) {
@@ -53,12 +57,12 @@ final class FollowerLog implements PipelineListener {
   }
 
   private String totals() {
-    long purged = tally.purgedRows.get();
+    long purged = statistics.purgedRows();
     return PullReport.counts(
-            tally.changes(Change.Operation.UPSERT).get(),
-            tally.changes(Change.Operation.DELETE).get(),
-            tally.changes(Change.Operation.CLEAR).get(),
-            tally.changes(Change.Operation.RESET).get())
+            statistics.changes(Change.Operation.UPSERT),
+            statistics.changes(Change.Operation.DELETE),
+            statistics.changes(Change.Operation.CLEAR),
+            statistics.changes(Change.Operation.RESET))
         + (purged == 0 ? "" : "; purged " + HumanFormat.count(purged, "audit row"));
   }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The host of a pull or sync. It writes each line in the chosen format, and keeps the warnings. */
 public final class LoggingHost implements CommandHost {
-  /** A follower can warn for months. */
+  /** A follower can run for months, so the warnings that are kept need a limit. */
   private static final int MOST_WARNINGS_KEPT = 100;
 
   private static final Pattern PREFIX = Pattern.compile("^(?:([Ww]arning)|deltamark): ");
@@ -45,12 +45,15 @@ public final class LoggingHost implements CommandHost {
     this.follows = follows;
   }
 
-  /** The run has got past its usage and its logins, whose errors read the same for a follower. */
+  /**
+   * From now on a follower's errors get a timestamp. Usage and login errors come before, and have
+   * none.
+   */
   synchronized void markStarted() {
     started = true;
   }
 
-  /** A line that names one of these tables, and no other, is about that table. */
+  /** Adds tables to look for. A JSON line that names exactly one of them gets it as a field. */
   synchronized void addTables(Collection<TableName> more) {
     tables.addAll(more);
   }
@@ -90,7 +93,7 @@ public final class LoggingHost implements CommandHost {
             .with("time", Instant.now().truncatedTo(ChronoUnit.MILLIS).toString())
             .with("level", level)
             .with("message", Printable.escape(message));
-    List<TableName> named = tables.stream().filter(table -> names(message, table)).toList();
+    List<TableName> named = tables.stream().filter(table -> mentions(message, table)).toList();
     if (named.size() == 1) {
       json.with("schema", Printable.escape(named.get(0).schema()))
           .with("table", Printable.escape(named.get(0).name()));
@@ -98,7 +101,7 @@ public final class LoggingHost implements CommandHost {
     return json.toLine().strip();
   }
 
-  private static boolean names(String message, TableName table) {
+  private static boolean mentions(String message, TableName table) {
     return message.contains(table.toString())
         && Pattern.compile("(^| )" + Pattern.quote(table.toString()) + "($|[ :,.])")
             .matcher(message)
@@ -141,7 +144,7 @@ public final class LoggingHost implements CommandHost {
   }
 
   @Override
-  public void onStopTimeout(Duration patience, Runnable report) {
-    process.onStopTimeout(patience, report);
+  public void onStopTimeout(Duration timeout, Runnable report) {
+    process.onStopTimeout(timeout, report);
   }
 }

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.deltamark.cli.report.HumanFormat;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.CompletedPull;
 import io.deltamark.extract.Lag;
 import io.deltamark.extract.PipelineListener;
+import io.deltamark.extract.monitoring.FollowerHealth;
+import io.deltamark.extract.monitoring.RunStatistics;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
@@ -21,17 +24,16 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToLongFunction;
 
-/**
- * Serves a follower's tally to Prometheus at {@code /metrics}, and its health at {@code /health}.
- */
+/** Serves a follower's statistics at {@code /metrics}, and its health at {@code /health}. */
 final class MetricsServer implements PipelineListener, AutoCloseable {
   private static final String PLAIN_TEXT = "text/plain; charset=utf-8";
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
@@ -39,14 +41,16 @@ final class MetricsServer implements PipelineListener, AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final ExecutorService handlers = Executors.newFixedThreadPool(4);
-  private final FollowerHealth tally;
+  private final RunStatistics statistics;
+  private final FollowerHealth health;
   private final String host;
   private final HttpServer server;
   private final Set<TableName> registered = new HashSet<>();
   private volatile Lag lag = new Lag(Duration.ZERO, true);
 
-  MetricsServer(InetSocketAddress address, FollowerHealth tally) {
-    this.tally = tally;
+  MetricsServer(InetSocketAddress address, RunStatistics statistics, FollowerHealth health) {
+    this.statistics = statistics;
+    this.health = health;
     this.host = address.getHostString();
     // Without a limit, a few clients that never finish their request would take every handler.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "10");
@@ -56,7 +60,7 @@ final class MetricsServer implements PipelineListener, AutoCloseable {
       throw FailureException.of(
           host + ":" + address.getPort(), e, "Choose another --metrics-port or --metrics-host");
     }
-    register();
+    registerMeters();
     server.createContext("/", this::answer);
     server.setExecutor(handlers);
     server.start();
@@ -91,7 +95,7 @@ final class MetricsServer implements PipelineListener, AutoCloseable {
     }
   }
 
-  private void register() {
+  private void registerMeters() {
     Gauge.builder("deltamark.lag", () -> lag.age().toMillis() / 1000.0)
         .baseUnit("seconds")
         .description("The age of the oldest change that this follower has not committed")
@@ -100,38 +104,49 @@ final class MetricsServer implements PipelineListener, AutoCloseable {
         .description("1 while that age is unknown, and the lag is the most that it can be")
         .register(registry);
     for (Change.Operation operation : Change.Operation.values()) {
-      counter("changes", tally.changes(operation), "Changes in complete pulls")
+      counter("changes", all -> all.changes(operation), "Changes in complete pulls")
           .tag("op", operation.toString())
           .register(registry);
     }
-    counter("pull.failures", tally.failures, "Failures that were waited out").register(registry);
-    counter("purged.rows", tally.purgedRows, "Audit rows that this follower purged")
+    counter("pull.failures", RunStatistics::retriedFailures, "Failures that were waited out")
+        .register(registry);
+    counter("purged.rows", RunStatistics::purgedRows, "Audit rows that this follower purged")
         .register(registry);
     FunctionTimer.builder(
             "deltamark.pull",
-            tally,
-            all -> all.pulls.get(),
-            all -> (double) all.pullNanos.get(),
+            statistics,
+            RunStatistics::pulls,
+            all -> (double) all.pullTime().toNanos(),
             TimeUnit.NANOSECONDS)
         .description("Complete pulls, empty ones included, and the time that they took")
         .register(registry);
-    Gauge.builder("deltamark.last.success.timestamp", () -> tally.lastSuccessMillis.get() / 1000.0)
+    Gauge.builder(
+            "deltamark.last.success.timestamp",
+            () -> statistics.lastSuccess().orElse(Instant.EPOCH).toEpochMilli() / 1000.0)
         .baseUnit("seconds")
         .description("When the last pull was complete; 0 before the first")
         .register(registry);
-    Gauge.builder("deltamark.uncaptured.tables", tally.uncapturedTables::get)
+    Gauge.builder("deltamark.uncaptured.tables", statistics::uncapturedTables)
         .description("Tables found since the start that matched the table list and had no capture")
         .register(registry);
-    Gauge.builder("deltamark.healthy", () -> tally.trouble().isEmpty() ? 1 : 0)
+    Gauge.builder("deltamark.healthy", () -> health.isHealthy() ? 1 : 0)
         .description("1 while /health answers 200")
         .register(registry);
     new JvmMemoryMetrics().bindTo(registry);
   }
 
-  private static FunctionCounter.Builder<AtomicLong> counter(
-      String name, AtomicLong count, String description) {
-    return FunctionCounter.builder("deltamark." + name, count, AtomicLong::doubleValue)
+  private FunctionCounter.Builder<RunStatistics> counter(
+      String name, ToLongFunction<RunStatistics> count, String description) {
+    return FunctionCounter.builder(
+            "deltamark." + name, statistics, all -> (double) count.applyAsLong(all))
         .description(description);
+  }
+
+  /** What is wrong, if anything. It names no table or server, since anyone may reach the port. */
+  static Optional<String> problem(FollowerHealth health) {
+    return health.isFailing()
+        ? Optional.of("the last pull failed")
+        : health.stalledFor().map(silence -> "no progress for " + HumanFormat.duration(silence));
   }
 
   private void answer(HttpExchange exchange) throws IOException {
@@ -140,12 +155,12 @@ final class MetricsServer implements PipelineListener, AutoCloseable {
         case "/metrics" ->
             send(exchange, HttpURLConnection.HTTP_OK, PROMETHEUS_TEXT, registry.scrape());
         case "/health" -> {
-          Optional<String> trouble = tally.trouble();
+          Optional<String> problem = problem(health);
           send(
               exchange,
-              trouble.isEmpty() ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE,
+              problem.isEmpty() ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE,
               PLAIN_TEXT,
-              trouble.orElse("ok") + "\n");
+              problem.orElse("ok") + "\n");
         }
         default ->
             send(

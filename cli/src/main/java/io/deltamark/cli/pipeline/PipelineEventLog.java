@@ -11,7 +11,7 @@ import io.deltamark.extract.PulledTable;
 import java.time.Duration;
 import java.util.Set;
 
-/** Tells of anything unusual in a run as it happens. */
+/** Logs the unusual events of a run as they happen: loads, retries, warnings and resets. */
 final class PipelineEventLog implements PipelineListener {
   private final LoggingHost log;
 

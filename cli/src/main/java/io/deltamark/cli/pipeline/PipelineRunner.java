@@ -14,6 +14,9 @@ import io.deltamark.extract.PipelineSink;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.PullSummary;
 import io.deltamark.extract.Purged;
+import io.deltamark.extract.monitoring.FollowerHealth;
+import io.deltamark.extract.monitoring.PullProgress;
+import io.deltamark.extract.monitoring.RunStatistics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +28,7 @@ import java.util.Optional;
  */
 public record PipelineRunner(
     LoggingHost log,
-    Optional<SummaryFile> summary,
+    RunStatistics statistics,
     PipelineStopper stopper,
     Optional<FollowOptions> following,
     Optional<Duration> purgeOlderThan,
@@ -39,18 +42,21 @@ public record PipelineRunner(
   public void run(PipelineSink sink, Database source, PullRequest request, LoadOptions load) {
     int snapshots = sink.chunks().isPresent() ? load.jobs() : 1;
     boolean pooled = following.isPresent() || sink.chunks().isPresent();
+    PullProgress progress = new PullProgress();
     // One more connection measures a follower's lag.
     try (ConnectionPool pool =
             pooled ? ConnectionPool.open(source, CONNECTIONS_PER_SNAPSHOT * snapshots + 1) : null;
-        ProgressBar progress = new ProgressBar(log)) {
+        ProgressBar bar =
+            log.statusLine().map(line -> new ProgressBar(line, progress)).orElse(null)) {
       Pipeline pipeline =
           pipeline(pool == null ? source : pool.database(), request)
               .loading(load)
               .listening(progress);
+      Optional.ofNullable(bar).ifPresent(pipeline::listening);
       if (following.isPresent()) {
         follow(pipeline, sink, following.get(), progress);
       } else {
-        pipeline.listening(new OnePullLog(log)).run(sink);
+        pipeline.listening(new SinglePullLog(log)).run(sink);
       }
     }
   }
@@ -65,7 +71,7 @@ public record PipelineRunner(
 
   private Pipeline pipeline(Database source, PullRequest request) {
     Pipeline pipeline = Pipeline.of(source, request).listening(new PipelineEventLog(log));
-    summary.ifPresent(pipeline::listening);
+    pipeline.listening(statistics);
     purgeOlderThan.ifPresent(pipeline::purging);
     reloaded.ifPresent(pipeline::reloading);
     stopper.attach(pipeline);
@@ -73,25 +79,27 @@ public record PipelineRunner(
   }
 
   private void follow(
-      Pipeline pipeline, PipelineSink sink, FollowOptions how, ProgressBar progress) {
-    FollowerHealth tally = new FollowerHealth(how.interval(), progress::changes, System::nanoTime);
-    FollowerLog routine = new FollowerLog(log, tally);
-    pipeline.listening(tally).listening(routine);
-    how.watched().ifPresent(pipeline::watching);
+      Pipeline pipeline, PipelineSink sink, FollowOptions options, PullProgress progress) {
+    FollowerHealth health =
+        new FollowerHealth(options.interval(), progress::changes, System::nanoTime);
+    FollowerLog followerLog = new FollowerLog(log, statistics);
+    pipeline.listening(health).listening(followerLog);
+    options.watched().ifPresent(pipeline::watching);
     try (MetricsServer metrics =
-        how.metricsAddress().isPresent()
-            ? new MetricsServer(how.metricsAddress().get(), tally)
-            : null) {
+        options
+            .metricsAddress()
+            .map(at -> new MetricsServer(at, statistics, health))
+            .orElse(null)) {
       if (metrics != null) {
         pipeline.measuringLag().listening(metrics);
         log.printMessage("Serving " + metrics.url() + "/metrics and " + metrics.url() + "/health.");
       }
-      pipeline.follow(sink, how.interval());
-      routine.stopped();
+      pipeline.follow(sink, options.interval());
+      followerLog.stopped();
     }
   }
 
-  private record OnePullLog(CommandHost host) implements PipelineListener {
+  private record SinglePullLog(CommandHost host) implements PipelineListener {
     @Override
     public void pulled(CompletedPull pull) {
       host.printMessage(PullReport.summary(pull.summary()));

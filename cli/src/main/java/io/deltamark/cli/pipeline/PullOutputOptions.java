@@ -1,6 +1,5 @@
 package io.deltamark.cli.pipeline;
 
-import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.files.FileOptions;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -9,13 +8,8 @@ import java.util.Optional;
  * Where and how pulls are written.
  *
  * @param folder empty for standard output
- * @param load how big tables are copied into a folder
  * @param advances whether a written pull moves the state file on
  * @param follows whether many pulls will come
  */
 public record PullOutputOptions(
-    Optional<Path> folder,
-    FileOptions options,
-    LoadOptions load,
-    boolean advances,
-    boolean follows) {}
+    Optional<Path> folder, FileOptions options, boolean advances, boolean follows) {}

@@ -31,15 +31,18 @@ import org.jspecify.annotations.Nullable;
 public final class PullOutputSink implements PipelineSink, AutoCloseable {
   private final CommandHost host;
   private final ChangeSink sink;
-  private final @Nullable StateFile state;
-  private final @Nullable StateFile stored;
+  private final @Nullable StateFile stateFile;
+
+  /** The same file, or null if a pull must not move it. */
+  private final @Nullable StateFile advancedState;
+
   private Watermark position;
   private boolean unfinished;
 
   /** With no state file, it starts from {@code since} and keeps its position in memory. */
   public PullOutputSink(
       CommandHost host, PullOutputOptions output, @Nullable StateFile state, Watermark since) {
-    this.stored = state;
+    this.stateFile = state;
     this.position = state == null ? since : state.read();
     if (state == null && !output.advances()) {
       throw new RefusedException(
@@ -47,7 +50,7 @@ public final class PullOutputSink implements PipelineSink, AutoCloseable {
     }
     this.host = host;
     this.sink = open(host, output);
-    this.state = output.advances() ? state : null;
+    this.advancedState = output.advances() ? state : null;
   }
 
   private static ChangeSink open(CommandHost host, PullOutputOptions output) {
@@ -64,8 +67,8 @@ public final class PullOutputSink implements PipelineSink, AutoCloseable {
 
   @Override
   public Watermark position() {
-    if (stored != null) {
-      position = stored.read();
+    if (stateFile != null) {
+      position = stateFile.read();
     }
     return position;
   }
@@ -77,7 +80,7 @@ public final class PullOutputSink implements PipelineSink, AutoCloseable {
 
   @Override
   public Finality finality() {
-    return state == null ? Finality.PROVISIONAL : Finality.REPEATABLE;
+    return advancedState == null ? Finality.PROVISIONAL : Finality.REPEATABLE;
   }
 
   @Override
@@ -93,7 +96,7 @@ public final class PullOutputSink implements PipelineSink, AutoCloseable {
 
   @Override
   public void commit(Watermark watermark) {
-    if (stored != null && !stored.read().equals(position)) {
+    if (stateFile != null && !stateFile.read().equals(position)) {
       throw FailureException.passing(
           "state file",
           "it was replaced during the pull",
@@ -104,14 +107,14 @@ public final class PullOutputSink implements PipelineSink, AutoCloseable {
     position = watermark;
     unfinished = false;
     if (sink instanceof FolderSink folder) {
-      folder.finished().ifPresent(this::announce);
-    } else if (state != null) {
+      folder.finished().ifPresent(this::printFinishedPull);
+    } else if (advancedState != null) {
       syncOut();
     } else if (sink instanceof CsvSink) {
       host.printMessage("Watermark: " + watermark);
     }
-    if (state != null) {
-      state.write(watermark);
+    if (advancedState != null) {
+      advancedState.write(watermark);
     }
   }
 
@@ -121,7 +124,7 @@ public final class PullOutputSink implements PipelineSink, AutoCloseable {
     return sink instanceof LoadSink folder ? Optional.of(folder) : Optional.empty();
   }
 
-  private void announce(FinishedPull pull) {
+  private void printFinishedPull(FinishedPull pull) {
     for (FinishedPull.SetAside aside : pull.setAside()) {
       host.printMessage(
           Printable.escape(

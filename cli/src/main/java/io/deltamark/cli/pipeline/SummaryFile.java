@@ -9,8 +9,7 @@ import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.files.AtomicFile;
-import io.deltamark.extract.CompletedPull;
-import io.deltamark.extract.PipelineListener;
+import io.deltamark.extract.monitoring.RunStatistics;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -21,29 +20,21 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The file that tells a scheduler how a run ended and what it committed. */
-public final class SummaryFile implements PipelineListener {
+public final class SummaryFile {
   private final Path file;
   private final String command;
   private final Instant started = Instant.now();
-  private final SortedMap<TableName, Totals> tables = new TreeMap<>();
 
-  private record Totals(long upserts, long deletes, long clears, Optional<String> resetReason) {
-    Totals plus(Totals later) {
-      return new Totals(
-          upserts + later.upserts,
-          deletes + later.deletes,
-          clears + later.clears,
-          later.resetReason.or(() -> resetReason));
+  /** Refuses a file that it must not or could not write, so that no run ends unreported. */
+  public SummaryFile(Path file, String command, Stream<Path> protectedFiles) {
+    Path absolute = file.toAbsolutePath().normalize();
+    if (protectedFiles.anyMatch(other -> other.toAbsolutePath().normalize().equals(absolute))) {
+      throw new RefusedException(
+          file, "it holds the state or the configuration", "Name another file for the summary");
     }
-  }
-
-  /** Refuses a place where it could not be written, so that no run ends unreported. */
-  public SummaryFile(Path file, String command) {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new RefusedException(file, "it is not a regular file", "Name a file for the summary");
     }
@@ -58,18 +49,7 @@ public final class SummaryFile implements PipelineListener {
     this.command = command;
   }
 
-  @Override
-  public synchronized void pulled(CompletedPull pull) {
-    for (CompletedPull.TableChanges changes : pull.tables()) {
-      tables.merge(
-          changes.table().name(),
-          new Totals(
-              changes.upserts(), changes.deletes(), changes.clears(), changes.table().resetCause()),
-          Totals::plus);
-    }
-  }
-
-  public synchronized void write(ExitCode code, LoggingHost log) {
+  public synchronized void write(ExitCode code, LoggingHost log, RunStatistics statistics) {
     Instant finished = Instant.now();
     JsonObjectBuilder json =
         JsonObjectBuilder.report()
@@ -83,7 +63,7 @@ public final class SummaryFile implements PipelineListener {
                 BigDecimal.valueOf(Duration.between(started, finished).toMillis(), 3));
     log.error().ifPresent(error -> json.with("error", error));
     json.with("warnings", log.warnings())
-        .withEach("tables", List.copyOf(tables.entrySet()), SummaryFile::table);
+        .withEach("tables", List.copyOf(statistics.tables().entrySet()), SummaryFile::table);
     try {
       AtomicFile.replace(file, json.toLine().getBytes(UTF_8));
     } catch (IOException e) {
@@ -92,15 +72,15 @@ public final class SummaryFile implements PipelineListener {
     }
   }
 
-  private static JsonObjectBuilder table(Map.Entry<TableName, Totals> table) {
-    Totals totals = table.getValue();
+  private static JsonObjectBuilder table(Map.Entry<TableName, RunStatistics.TableTotals> table) {
+    RunStatistics.TableTotals totals = table.getValue();
     JsonObjectBuilder json =
         JsonObjectBuilder.of(table.getKey())
             .with("upserts", totals.upserts())
             .with("deletes", totals.deletes())
             .with("clears", totals.clears())
-            .with("reset", totals.resetReason().isPresent());
-    totals.resetReason().ifPresent(reason -> json.with("reset_reason", reason));
+            .with("reset", totals.resetCause().isPresent());
+    totals.resetCause().ifPresent(reason -> json.with("reset_reason", reason));
     return json;
   }
 }

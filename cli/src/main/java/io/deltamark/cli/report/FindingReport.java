@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
-/** What {@code check} found, with the problems last, where the eye lands. */
+/** What {@code check} found. Problems come last, so that they are still on the screen. */
 public final class FindingReport {
   private FindingReport() {}
 

@@ -5,11 +5,13 @@ import io.deltamark.core.TableName;
 import io.deltamark.extract.PullSummary;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
+import io.deltamark.extract.monitoring.PullProgress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What a pull is doing and what it did, in a line each. */
 public final class PullReport {
@@ -41,7 +43,10 @@ public final class PullReport {
         + (resets == 0 ? "" : ", " + HumanFormat.count(resets, "reset"));
   }
 
-  /** Why tables were sent whole, where that is news: not in a first pull, and not in full mode. */
+  /**
+   * Says why tables were sent whole. A first pull and full mode always do that, so they get no
+   * line.
+   */
   public static List<String> resets(PullSummary pull, Watermark since) {
     Map<String, List<TableName>> byCause = new LinkedHashMap<>();
     for (PulledTable table : pull.tables()) {
@@ -64,26 +69,27 @@ public final class PullReport {
         .toList();
   }
 
-  /**
-   * A bar, where the database's statistics say how many rows to expect and are not yet proved
-   * wrong.
-   */
-  public static String progressBar(long done, long expected, Duration elapsed) {
-    long rate = done * 1000 / Math.max(1, elapsed.toMillis());
-    String pace = HumanFormat.count(done, "change") + ", " + HumanFormat.number(rate) + "/s";
-    if (done >= expected || rate == 0) {
-      return pace + ", " + HumanFormat.duration(elapsed) + " so far";
+  /** The count and the rate, with a bar and the time left if those can be estimated. */
+  public static String progressBar(PullProgress.Reading progress) {
+    String pace =
+        HumanFormat.count(progress.done(), "change")
+            + ", "
+            + HumanFormat.number(progress.changesPerSecond())
+            + "/s, ";
+    Optional<Duration> remaining = progress.remaining();
+    if (remaining.isEmpty()) {
+      return pace + HumanFormat.duration(progress.elapsed()) + " so far";
     }
-    int filled = (int) (done * BAR_WIDTH / expected);
+    int filled = (int) (progress.done() * BAR_WIDTH / progress.expected());
+    String bar = "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled);
+    long percent = progress.done() * 100 / progress.expected();
     return "["
-        + "#".repeat(filled)
-        + "-".repeat(BAR_WIDTH - filled)
+        + bar
         + "] "
-        + done * 100 / expected
+        + percent
         + "% "
         + pace
-        + ", "
-        + HumanFormat.duration(Duration.ofMillis((expected - done) * 1000 / rate))
+        + HumanFormat.duration(remaining.get())
         + " left";
   }
 }

@@ -1,7 +1,7 @@
 package io.deltamark.cli.report;
 
-import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.text.WordUtils;
 
 /** Breaks text into lines between words. */
 public final class WordWrap {
@@ -11,20 +11,8 @@ public final class WordWrap {
 
   /** The first line starts with the prefix, and the others are indented to match. */
   public static List<String> wrap(String prefix, String text) {
-    List<String> lines = new ArrayList<>();
-    StringBuilder line = new StringBuilder(prefix);
-    for (String word : text.split(" ")) {
-      if (line.length() > prefix.length()) {
-        if (line.length() + 1 + word.length() > WIDTH) {
-          lines.add(line.toString());
-          line = new StringBuilder(" ".repeat(prefix.length()));
-        } else {
-          line.append(' ');
-        }
-      }
-      line.append(word);
-    }
-    lines.add(line.toString());
-    return lines;
+    String newLine = "\n" + " ".repeat(prefix.length());
+    return List.of(
+        (prefix + WordUtils.wrap(text, WIDTH - prefix.length(), newLine, false)).split("\n"));
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.deltamark.cli.config.parsing.RawValue;
 import io.deltamark.cli.config.parsing.YamlReader;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
@@ -64,14 +63,18 @@ class ConfigFileTest {
 
   private Settings load(String text) throws IOException {
     Files.writeString(folder.resolve("deltamark.yaml"), text);
-    return Settings.load(null, environment, folder);
+    Settings settings = withFlags(Map.of());
+    settings.config();
+    return settings;
   }
 
-  private static List<CaptureOptions> options(Settings settings, Map<TableOption, RawValue> flags) {
-    return new ChosenTables(settings, null, null)
-        .rules(new TableOptionValues(flags)).rules().stream()
-            .map(rule -> rule.options().over(null))
-            .toList();
+  private Settings withFlags(Map<String, List<String>> flags) {
+    return new Settings(flags, environment, folder);
+  }
+
+  private static List<CaptureOptions> options(Settings settings) {
+    return new ChosenTables(settings)
+        .rules().rules().stream().map(rule -> rule.options().over(null)).toList();
   }
 
   static Stream<String> spellings() {
@@ -90,7 +93,7 @@ class ConfigFileTest {
   @MethodSource("spellings")
   void everyOptionIsReadHoweverTheFileIsSaved(String text) throws IOException {
     Settings settings = load(text);
-    assertThat(options(settings, Map.of()))
+    assertThat(options(settings))
         .containsExactly(
             CaptureOptions.of(CaptureMode.STAMP).withSkipUnchanged(true),
             CaptureOptions.of(CaptureMode.LOG)
@@ -107,29 +110,29 @@ class ConfigFileTest {
                 .withColumnZone(ZoneId.of("Europe/Paris"))
                 .withDeletedWhen("state = 'gone'")
                 .withExcludedColumns(List.of("body", "draft")));
-    assertThat(settings.get(Setting.URL, null).orElseThrow())
+    assertThat(settings.get(SettingCatalog.URL).orElseThrow())
         .hasToString("jdbc:postgresql://127.0.0.1/shop");
-    assertThat(settings.get(Setting.GRANT_TO, null)).contains(List.of("etl", "audit"));
-    assertThat(settings.get(Setting.INTERVAL, null)).contains(Duration.ofMillis(250));
+    assertThat(settings.get(SettingCatalog.GRANT_TO)).contains(List.of("etl", "audit"));
+    assertThat(settings.get(SettingCatalog.INTERVAL)).contains(Duration.ofMillis(250));
   }
 
   @Test
   void aFlagBeatsTheEnvironmentWhichBeatsTheFile() throws IOException {
     Settings settings = load("pull:\n  consumer: file\n  resync: true");
-    assertThat(settings.get(Setting.CONSUMER, null)).contains("file");
+    assertThat(settings.get(SettingCatalog.CONSUMER)).contains("file");
     environment.put("DELTAMARK_CONSUMER", "variable");
-    assertThat(settings.get(Setting.CONSUMER, null)).contains("variable");
-    assertThat(settings.get(Setting.CONSUMER, "flag")).contains("flag");
-    assertThat(settings.isOn(Setting.RESYNC, null)).isTrue();
-    assertThat(settings.isOn(Setting.RESYNC, false)).isFalse();
+    assertThat(settings.get(SettingCatalog.CONSUMER)).contains("variable");
+    assertThat(withFlags(Map.of("--consumer", List.of("flag"))).get(SettingCatalog.CONSUMER))
+        .contains("flag");
+    assertThat(settings.isOn(SettingCatalog.RESYNC)).isTrue();
+    assertThat(withFlags(Map.of("--resync", List.of("false"))).isOn(SettingCatalog.RESYNC))
+        .isFalse();
   }
 
   @Test
   void aModeFlagDropsWhatBelongsToTheFilesMode() throws IOException {
-    assertThat(
-            options(
-                load("tables:\n- {name: a, column: at}\n- {name: b, parent: a}"),
-                Map.of(TableOption.MODE, new RawValue.Text("--mode", "log"))))
+    load("tables:\n- {name: a, column: at}\n- {name: b, parent: a}");
+    assertThat(options(withFlags(Map.of("--mode", List.of("log")))))
         .containsOnly(CaptureOptions.of(CaptureMode.LOG));
   }
 
@@ -137,18 +140,21 @@ class ConfigFileTest {
   void pathsInTheFileStartAtItsFolder() throws IOException {
     Files.writeString(
         Files.createDirectory(folder.resolve("etc")).resolve("d.yaml"), "pull: {state: s}");
-    Settings settings = Settings.load("etc/d.yaml", environment, folder);
-    assertThat(settings.get(Setting.STATE, null)).contains(folder.resolve("etc/s"));
-    assertThat(settings.get(Setting.STATE, "s")).contains(folder.resolve("s"));
+    Settings settings = withFlags(Map.of("--config", List.of("etc/d.yaml")));
+    assertThat(settings.get(SettingCatalog.STATE)).contains(folder.resolve("etc/s"));
+    assertThat(
+            withFlags(Map.of("--config", List.of("etc/d.yaml"), "--state", List.of("s")))
+                .get(SettingCatalog.STATE))
+        .contains(folder.resolve("s"));
   }
 
   @Test
   void textStaysText() throws IOException {
     environment.put("SECRET", " a: ${HOST}\n#$1\\ ");
     Settings settings = load("password: ${SECRET}\nuser: 010\nhome-schema: $${no}$ # ${UNSET}");
-    assertThat(settings.get(Setting.PASSWORD, null)).contains(" a: ${HOST}\n#$1\\ ");
-    assertThat(settings.get(Setting.USER, null)).contains("010");
-    assertThat(settings.get(Setting.HOME_SCHEMA, null)).contains("${no}$");
+    assertThat(settings.get(SettingCatalog.PASSWORD)).contains(" a: ${HOST}\n#$1\\ ");
+    assertThat(settings.get(SettingCatalog.USER)).contains("010");
+    assertThat(settings.get(SettingCatalog.HOME_SCHEMA)).contains("${no}$");
   }
 
   @ParameterizedTest

@@ -2,10 +2,10 @@ package io.deltamark.cli.command.compare;
 
 import io.deltamark.cli.command.DatabaseCommand;
 import io.deltamark.cli.command.Subcommand;
+import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.replicate.CalcDelta;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "calc-delta",
@@ -18,14 +18,15 @@ import picocli.CommandLine.Option;
       CalcDeltaCommands.Changelog.class
     })
 public final class CalcDeltaCommands {
+
   @Command(
       name = "install",
       description = "Create the routine calc_delta in the connection's default schema.")
   static final class Install extends DatabaseCommand {
     @Override
-    protected ExitCode run() {
+    public ExitCode run() {
       CalcDelta.install(database());
-      host().printMessage("Installed calc_delta.");
+      printMessage("Installed calc_delta.");
       return ExitCode.DONE;
     }
   }
@@ -33,9 +34,9 @@ public final class CalcDeltaCommands {
   @Command(name = "uninstall", description = "Drop the routine calc_delta.")
   static final class Uninstall extends DatabaseCommand {
     @Override
-    protected ExitCode run() {
+    public ExitCode run() {
       CalcDelta.uninstall(database());
-      host().printMessage("Dropped calc_delta.");
+      printMessage("Dropped calc_delta.");
       return ExitCode.DONE;
     }
   }
@@ -44,16 +45,18 @@ public final class CalcDeltaCommands {
       name = "changelog",
       description = "Print a Liquibase changelog that creates the routine calc_delta.")
   static final class Changelog extends Subcommand {
-    @Option(
-        names = "--dialect",
-        paramLabel = "NAME",
-        required = true,
-        description = "oracle or postgresql.")
-    String dialect = "";
+    private static final Setting<String> DIALECT =
+        Setting.verbatim("dialect")
+            .as(Setting.Syntax.REQUIRED_VALUE)
+            .withHelp("NAME", "oracle or postgresql.");
+
+    Changelog() {
+      accept(DIALECT);
+    }
 
     @Override
-    protected ExitCode run() {
-      host().print(CalcDelta.changelog(dialect));
+    public ExitCode run() {
+      host().print(CalcDelta.changelog(get(DIALECT).orElseThrow()));
       return ExitCode.DONE;
     }
   }

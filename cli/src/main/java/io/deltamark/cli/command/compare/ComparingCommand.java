@@ -1,92 +1,118 @@
 package io.deltamark.cli.command.compare;
 
 import io.deltamark.cli.command.DatabaseCommand;
-import io.deltamark.cli.command.TargetFlags;
 import io.deltamark.cli.config.ComparisonSettings;
 import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
 import io.deltamark.cli.config.Settings;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.report.HumanFormat;
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
+import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.Differences;
 import io.deltamark.replicate.Scans;
 import io.deltamark.replicate.Side;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
 
 /** A subcommand that compares two relations. */
 abstract class ComparingCommand extends DatabaseCommand {
-  @Mixin TargetFlags target;
+  static final Setting<String> LEFT =
+      Setting.argument(
+          "LEFT",
+          "A table, a view or a query in the database at --url. Alone, the name of a comparison in the configuration file.");
+  static final Setting<String> RIGHT =
+      Setting.argument("RIGHT", "The same; in the target, if one is named.")
+          .as(Setting.Syntax.OPTIONAL_ARGUMENT);
+  static final Setting<String> LEFT_AS_OF =
+      Setting.verbatim("left-as-of")
+          .withHelp(
+              "TIME",
+              "Read LEFT as of an SCN on Oracle, an exported snapshot on PostgreSQL, or a time in UTC on a versioned MariaDB table.");
+  static final Setting<String> RIGHT_AS_OF =
+      Setting.verbatim("right-as-of").withHelp("TIME", "The same for RIGHT.");
+
+  /** The flags that choose the key, the columns and the rows. */
+  static final List<Setting<?>> COLUMN_FLAGS =
+      List.of(
+          ComparisonSettings.KEY,
+          ComparisonSettings.COLUMNS,
+          ComparisonSettings.EXCLUDE,
+          ComparisonSettings.WHERE);
+
+  /** Accepts the arguments and flags that {@link #comparison} reads. */
+  final void acceptComparison() {
+    accept(LEFT, RIGHT, SettingCatalog.TARGET);
+    accept(COLUMN_FLAGS);
+    accept(ComparisonSettings.TOLERANCE, ComparisonSettings.SAME_DATABASE);
+  }
+
+  /** LEFT and RIGHT or, if LEFT stands alone, the comparison of that name in the file. */
+  final ComparisonSettings comparison() {
+    String left = get(LEFT).orElseThrow();
+    return get(RIGHT)
+        .map(right -> ComparisonSettings.between(left, right, settings()))
+        .orElseGet(() -> ComparisonSettings.named(left.strip(), settings()));
+  }
 
   /** The left side, in the database at {@code --url}, and the right one. */
-  final List<Side> sides(ComparisonSettings choice) {
+  final List<Side> sides(ComparisonSettings comparison) {
     Database source = database();
-    if (choice.staysInOneDatabase() && target.url != null) {
+    if (comparison.staysInOneDatabase() && hasFlag(SettingCatalog.TARGET)) {
       throw new RefusedException(
           "--target",
           "this comparison stays in one database",
           "Leave out one of --target and same-database");
     }
-    Database other =
-        choice.staysInOneDatabase()
-            ? source
-            : target.database(settings(), host()).map(this::withIdleTimeout).orElse(source);
-    return List.of(Side.of(source, choice.left()), Side.of(other, choice.right()));
+    Database other = comparison.staysInOneDatabase() ? source : target().orElse(source);
+    Side left = Side.of(source, comparison.left());
+    Side right = Side.of(other, comparison.right());
+    return List.of(
+        get(LEFT_AS_OF).map(left::at).orElse(left), get(RIGHT_AS_OF).map(right::at).orElse(right));
   }
 
-  final Scans scans() {
-    return scans(settings(), config);
-  }
-
-  static Scans scans(Settings settings, @Nullable String config) {
+  static Scans scans(Settings settings) {
     return new Scans(
         settings
-            .get(Setting.SCANS, null)
-            .orElseGet(() -> settings.file(config).resolveSibling(".deltamark").resolve("scans")));
+            .get(SettingCatalog.SCANS)
+            .orElseGet(() -> settings.file().resolveSibling(".deltamark").resolve("scans")));
   }
 
-  /** Says what was found. */
-  final void summarize(Differences found, List<Side> sides, String scope) {
+  /** Prints the counts. The scope says which keys were compared, and is empty if all were. */
+  final void printSummary(Differences found, List<Side> sides, String scope) {
     if (!found.unmatchedColumns().isEmpty()) {
-      host()
-          .printMessage(
-              "Warning: only one side has these columns, so they were not compared: "
-                  + HumanFormat.firstFew(found.unmatchedColumns())
-                  + ".");
+      printMessage(
+          "Warning: only one side has these columns, so they were not compared: "
+              + HumanFormat.firstFew(found.unmatchedColumns())
+              + ".");
     }
-    boolean apart = !sides.get(0).database().equals(sides.get(1).database());
-    host()
-        .printMessage(
-            (found.counts().total() == 0
+    Counts counts = found.counts();
+    Database left = sides.get(0).database();
+    Database right = sides.get(1).database();
+    printMessage(
+        "%s between %s and %s%s."
+            .formatted(
+                counts.total() == 0
                     ? "No difference"
-                    : HumanFormat.count(found.counts().total(), "difference")
-                        + " ("
-                        + found.counts()
-                        + ")")
-                + " between "
-                + found.left()
-                + (apart ? " in " + sides.get(0).database().dataSource() : "")
-                + " and "
-                + found.right()
-                + (apart ? " in " + sides.get(1).database().dataSource() : "")
-                + (scope.isEmpty() ? "" : ", among " + scope)
-                + ".");
+                    : HumanFormat.count(counts.total(), "difference") + " (" + counts + ")",
+                found.left() + (left.equals(right) ? "" : " in " + left.dataSource()),
+                found.right() + (left.equals(right) ? "" : " in " + right.dataSource()),
+                scope.isEmpty() ? "" : ", among " + scope));
   }
 
-  /** Writes the differences, keeps them if the comparison has a name, and gives the exit code. */
-  final ExitCode present(
+  /** Writes the differences, keeps them if the comparison has a name, and returns the exit code. */
+  final ExitCode report(
       Differences found,
-      ComparisonSettings choice,
+      ComparisonSettings comparison,
       List<Side> sides,
       RowOutput output,
       String scope) {
-    Optional<Scans.Scan> kept = choice.name().map(name -> scans().keep(name, found, scope));
-    found.write(output.format(), host().out(), output.style(host()));
-    summarize(found, sides, scope);
-    kept.ifPresent(scan -> host().printMessage("Kept as scan " + scan.id() + "."));
+    Optional<Scans.Scan> kept =
+        comparison.name().map(name -> scans(settings()).keep(name, found, scope));
+    found.write(output.format(), host().out(), output.style());
+    printSummary(found, sides, scope);
+    kept.ifPresent(scan -> printMessage("Kept as scan " + scan.id() + "."));
     return found.counts().total() == 0 ? ExitCode.DONE : ExitCode.FINDINGS;
   }
 }

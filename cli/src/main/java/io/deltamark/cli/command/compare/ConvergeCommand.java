@@ -1,8 +1,7 @@
 package io.deltamark.cli.command.compare;
 
-import io.deltamark.cli.command.ComparisonFlags;
-import io.deltamark.cli.command.install.PlanCommand;
 import io.deltamark.cli.config.ComparisonSettings;
+import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.report.HumanFormat;
 import io.deltamark.core.EnumChoices;
@@ -16,10 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "converge",
@@ -28,23 +24,16 @@ import picocli.CommandLine.Option;
       "It shows the counts and asks first. Columns that are not compared are left alone."
     })
 public final class ConvergeCommand extends ComparingCommand {
-  @Mixin ComparisonFlags comparison;
+  private static final String TO_DO = "%s to insert, %s to update, %s to delete.";
+  private static final String DONE = "%s inserted, %s updated, %s deleted.";
+  private static final Setting<String> WINNER =
+      Setting.verbatim("winner")
+          .withHelp("SIDE", "The side that stays as it is: left (default) or right.");
 
-  @Option(
-      names = "--winner",
-      paramLabel = "SIDE",
-      order = 20,
-      description = "The side that stays as it is: left (default) or right.")
-  String winner = "left";
-
-  @Option(names = "--dry-run", order = 100, description = "Print the SQL and change nothing.")
-  boolean dryRun;
-
-  @Option(
-      names = {"-y", "--yes"},
-      order = 101,
-      description = "Do not ask. Needed when there is no terminal.")
-  boolean yes;
+  ConvergeCommand() {
+    acceptComparison();
+    accept(LEFT_AS_OF, RIGHT_AS_OF, WINNER, DRY_RUN, YES);
+  }
 
   private enum Winner {
     LEFT,
@@ -57,51 +46,35 @@ public final class ConvergeCommand extends ComparingCommand {
   }
 
   @Override
-  protected ExitCode run() {
-    ComparisonSettings choice = comparison.choice(settings(), Map.of());
-    DiffOptions options = choice.options().withSample(1).withUpdates(true);
-    List<Side> sides = new ArrayList<>(comparison.asOf(sides(choice)));
-    if (EnumChoices.parse(Winner.class, "--winner", winner) == Winner.RIGHT) {
+  public ExitCode run() {
+    ComparisonSettings comparison = comparison();
+    DiffOptions options = comparison.options().withSample(1).withUpdates(true);
+    List<Side> sides = new ArrayList<>(sides(comparison));
+    if (EnumChoices.parse(Winner.class, WINNER.flag(), get(WINNER).orElse("left"))
+        == Winner.RIGHT) {
       Collections.reverse(sides);
     }
     try (Differences found = Diff.of(sides.get(0), sides.get(1), options).run()) {
-      summarize(found, sides, "");
+      printSummary(found, sides, "");
       if (found.counts().total() == 0) {
         return ExitCode.DONE;
       }
-      host()
-          .printMessage(
-              "To do in "
-                  + found.right()
-                  + ": "
-                  + work(found.counts(), "to insert", "to update", "to delete")
-                  + ".");
-      if (dryRun) {
+      printMessage("To do in " + found.right() + ": " + describe(found.counts(), TO_DO));
+      if (isOn(DRY_RUN)) {
         found.write(ReportFormat.SQL, host().out(), ReportFormat.Style.PLAIN);
-        host().printMessage("Nothing was changed.");
+        printMessage("Nothing was changed.");
       } else {
-        if (!yes) {
-          PlanCommand.requireYes(host(), "converge");
-        }
-        host()
-            .printMessage(
-                "Done: " + work(found.converge(), "inserted", "updated", "deleted") + ".");
+        requireConfirmation("converge");
+        printMessage("Done: " + describe(found.converge(), DONE));
       }
       return ExitCode.DONE;
     }
   }
 
-  private static String work(Counts counts, String insert, String update, String delete) {
-    return HumanFormat.count(counts.inserts(), "row")
-        + " "
-        + insert
-        + ", "
-        + HumanFormat.number(counts.updates())
-        + " "
-        + update
-        + ", "
-        + HumanFormat.number(counts.deletes())
-        + " "
-        + delete;
+  private static String describe(Counts counts, String template) {
+    return template.formatted(
+        HumanFormat.count(counts.inserts(), "row"),
+        HumanFormat.number(counts.updates()),
+        HumanFormat.number(counts.deletes()));
   }
 }

@@ -1,11 +1,7 @@
 package io.deltamark.cli.command.compare;
 
-import static java.util.Objects.requireNonNull;
-
-import io.deltamark.cli.command.ColumnFlags;
-import io.deltamark.cli.command.ComparisonFlags;
 import io.deltamark.cli.config.ComparisonSettings;
-import io.deltamark.cli.config.parsing.RawValue;
+import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.report.HumanFormat;
 import io.deltamark.replicate.Counts;
@@ -15,13 +11,9 @@ import io.deltamark.replicate.Differences;
 import io.deltamark.replicate.Side;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "diff",
@@ -30,67 +22,41 @@ import picocli.CommandLine.Option;
       "It needs no capture, and only the right to read. It exits with 1 if there is a difference."
     })
 public final class DiffCommand extends ComparingCommand {
-  @Mixin ComparisonFlags comparison;
-  @Mixin RowOutput output;
+  private static final Setting<String> INTO =
+      Setting.verbatim("into")
+          .withHelp(
+              "TABLE",
+              "Add the keys, with a flag I, U or D, to this table of the same database. It is created if it is missing.");
 
-  @Option(
-      names = "--no-updates",
-      order = 7,
-      description = "Show a changed row as a DEL and a NEW, with all DELs first.")
-  @Nullable Boolean noUpdates;
-
-  @Option(
-      names = "--sample",
-      paramLabel = "SHARE",
-      order = 8,
-      description = "Look at only this share of the keys, such as 5%%.")
-  @Nullable String sample;
-
-  @Option(
-      names = "--into",
-      paramLabel = "TABLE",
-      order = 22,
-      description =
-          "Add the keys, with a flag I, U or D, to this table of the same database. It is created if it is missing.")
-  @Nullable String into;
+  DiffCommand() {
+    acceptComparison();
+    accept(ComparisonSettings.NO_UPDATES, ComparisonSettings.SAMPLE, LEFT_AS_OF, RIGHT_AS_OF);
+    accept(RowOutput.FLAGS);
+    accept(INTO);
+  }
 
   @Override
-  protected ExitCode run() {
-    Map<String, RawValue> more = new HashMap<>();
-    ColumnFlags.put(more, "no-updates", noUpdates);
-    ColumnFlags.put(more, "sample", sample);
-    ComparisonSettings choice = comparison.choice(settings(), more);
-    DiffOptions options = choice.options();
-    requireNonNull(output.format());
-    List<Side> sides = comparison.asOf(sides(choice));
+  public ExitCode run() {
+    ComparisonSettings comparison = comparison();
+    DiffOptions options = comparison.options();
+    RowOutput output = RowOutput.read(settings(), host());
+    List<Side> sides = sides(comparison);
     Diff diff = Diff.of(sides.get(0), sides.get(1), options);
-    if (into != null) {
-      output.requireNone();
-      Counts counts = diff.into(into);
-      host()
-          .printMessage(
-              "Added "
-                  + HumanFormat.count(counts.total(), "key")
-                  + " to "
-                  + into
-                  + " ("
-                  + counts
-                  + ").");
+    Optional<String> table = get(INTO);
+    if (table.isPresent()) {
+      RowOutput.requireNoFlags(settings());
+      Counts counts = diff.into(table.get());
+      String keys = HumanFormat.count(counts.total(), "key");
+      printMessage("Added " + keys + " to " + table.get() + " (" + counts + ").");
       return counts.total() == 0 ? ExitCode.DONE : ExitCode.FINDINGS;
     }
     try (Differences found = diff.run()) {
-      return present(
-          found,
-          choice,
-          sides,
-          output,
-          options.sample() < 1
-              ? BigDecimal.valueOf(options.sample() * 100)
-                      .round(new MathContext(6))
-                      .stripTrailingZeros()
-                      .toPlainString()
-                  + "% of the keys"
-              : "");
+      return report(found, comparison, sides, output, describeSample(options.sample()));
     }
+  }
+
+  private static String describeSample(double share) {
+    BigDecimal percent = BigDecimal.valueOf(share * 100).round(new MathContext(6));
+    return share < 1 ? percent.stripTrailingZeros().toPlainString() + "% of the keys" : "";
   }
 }

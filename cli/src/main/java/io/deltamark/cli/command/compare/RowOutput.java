@@ -1,49 +1,40 @@
 package io.deltamark.cli.command.compare;
 
-import io.deltamark.cli.config.parsing.RawValue;
+import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
+import io.deltamark.cli.config.Settings;
 import io.deltamark.cli.console.CommandHost;
 import io.deltamark.core.RefusedException;
 import io.deltamark.replicate.ReportFormat;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import java.util.List;
 
 /** How differences or rows are written to standard output. */
-final class RowOutput {
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      order = 20,
-      description =
-          "table (default), jsonl, csv or html; for differences also sql, the statements that would remove them.")
-  @Nullable String format;
+record RowOutput(ReportFormat format, ReportFormat.Style style) {
+  private static final Setting<ReportFormat> FORMAT =
+      Setting.parsed("format", ReportFormat::parse)
+          .withHelp(
+              "FORMAT",
+              "table (default), jsonl, csv or html; for differences also sql, the statements that would remove them.");
+  private static final Setting<Boolean> SPREADSHEET_SAFE =
+      Setting.toggle("spreadsheet-safe", SettingCatalog.SPREADSHEET_SAFE.help());
 
-  @Option(
-      names = "--spreadsheet-safe",
-      order = 21,
-      description = "In CSV, put an apostrophe before each cell that could run as a formula.")
-  boolean spreadsheetSafe;
+  static final List<Setting<?>> FLAGS = List.of(FORMAT, SPREADSHEET_SAFE);
 
-  ReportFormat format() {
-    ReportFormat chosen =
-        format == null
-            ? ReportFormat.TABLE
-            : new RawValue.Text("--format", format).parse(ReportFormat::parse);
-    if (spreadsheetSafe && chosen != ReportFormat.CSV) {
+  static RowOutput read(Settings settings, CommandHost host) {
+    ReportFormat format = settings.get(FORMAT).orElse(ReportFormat.TABLE);
+    boolean spreadsheetSafe = settings.isOn(SPREADSHEET_SAFE);
+    if (spreadsheetSafe && format != ReportFormat.CSV) {
       throw new RefusedException(
           "--spreadsheet-safe",
-          "it has no effect on " + chosen,
+          "it has no effect on " + format,
           "Add --format csv, or leave it out");
     }
-    return chosen;
+    return new RowOutput(format, new ReportFormat.Style(host.showsStyles(), spreadsheetSafe));
   }
 
-  ReportFormat.Style style(CommandHost host) {
-    return new ReportFormat.Style(host.showsStyles(), spreadsheetSafe);
-  }
-
-  /** Refuses a format, where the rows stay in the database. */
-  void requireNone() {
-    if (format != null || spreadsheetSafe) {
+  /** Refuses these flags, for a run whose rows stay in the database. */
+  static void requireNoFlags(Settings settings) {
+    if (settings.hasFlag(FORMAT) || settings.isOn(SPREADSHEET_SAFE)) {
       throw new RefusedException(
           "--format", "--into writes nothing to standard output", "Give one of the two");
     }

@@ -1,9 +1,10 @@
 package io.deltamark.cli.command.compare;
 
-import static java.util.Objects.requireNonNull;
-
-import io.deltamark.cli.command.ConfiguredCommand;
+import io.deltamark.cli.command.Subcommand;
 import io.deltamark.cli.config.ComparisonSettings;
+import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
+import io.deltamark.cli.config.Settings;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.report.HumanFormat;
 import io.deltamark.cli.report.TextTableBuilder;
@@ -13,10 +14,7 @@ import io.deltamark.replicate.Differences;
 import io.deltamark.replicate.Scans;
 import io.deltamark.replicate.Side;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "scans",
@@ -29,32 +27,35 @@ import picocli.CommandLine.Parameters;
       ScansCommands.Drop.class
     })
 public final class ScansCommands {
-  private static final String SCAN = "A scan's id, or a comparison's name for its latest.";
 
-  /** A subcommand that needs no database. */
-  abstract static class Offline extends ConfiguredCommand {
-    final Scans scans() {
-      return ComparingCommand.scans(settings(), config);
-    }
+  private static final Setting<String> SCAN =
+      Setting.argument("SCAN", "A scan's id, or a comparison's name for its latest.");
+
+  private static Scans.Scan chosenScan(Settings settings) {
+    return ComparingCommand.scans(settings).find(settings.get(SCAN).orElseThrow());
   }
 
   @Command(name = "list", description = "Show each kept scan with its counts.")
-  static final class Listing extends Offline {
+  static final class Listing extends Subcommand {
+    Listing() {
+      accept(SettingCatalog.CONFIG);
+    }
+
     @Override
-    protected ExitCode run() {
-      List<Scans.Scan> scans = scans().list();
-      TextTableBuilder grid =
+    public ExitCode run() {
+      List<Scans.Scan> scans = ComparingCommand.scans(settings()).list();
+      TextTableBuilder output =
           new TextTableBuilder("SCAN", "TIME", "NEW", "UPD", "DEL", "AMONG").alignRight(2, 3, 4);
       scans.forEach(
           scan ->
-              grid.addRow(
+              output.addRow(
                   scan.id(),
                   scan.time(),
                   HumanFormat.number(scan.counts().inserts()),
                   HumanFormat.number(scan.counts().updates()),
                   HumanFormat.number(scan.counts().deletes()),
                   scan.scope().isEmpty() ? "all rows" : scan.scope()));
-      host().print(scans.isEmpty() ? "No scan is kept.\n" : grid.toString());
+      host().print(scans.isEmpty() ? "No scan is kept.\n" : output.toString());
       return ExitCode.DONE;
     }
   }
@@ -63,13 +64,15 @@ public final class ScansCommands {
       name = "show",
       description =
           "Print the status and key of each of a scan's differences, a JSON array a line.")
-  static final class Show extends Offline {
-    @Parameters(paramLabel = "SCAN", description = SCAN)
-    String id = "";
+  static final class Show extends Subcommand {
+    Show() {
+      accept(SCAN, SettingCatalog.CONFIG);
+    }
 
     @Override
-    protected ExitCode run() {
-      scans().forEachKey(scans().find(id), line -> host().print(Json.write(line) + "\n"));
+    public ExitCode run() {
+      ComparingCommand.scans(settings())
+          .forEachKey(chosenScan(settings()), line -> host().print(Json.write(line) + "\n"));
       return ExitCode.DONE;
     }
   }
@@ -78,35 +81,35 @@ public final class ScansCommands {
       name = "recheck",
       description = "Compare only the keys that differed in a scan, and keep that as a new one.")
   static final class Recheck extends ComparingCommand {
-    @Parameters(paramLabel = "SCAN", description = SCAN)
-    String id = "";
-
-    @Mixin RowOutput output;
+    Recheck() {
+      accept(SCAN, SettingCatalog.TARGET);
+      accept(RowOutput.FLAGS);
+    }
 
     @Override
-    protected ExitCode run() {
-      Scans.Scan scan = scans().find(id);
-      ComparisonSettings choice = ComparisonSettings.named(settings(), scan.comparison(), Map.of());
-      requireNonNull(output.format());
-      List<Side> sides = sides(choice);
-      try (Differences found =
-          scans()
-              .recheck(scan, Diff.of(sides.get(0), sides.get(1), choice.options().withSample(1)))) {
-        return present(found, choice, sides, output, "the keys of " + scan.id());
+    public ExitCode run() {
+      Scans.Scan scan = chosenScan(settings());
+      ComparisonSettings comparison = ComparisonSettings.named(scan.comparison(), settings());
+      RowOutput output = RowOutput.read(settings(), host());
+      List<Side> sides = sides(comparison);
+      Diff diff = Diff.of(sides.get(0), sides.get(1), comparison.options().withSample(1));
+      try (Differences found = scans(settings()).recheck(scan, diff)) {
+        return report(found, comparison, sides, output, "the keys of " + scan.id());
       }
     }
   }
 
   @Command(name = "drop", description = "Remove a scan.")
-  static final class Drop extends Offline {
-    @Parameters(paramLabel = "SCAN", description = SCAN)
-    String id = "";
+  static final class Drop extends Subcommand {
+    Drop() {
+      accept(SCAN, SettingCatalog.CONFIG);
+    }
 
     @Override
-    protected ExitCode run() {
-      Scans.Scan scan = scans().find(id);
-      scans().drop(scan);
-      host().printMessage("Dropped scan " + scan.id() + ".");
+    public ExitCode run() {
+      Scans.Scan scan = chosenScan(settings());
+      ComparingCommand.scans(settings()).drop(scan);
+      printMessage("Dropped scan " + scan.id() + ".");
       return ExitCode.DONE;
     }
   }

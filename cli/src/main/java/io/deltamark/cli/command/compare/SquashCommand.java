@@ -1,18 +1,16 @@
 package io.deltamark.cli.command.compare;
 
-import io.deltamark.cli.command.ColumnFlags;
 import io.deltamark.cli.command.DatabaseCommand;
 import io.deltamark.cli.config.ComparisonSettings;
-import io.deltamark.cli.config.parsing.DurationParser;
+import io.deltamark.cli.config.Setting;
 import io.deltamark.cli.config.parsing.RawValue;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.report.HumanFormat;
 import io.deltamark.replicate.Squash;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "squash",
@@ -21,57 +19,53 @@ import picocli.CommandLine.Parameters;
       "The order's columns and the table's own key do not count as a change."
     })
 public final class SquashCommand extends DatabaseCommand {
-  @Parameters(paramLabel = "TABLE", description = "A table, a view or a query.")
-  String table = "";
+  private static final Setting<String> TABLE =
+      Setting.argument("TABLE", "A table, a view or a query.");
+  private static final Setting<List<String>> ORDER_BY =
+      Setting.of("order-by", RawValue::names)
+          .as(Setting.Syntax.REQUIRED_VALUE)
+          .withHelp("COLUMNS", "The columns that put one key's rows in order.");
+  private static final Setting<Duration> WINDOW =
+      Setting.duration("window")
+          .withHelp(
+              "TIME",
+              "Look only at each key's last row in each window of this length, such as 5m.");
+  private static final Setting<String> INTO =
+      Setting.verbatim("into")
+          .withHelp(
+              "TABLE",
+              "Add the rows to this table of the same database. It is created if it is missing.");
 
-  @Mixin ColumnFlags columns;
-  @Mixin RowOutput output;
-
-  @Option(
-      names = "--order-by",
-      paramLabel = "COLUMNS",
-      required = true,
-      order = 5,
-      description = "The columns that put one key's rows in order.")
-  String orderBy = "";
-
-  @Option(
-      names = "--window",
-      paramLabel = "TIME",
-      order = 6,
-      description = "Look only at each key's last row in each window of this length, such as 5m.")
-  @Nullable String window;
-
-  @Option(
-      names = "--into",
-      paramLabel = "TABLE",
-      order = 22,
-      description =
-          "Add the rows to this table of the same database. It is created if it is missing.")
-  @Nullable String into;
+  SquashCommand() {
+    accept(ComparingCommand.COLUMN_FLAGS);
+    accept(TABLE, ORDER_BY, WINDOW);
+    accept(RowOutput.FLAGS);
+    accept(INTO);
+  }
 
   @Override
-  protected ExitCode run() {
+  public ExitCode run() {
     Squash squash =
         Squash.of(
             database(),
-            table,
-            new RawValue.Text("--order-by", orderBy).names(),
-            new ComparisonSettings(columns.values()).options());
-    squash =
-        window == null
-            ? squash
-            : squash.withWindow(new RawValue.Text("--window", window).parse(DurationParser::parse));
-    if (into != null) {
-      output.requireNone();
+            get(TABLE).orElseThrow(),
+            get(ORDER_BY).orElseThrow(),
+            ComparisonSettings.fromFlags(settings()).options());
+    squash = get(WINDOW).map(squash::withWindow).orElse(squash);
+    Optional<String> into = get(INTO);
+    if (into.isPresent()) {
+      RowOutput.requireNoFlags(settings());
     }
+    RowOutput output = RowOutput.read(settings(), host());
     long rows =
-        into != null
-            ? squash.into(into)
-            : squash.write(output.format(), host().out(), output.style(host()));
-    host()
-        .printMessage(
-            "Kept " + HumanFormat.count(rows, "row") + (into == null ? "." : ", in " + into + "."));
+        into.isPresent()
+            ? squash.into(into.get())
+            : squash.write(output.format(), host().out(), output.style());
+    printMessage(
+        "Kept "
+            + HumanFormat.count(rows, "row")
+            + into.map(name -> ", in " + name).orElse("")
+            + ".");
     return ExitCode.DONE;
   }
 }

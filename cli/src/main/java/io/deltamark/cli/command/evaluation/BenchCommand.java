@@ -10,6 +10,8 @@ import io.deltamark.bench.Throwaway;
 import io.deltamark.bench.Variant;
 import io.deltamark.bench.Workload;
 import io.deltamark.cli.command.DatabaseCommand;
+import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
@@ -19,12 +21,10 @@ import io.deltamark.core.text.Printable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** Measures what the triggers cost. */
 @Command(
@@ -35,72 +35,60 @@ import picocli.CommandLine.Option;
           + " environment or in deltamark.yaml is used only for the last two."
     })
 public final class BenchCommand extends DatabaseCommand {
-  @Option(
-      names = "--like",
-      paramLabel = "TABLES",
-      description = "Measure copies of these tables, and work out a day's cost for each mode.")
-  @Nullable String like;
+  private static final Setting<String> LIKE =
+      Setting.verbatim("like")
+          .withHelp(
+              "TABLES", "Measure copies of these tables, and work out a day's cost for each mode.");
+  private static final Setting<Long> ROWS =
+      Setting.parsed("rows", Long::valueOf)
+          .as(Setting.Syntax.LONG_VALUE)
+          .withHelp(
+              "N",
+              "The rows of a bulk statement, up to 10000000. Default: 100000, or 10000 with --like.");
+  private static final Setting<Integer> RUNS =
+      Setting.parsed("runs", Integer::valueOf)
+          .as(Setting.Syntax.INT_VALUE)
+          .withHelp("N", "The runs of each. Default: 3.");
+  private static final Setting<String> VARIANTS =
+      Setting.verbatim("variants")
+          .withHelp(
+              "LIST",
+              "What to compare with no trigger: classic, stamp, stamp-no-index, log, clock,"
+                  + " parent-only, pgq. Default: all that apply.");
+  private static final Setting<String> WORKLOADS =
+      Setting.verbatim("workloads")
+          .withHelp(
+              "LIST",
+              "What to time: insert, update, delete, one-row, one-row-jdbc, batch, concurrent,"
+                  + " parent-delete. Default: all.");
+  private static final Setting<String> SERVER =
+      Setting.verbatim("server")
+          .withHelp("KIND", "The throwaway server: postgresql (the default), mariadb or mysql.");
+  private static final Setting<Path> OUT =
+      Setting.path("out")
+          .withHelp(
+              "DIR",
+              "The folder for bench.json, bench.html and bench.svg. Default: deltamark-bench.");
+  private static final Setting<Boolean> CLEAN =
+      Setting.toggle("clean", "Only remove what a killed run left in the database.");
 
-  @Option(
-      names = "--rows",
-      paramLabel = "N",
-      description =
-          "The rows of a bulk statement, up to 10000000. Default: 100000, or 10000 with --like.")
-  @Nullable Long rows;
-
-  @Option(names = "--runs", paramLabel = "N", description = "The runs of each. Default: 3.")
-  @Nullable Integer runs;
-
-  @Option(
-      names = "--variants",
-      paramLabel = "LIST",
-      description =
-          "What to compare with no trigger: classic, stamp, stamp-no-index, log, clock,"
-              + " parent-only, pgq. Default: all that apply.")
-  @Nullable String variants;
-
-  @Option(
-      names = "--workloads",
-      paramLabel = "LIST",
-      description =
-          "What to time: insert, update, delete, one-row, one-row-jdbc, batch, concurrent,"
-              + " parent-delete. Default: all.")
-  @Nullable String workloads;
-
-  @Option(
-      names = "--server",
-      paramLabel = "KIND",
-      description = "The throwaway server: postgresql (the default), mariadb or mysql.")
-  @Nullable String server;
-
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description =
-          "The folder for bench.json, bench.html and bench.svg. Default: deltamark-bench.")
-  String out = "deltamark-bench";
-
-  @Option(names = "--json", description = "Print the JSON instead of the tables.")
-  boolean json;
-
-  @Option(
-      names = "--dry-run",
-      description = "Only say what space and rights it needs in the database.")
-  boolean dryRun;
-
-  @Option(names = "--clean", description = "Only remove what a killed run left in the database.")
-  boolean clean;
+  BenchCommand() {
+    accept(LIKE, ROWS, RUNS, VARIANTS, WORKLOADS, SERVER, OUT);
+    accept(JSON_OUTPUT.withHelp("", "Print the JSON instead of the tables."));
+    accept(DRY_RUN.withHelp("", "Only say what space and rights it needs in the database."), CLEAN);
+  }
 
   @Override
-  protected ExitCode run() {
+  public ExitCode run() {
     BenchOptions options = options();
-    boolean throwaway = url == null && like == null && !clean;
-    refuseIf(server != null && !throwaway, "--server", "--url, --like or --clean");
-    refuseIf(dryRun && (throwaway || clean), "--dry-run", "a throwaway server or --clean");
-    if (clean) {
-      Bench.on(database(), host()::printMessage).clean();
-    } else if (dryRun) {
-      Bench.on(database(), host()::printMessage)
+    boolean throwaway = !hasFlag(SettingCatalog.URL) && !hasFlag(LIKE) && !isOn(CLEAN);
+    refuseIf(hasFlag(SERVER) && !throwaway, "--server", "--url, --like or --clean");
+    refuseIf(
+        isOn(DRY_RUN) && (throwaway || isOn(CLEAN)), "--dry-run", "a throwaway server or --clean");
+    if (isOn(CLEAN)) {
+      Bench.on(database(), this::printMessage).clean();
+    } else if (isOn(DRY_RUN)) {
+      Bench.on(database(), this::printMessage)
           .needs(options)
           .forEach(line -> host().print(line + "\n"));
     } else {
@@ -110,16 +98,16 @@ public final class BenchCommand extends DatabaseCommand {
   }
 
   private void measure(BenchOptions options, boolean throwaway) {
-    Path folder = path("--out", out);
+    Path folder = get(OUT).orElse(host().workingFolder().resolve("deltamark-bench"));
     requireWritable(folder);
     BenchReport report =
         throwaway
             ? Bench.runOn(
-                server == null ? Throwaway.POSTGRESQL : Throwaway.parse(server),
+                get(SERVER).map(Throwaway::parse).orElse(Throwaway.POSTGRESQL),
                 options,
-                host()::printMessage)
-            : Bench.on(database(), host()::printMessage).run(options);
-    host().print(json ? report.json() : report.text());
+                this::printMessage)
+            : Bench.on(database(), this::printMessage).run(options);
+    host().print(isOn(JSON_OUTPUT) ? report.json() : report.text());
     try {
       Files.createDirectories(folder);
       AtomicFile.replace(folder.resolve("bench.json"), report.json().getBytes(UTF_8));
@@ -128,12 +116,11 @@ public final class BenchCommand extends DatabaseCommand {
     } catch (IOException e) {
       throw FailureException.of(folder, e, "Give another --out");
     }
-    host()
-        .printMessage(
-            "Wrote bench.json, bench.html and bench.svg to " + Printable.escape(folder.toString()));
+    printMessage(
+        "Wrote bench.json, bench.html and bench.svg to " + Printable.escape(folder.toString()));
   }
 
-  // Minutes of measuring must not end at a folder that cannot be made.
+  // This is checked first, so that minutes of measuring are not lost for want of a folder.
   private static void requireWritable(Path folder) {
     Path existing = folder.toAbsolutePath();
     while (!Files.exists(existing)) {
@@ -148,15 +135,15 @@ public final class BenchCommand extends DatabaseCommand {
   private BenchOptions options() {
     BenchOptions options =
         BenchOptions.defaults()
-            .withVariants(list(variants, Variant::parse))
-            .withWorkloads(list(workloads, Workload::parse));
-    options = rows == null ? options : options.withRows(rows);
-    options = runs == null ? options : options.withRuns(runs);
-    return like == null ? options : options.withLike(TableSelector.of(like));
+            .withVariants(list(VARIANTS, Variant::parse))
+            .withWorkloads(list(WORKLOADS, Workload::parse));
+    options = get(ROWS).map(options::withRows).orElse(options);
+    options = get(RUNS).map(options::withRuns).orElse(options);
+    return get(LIKE).map(TableSelector::of).map(options::withLike).orElse(options);
   }
 
-  private static <T> List<T> list(@Nullable String names, Function<String, T> parser) {
-    return names == null ? List.of() : Arrays.stream(names.split(",")).map(parser).toList();
+  private <T> List<T> list(Setting<String> flag, Function<String, T> parser) {
+    return get(flag).stream().flatMap(names -> Stream.of(names.split(","))).map(parser).toList();
   }
 
   private static void refuseIf(boolean clash, String flag, String others) {

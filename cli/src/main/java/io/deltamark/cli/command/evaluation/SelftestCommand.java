@@ -2,7 +2,8 @@ package io.deltamark.cli.command.evaluation;
 
 import io.deltamark.cli.command.DatabaseCommand;
 import io.deltamark.cli.console.ExitCode;
-import io.deltamark.cli.selftest.Selftest;
+import io.deltamark.core.text.Printable;
+import io.deltamark.selftest.Selftest;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -13,9 +14,19 @@ import picocli.CommandLine.Command;
     })
 public final class SelftestCommand extends DatabaseCommand {
   @Override
-  protected ExitCode run() {
-    Selftest selftest = new Selftest(database(), line -> host().print(line + "\n"));
+  public ExitCode run() {
+    Selftest selftest = Selftest.of(database());
     host().onStop(selftest::stop);
-    return selftest.run() ? ExitCode.DONE : ExitCode.FINDINGS;
+    Selftest.Report report = selftest.run(this::printResult);
+    String end = report.stopped() ? ", and the rest were not run.\n" : ".\n";
+    host().print(report.passed() + " passed, " + report.failed() + " failed" + end);
+    return report.isSuccess() ? ExitCode.DONE : ExitCode.FINDINGS;
+  }
+
+  private void printResult(Selftest.ScenarioResult result) {
+    String title = "%-5s  %s".formatted(result.mode(), result.scenario());
+    String line =
+        result.failure().map(why -> "FAIL  " + title + ": " + why).orElse("ok    " + title);
+    host().print(Printable.escape(line) + "\n");
   }
 }

@@ -2,9 +2,8 @@ package io.deltamark.cli.command.install;
 
 import io.deltamark.capture.Installer;
 import io.deltamark.cli.command.DatabaseCommand;
-import io.deltamark.cli.command.TableListFlags;
 import io.deltamark.cli.config.ChosenTables;
-import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.report.FindingReport;
 import io.deltamark.core.CaptureMode;
@@ -13,10 +12,7 @@ import io.deltamark.core.Finding;
 import io.deltamark.extract.Extractor;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "check",
@@ -25,28 +21,23 @@ import picocli.CommandLine.Option;
       "Each finding comes with its fix. Exits with 1 if there is a problem. With no table named anywhere, it checks all that are captured."
     })
 public final class CheckCommand extends DatabaseCommand {
-  @Mixin TableListFlags tables;
-  @Mixin CaptureSettings capture;
-
-  @Option(names = "--json", order = 1, description = "Write JSON.")
-  boolean json;
-
-  @Option(
-      names = "--purge-older-than",
-      paramLabel = "TIME",
-      order = 42,
-      description = "Also check that this user may purge, as a pull with this option does.")
-  @Nullable String purgeOlderThan;
+  CheckCommand() {
+    accept(SettingCatalog.TABLES, SettingCatalog.EXCLUDE_TABLES, JSON_OUTPUT);
+    accept(CaptureSettings.flags());
+    accept(
+        SettingCatalog.PURGE_OLDER_THAN.withHelp(
+            "TIME", "Also check that this user may purge, as a pull with this option does."));
+  }
 
   @Override
-  protected ExitCode run() {
-    ChosenTables choice = tables.choice(settings());
-    CaptureRules rules = choice.rules(capture.options());
-    boolean purges = settings().get(Setting.PURGE_OLDER_THAN, purgeOlderThan).isPresent();
-    Installer installer = capture.installer(database(), settings());
+  public ExitCode run() {
+    ChosenTables tables = tables();
+    CaptureRules rules = tables.rules();
+    boolean purges = get(SettingCatalog.PURGE_OLDER_THAN).isPresent();
+    Installer installer = CaptureSettings.installer(database(), settings());
     List<Finding> findings = new ArrayList<>(installer.check(rules));
     if (purges) {
-      findings.addAll(installer.checkPurge(choice.capturedSelector()));
+      findings.addAll(installer.checkPurge(tables.capturedSelector()));
     }
     boolean problem = findings.stream().anyMatch(Finding::isProblem);
     Extractor extractor = Extractor.of(database());
@@ -56,7 +47,7 @@ public final class CheckCommand extends DatabaseCommand {
                 .anyMatch(table -> table.mode() == CaptureMode.CLOCK))) {
       findings.add(extractor.clockProtection());
     }
-    host().print(json ? FindingReport.json(findings) : FindingReport.text(findings));
+    host().print(isOn(JSON_OUTPUT) ? FindingReport.json(findings) : FindingReport.text(findings));
     return problem ? ExitCode.FINDINGS : ExitCode.DONE;
   }
 }

@@ -4,19 +4,17 @@ import io.deltamark.capture.Changelog;
 import io.deltamark.capture.ChangelogFormat;
 import io.deltamark.capture.OfflineChangelog;
 import io.deltamark.cli.command.DatabaseCommand;
-import io.deltamark.cli.command.TableListFlags;
 import io.deltamark.cli.config.ChosenTables;
 import io.deltamark.cli.config.Setting;
-import io.deltamark.cli.config.parsing.RawValue;
+import io.deltamark.cli.config.SettingCatalog;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.report.PlanReport;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.text.Printable;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "generate",
@@ -25,79 +23,65 @@ import picocli.CommandLine.Option;
       "It changes nothing in the database. With --dialect it needs none: the configuration file then gives each table's key with its types."
     })
 public final class GenerateCommand extends DatabaseCommand {
-  @Mixin TableListFlags tables;
-  @Mixin CaptureSettings capture;
+  private static final Setting<Path> OUT =
+      Setting.path("out")
+          .withHelp(
+              "FOLDER",
+              "The folder of the changelog. What it lacks is appended as one new file. Default: standard output.");
+  private static final Setting<ChangelogFormat> FORMAT =
+      Setting.parsed("format", ChangelogFormat::parse)
+          .withHelp("FORMAT", "For Liquibase xml (default), yaml or sql; or flyway, or plain.");
+  private static final Setting<Boolean> REPAIR =
+      Setting.toggle(
+          "repair",
+          "Append a repair of every table, for damage in a database that is not at hand.");
 
-  @Option(
-      names = "--dialect",
-      paramLabel = "NAME",
-      order = 1,
-      description = "Generate for oracle, postgresql or mysql without connecting.")
-  @Nullable String dialect;
-
-  @Option(
-      names = "--out",
-      paramLabel = "FOLDER",
-      order = 2,
-      description =
-          "The folder of the changelog. What it lacks is appended as one new file. Default: standard output.")
-  @Nullable String out;
-
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      order = 3,
-      description = "For Liquibase xml (default), yaml or sql; or flyway, or plain.")
-  String format = "xml";
-
-  @Option(
-      names = "--repair",
-      order = 4,
-      description = "Append a repair of every table, for damage in a database that is not at hand.")
-  boolean repair;
+  GenerateCommand() {
+    accept(SettingCatalog.TABLES, SettingCatalog.EXCLUDE_TABLES, SettingCatalog.DIALECT);
+    accept(OUT, FORMAT, REPAIR);
+    accept(CaptureSettings.flags());
+  }
 
   @Override
-  protected ExitCode run() {
-    ChangelogFormat chosen = new RawValue.Text("--format", format).parse(ChangelogFormat::parse);
-    Changelog changelog = repair ? changelog().repairing() : changelog();
-    if (out == null) {
-      host().print(changelog.render(chosen));
+  public ExitCode run() {
+    ChangelogFormat format = get(FORMAT).orElse(ChangelogFormat.XML);
+    Changelog changelog = isOn(REPAIR) ? changelog().repairing() : changelog();
+    Optional<Path> folder = get(OUT);
+    if (folder.isEmpty()) {
+      host().print(changelog.render(format));
     } else {
-      Changelog.Appended appended = changelog.append(path("--out", out), chosen);
-      PlanReport.planned(appended.steps()).forEach(host()::printMessage);
-      host()
-          .printMessage(
-              Printable.escape(
-                  appended
-                          .file()
-                          .map(file -> "Wrote " + file + ".")
-                          .orElse("The folder has it all; nothing was written.")
-                      + " Point your migration tool at "
-                      + appended.entry()
-                      + "."));
+      Changelog.Appended appended = changelog.append(folder.get(), format);
+      PlanReport.planned(appended.steps()).forEach(this::printMessage);
+      String outcome =
+          appended
+              .file()
+              .map(file -> "Wrote " + file + ".")
+              .orElse("The folder has it all; nothing was written.");
+      printMessage(
+          Printable.escape(outcome + " Point your migration tool at " + appended.entry() + "."));
     }
     return ExitCode.DONE;
   }
 
   private Changelog changelog() {
-    if (dialect != null && url != null) {
+    if (hasFlag(SettingCatalog.DIALECT) && hasFlag(SettingCatalog.URL)) {
       throw new RefusedException(
           "--dialect",
           "it is for generating with no database",
           "Give --dialect or --url, not both");
     }
-    ChosenTables choice = tables.choice(settings()).required();
+    ChosenTables tables = tables().required();
     Optional<String> offline =
-        url == null ? settings().get(Setting.DIALECT, dialect) : Optional.empty();
+        hasFlag(SettingCatalog.URL) ? Optional.empty() : get(SettingCatalog.DIALECT);
     if (offline.isEmpty()) {
-      return capture.installer(database(), settings()).generate(choice.rules(capture.options()));
+      return CaptureSettings.installer(database(), settings()).generate(tables.rules());
     }
     OfflineChangelog changelog =
         Changelog.offline(offline.get())
-            .grantingTo(capture.readers(settings()))
-            .grantingPurgeTo(capture.purgers(settings()));
-    homeSchema().ifPresent(changelog::homeSchema);
-    choice.declareTo(changelog, capture.options());
+            .grantingTo(get(SettingCatalog.GRANT_TO).orElse(List.of()))
+            .grantingPurgeTo(get(SettingCatalog.GRANT_PURGE).orElse(List.of()));
+    get(SettingCatalog.HOME_SCHEMA).ifPresent(changelog::homeSchema);
+    tables.declareTo(changelog);
     return changelog.build();
   }
 }

@@ -3,8 +3,6 @@ package io.deltamark.cli.command.install;
 import io.deltamark.capture.Plan;
 import io.deltamark.core.CaptureRules;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "install",
@@ -13,24 +11,21 @@ import picocli.CommandLine.Option;
       "Says what it adds and, on a terminal, asks first. What would stop a subscriber always needs a yes. Where all is as asked, it writes nothing."
     })
 public final class InstallCommand extends PlanCommand {
-  @Mixin CaptureSettings capture;
-
-  @Option(
-      names = {"-y", "--yes"},
-      order = 101,
-      description = "Do not ask.")
-  boolean yes;
+  InstallCommand() {
+    super(CaptureSettings.flags());
+    accept(YES.withHelp("", "Do not ask."));
+  }
 
   @Override
   Plan plan() {
-    CaptureRules rules = tables.choice(settings()).required().rules(capture.options());
-    return capture.installer(database(), settings()).planInstall(rules);
+    CaptureRules rules = tables().required().rules();
+    return CaptureSettings.installer(database(), settings()).planInstall(rules);
   }
 
   @Override
   void confirm(Plan plan) {
-    if (!yes && (host().prompt().isPresent() || plan.needsConfirmation())) {
-      requireYes(host(), "install");
+    if (host().prompt().isPresent() || plan.needsConfirmation()) {
+      requireConfirmation("install");
     }
   }
 }

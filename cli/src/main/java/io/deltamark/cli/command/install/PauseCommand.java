@@ -2,6 +2,7 @@ package io.deltamark.cli.command.install;
 
 import io.deltamark.capture.Installer;
 import io.deltamark.capture.Plan;
+import java.util.List;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -11,8 +12,12 @@ import picocli.CommandLine.Command;
       "Pulls of these tables stop until they are resumed. With no table named anywhere, it pauses all. Keep the SQL of --dry-run at hand to do this with no Java."
     })
 public final class PauseCommand extends PlanCommand {
+  PauseCommand() {
+    super(List.of());
+  }
+
   @Override
   Plan plan() {
-    return Installer.of(database()).planPause(tables.choice(settings()).capturedSelector());
+    return Installer.of(database()).planPause(tables().capturedSelector());
   }
 }

@@ -2,21 +2,19 @@ package io.deltamark.cli.command.install;
 
 import io.deltamark.capture.Plan;
 import io.deltamark.cli.command.DatabaseCommand;
-import io.deltamark.cli.command.TableListFlags;
-import io.deltamark.cli.console.CommandHost;
+import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
 import io.deltamark.cli.console.ExitCode;
-import io.deltamark.cli.console.UserPrompt;
 import io.deltamark.cli.report.PlanReport;
-import io.deltamark.core.RefusedException;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import java.util.List;
 
 /** A subcommand that changes the installed capture, or prints the SQL that would. */
 public abstract class PlanCommand extends DatabaseCommand {
-  @Mixin TableListFlags tables;
-
-  @Option(names = "--dry-run", order = 100, description = "Print the SQL and change nothing.")
-  boolean dryRun;
+  PlanCommand(List<Setting<?>> captureFlags) {
+    accept(SettingCatalog.TABLES, SettingCatalog.EXCLUDE_TABLES);
+    accept(captureFlags);
+    accept(DRY_RUN);
+  }
 
   abstract Plan plan();
 
@@ -24,34 +22,19 @@ public abstract class PlanCommand extends DatabaseCommand {
   void confirm(Plan plan) {}
 
   @Override
-  protected final ExitCode run() {
+  public final ExitCode run() {
     Plan plan = plan();
-    PlanReport.planned(plan.steps()).forEach(host()::printMessage);
-    plan.warnings().forEach(warning -> host().printMessage("Warning: " + warning));
-    if (dryRun) {
+    PlanReport.planned(plan.steps()).forEach(this::printMessage);
+    plan.warnings().forEach(warning -> printMessage("Warning: " + warning));
+    if (isOn(DRY_RUN)) {
       host().print(plan.sql());
-      host().printMessage("Nothing was changed.");
+      printMessage("Nothing was changed.");
     } else if (plan.isEmpty()) {
-      host().printMessage("Nothing to do.");
+      printMessage("Nothing to do.");
     } else {
       confirm(plan);
-      host().printMessage(PlanReport.done(plan.apply()));
+      printMessage(PlanReport.done(plan.apply()));
     }
     return ExitCode.DONE;
-  }
-
-  /** Returns only if the person at the terminal agrees. */
-  public static void requireYes(CommandHost host, String action) {
-    UserPrompt prompt =
-        host.prompt()
-            .orElseThrow(
-                () ->
-                    new RefusedException(
-                        action,
-                        "it is not confirmed, and there is no terminal to ask on",
-                        "Add --yes"));
-    if (!prompt.ask("Go ahead and " + action + "? [y/N] ").strip().matches("(?i)y|yes")) {
-      throw new RefusedException(action, "the answer was not yes", "Nothing was changed");
-    }
   }
 }

@@ -2,6 +2,7 @@ package io.deltamark.cli.command.install;
 
 import io.deltamark.capture.Installer;
 import io.deltamark.capture.Plan;
+import java.util.List;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -11,8 +12,12 @@ import picocli.CommandLine.Command;
       "The next pull sends those tables whole."
     })
 public final class ResumeCommand extends PlanCommand {
+  ResumeCommand() {
+    super(List.of());
+  }
+
   @Override
   Plan plan() {
-    return Installer.of(database()).planResume(tables.choice(settings()).capturedSelector());
+    return Installer.of(database()).planResume(tables().capturedSelector());
   }
 }

@@ -2,8 +2,9 @@ package io.deltamark.cli.command.install;
 
 import io.deltamark.capture.Installer;
 import io.deltamark.capture.Plan;
+import io.deltamark.cli.config.Setting;
+import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "uninstall",
@@ -12,28 +13,22 @@ import picocli.CommandLine.Option;
       "With no table named anywhere, it removes capture from all."
     })
 public final class UninstallCommand extends PlanCommand {
-  @Option(
-      names = {"-y", "--yes"},
-      order = 101,
-      description = "Do not ask. Needed when there is no terminal.")
-  boolean yes;
+  private static final Setting<Boolean> LEAVE_UNUSED =
+      Setting.toggle(
+          "leave-unused", "On Oracle, stop at SET UNUSED instead of dropping the stamp columns.");
 
-  @Option(
-      names = "--leave-unused",
-      order = 102,
-      description = "On Oracle, stop at SET UNUSED instead of dropping the stamp columns.")
-  boolean leaveUnused;
+  UninstallCommand() {
+    super(List.of());
+    accept(YES, LEAVE_UNUSED);
+  }
 
   @Override
   Plan plan() {
-    return Installer.of(database())
-        .planUninstall(tables.choice(settings()).capturedSelector(), leaveUnused);
+    return Installer.of(database()).planUninstall(tables().capturedSelector(), isOn(LEAVE_UNUSED));
   }
 
   @Override
   void confirm(Plan plan) {
-    if (!yes) {
-      requireYes(host(), "uninstall");
-    }
+    requireConfirmation("uninstall");
   }
 }

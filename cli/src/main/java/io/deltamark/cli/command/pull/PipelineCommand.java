@@ -3,13 +3,11 @@ package io.deltamark.cli.command.pull;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.cli.command.DatabaseCommand;
-import io.deltamark.cli.command.FollowFlags;
-import io.deltamark.cli.command.RequestFlags;
-import io.deltamark.cli.command.TableListFlags;
 import io.deltamark.cli.config.ChosenTables;
 import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
 import io.deltamark.cli.config.Settings;
-import io.deltamark.cli.config.parsing.RawValue;
+import io.deltamark.cli.config.TableOption;
 import io.deltamark.cli.console.CommandHost;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.console.LogFormat;
@@ -18,84 +16,81 @@ import io.deltamark.cli.pipeline.LoggingHost;
 import io.deltamark.cli.pipeline.PipelineRunner;
 import io.deltamark.cli.pipeline.PipelineStopper;
 import io.deltamark.cli.pipeline.SummaryFile;
+import io.deltamark.core.CaptureMode;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableSelector;
+import io.deltamark.extract.LoadOptions;
+import io.deltamark.extract.PullRequest;
+import io.deltamark.extract.Watermark;
+import io.deltamark.extract.monitoring.RunStatistics;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-/** A command that runs a pipeline, with what a scheduler needs to know of it. */
-public abstract class PipelineCommand extends DatabaseCommand {
-  private static final Duration FOLLOWER_PATIENCE = Duration.ofSeconds(8);
-  private static final Duration SINGLE_PULL_PATIENCE = Duration.ofSeconds(3);
+/** A subcommand that runs a pipeline, once or following, and reports to a scheduler how it went. */
+abstract class PipelineCommand extends DatabaseCommand {
+  private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration FOLLOWER_STOP_TIMEOUT = Duration.ofSeconds(8);
+  private static final Duration SINGLE_PULL_STOP_TIMEOUT = Duration.ofSeconds(3);
 
-  @Mixin TableListFlags tables;
-  @Mixin RequestFlags reading;
-  @Mixin FollowFlags following;
+  private static final Setting<TableSelector> RELOAD =
+      Setting.parsed("reload", TableSelector::of)
+          .withHelp(
+              "TABLES",
+              "Send these tables whole, once: a reset and then every row. The others go on as usual.");
+  private static final Setting<Boolean> FOLLOW =
+      Setting.toggle(
+          "follow", "Keep pulling, through restarts and cut connections, until SIGTERM or Ctrl-C.");
 
-  @Option(
-      names = "--reload",
-      paramLabel = "TABLES",
-      order = 6,
-      description =
-          "Send these tables whole, once: a reset and then every row. The others go on as usual.")
-  @Nullable String reload;
-
-  @Option(
-      names = "--purge-older-than",
-      paramLabel = "TIME",
-      order = 12,
-      description = "After pulling, purge audit rows of this age, such as 7d.")
-  @Nullable String purgeOlderThan;
-
-  @Option(
-      names = "--summary",
-      paramLabel = "FILE",
-      order = 15,
-      description =
-          "Write how the run ended and what it sent to this file, as JSON, also after a failure.")
-  @Nullable String summary;
-
-  @Option(
-      names = "--log-format",
-      paramLabel = "FORMAT",
-      order = 16,
-      description = "How to write the lines on standard error: text (default) or json.")
-  @Nullable String logFormat;
+  static final List<Setting<?>> REQUEST_FLAGS =
+      List.of(SettingCatalog.CONSUMER, SettingCatalog.RESYNC, RELOAD, SettingCatalog.OVERLAP);
 
   private final String name;
   private final PipelineStopper stopper = new PipelineStopper();
+  private final RunStatistics statistics = new RunStatistics();
   private @Nullable LoggingHost log;
   private Optional<SummaryFile> summaryFile = Optional.empty();
 
   PipelineCommand(String name) {
     this.name = name;
+    accept(SettingCatalog.TABLES, SettingCatalog.EXCLUDE_TABLES);
   }
 
-  /** Settings that cannot be read are reported by the run, in as much of this form as is known. */
+  /** Accepts the flags for following, for reporting, and for tables that have nothing installed. */
+  final void acceptRunFlags() {
+    accept(FOLLOW, SettingCatalog.INTERVAL, SettingCatalog.PURGE_OLDER_THAN);
+    accept(SettingCatalog.METRICS_PORT, SettingCatalog.METRICS_HOST);
+    accept(SettingCatalog.SUMMARY, SettingCatalog.LOG_FORMAT);
+    accept(
+        TableOption.MODE
+            .flag()
+            .withHelp("MODE", "For tables with nothing installed: full, or clock with --column."));
+    accept(TableOption.readFlags());
+  }
+
+  /**
+   * Sets the log and the summary up from whatever settings can be read. A setting that cannot be
+   * read fails later, in the run, so that its error still reaches the log and the summary.
+   */
   @Override
-  protected final CommandHost reportingTo(CommandHost process) {
-    Settings known =
-        readable(this::settings)
-            .orElseGet(() -> Settings.withoutFile(process.environment(), process.workingFolder()));
+  protected final CommandHost wrapHost(CommandHost process) {
+    Settings readable = settings().canReadFile() ? settings() : settings().withoutFile();
     LogFormat format =
-        readable(() -> known.get(Setting.LOG_FORMAT, logFormat))
-            .flatMap(chosen -> chosen)
-            .orElse(LogFormat.TEXT);
-    summaryFile = readable(() -> summaryFile(known)).flatMap(file -> file);
-    log = new LoggingHost(process, format, following.follow);
+        ignoringErrors(() -> readable.get(SettingCatalog.LOG_FORMAT)).orElse(LogFormat.TEXT);
+    summaryFile = ignoringErrors(() -> summaryFile(readable));
+    log = new LoggingHost(process, format, isOn(FOLLOW));
     return log;
   }
 
-  private static <T> Optional<T> readable(Supplier<T> read) {
+  private static <T> Optional<T> ignoringErrors(Supplier<Optional<T>> read) {
     try {
-      return Optional.of(read.get());
+      return read.get();
     } catch (DeltamarkException reportedLater) {
       return Optional.empty();
     }
@@ -103,61 +98,95 @@ public abstract class PipelineCommand extends DatabaseCommand {
 
   private Optional<SummaryFile> summaryFile(Settings settings) {
     return settings
-        .get(Setting.SUMMARY, summary)
-        .map(
-            file -> {
-              if (ownFiles(settings)
-                  .anyMatch(
-                      own ->
-                          own.toAbsolutePath()
-                              .normalize()
-                              .equals(file.toAbsolutePath().normalize()))) {
-                throw new RefusedException(
-                    file,
-                    "it holds the state or the configuration",
-                    "Name another file for the summary");
-              }
-              return new SummaryFile(file, name);
-            });
+        .get(SettingCatalog.SUMMARY)
+        .map(file -> new SummaryFile(file, name, protectedFiles(settings)));
   }
 
   /** The files that a summary must not replace. */
-  Stream<Path> ownFiles(Settings settings) {
-    return Stream.of(settings.file(config));
+  Stream<Path> protectedFiles(Settings settings) {
+    return Stream.of(settings.file());
   }
 
-  /** Reads the flags that all such commands have, and from now on lets a signal stop the run. */
-  final PipelineRunner prepare(ChosenTables choice) {
-    // Those that could not be read before fail here.
-    settings().get(Setting.LOG_FORMAT, logFormat);
+  /** What to pull, with no watermark yet. */
+  final PullRequest request(ChosenTables tables, Setting<String> consumer) {
+    Optional<CaptureMode> mode =
+        get(TableOption.MODE.flag()).map(text -> text.parse(CaptureMode::parse));
+    if (mode.isPresent() && mode.get() != CaptureMode.FULL && !hasFlag(TableOption.COLUMN.flag())) {
+      throw new RefusedException(
+          "--mode",
+          "a pull can choose only full, or clock with --column",
+          "Set any other mode with `deltamark install`");
+    }
+    return PullRequest.since(Watermark.NONE)
+        .withTables(tables.selector())
+        .withDeclared(tables.rules())
+        .withResync(isOn(SettingCatalog.RESYNC))
+        .withConsumer(get(consumer).orElse(null))
+        .withOverlap(get(SettingCatalog.OVERLAP).orElse(PullRequest.DEFAULT_OVERLAP));
+  }
+
+  final LoadOptions loadOptions() {
+    LoadOptions load =
+        LoadOptions.defaults().withJobs(get(SettingCatalog.JOBS).orElse(LoadOptions.DEFAULT_JOBS));
+    return get(SettingCatalog.CHUNK_ROWS).map(load::withChunkRows).orElse(load);
+  }
+
+  /** Reads the settings of the run, and from now on lets a signal stop it. */
+  final PipelineRunner prepareRunner(ChosenTables tables) {
+    // These two are read again, because wrapHost ignored their errors.
+    get(SettingCatalog.LOG_FORMAT);
     summaryFile = summaryFile.or(() -> summaryFile(settings()));
-    Optional<FollowOptions> follower = following.read(settings(), choice);
+    Optional<FollowOptions> following = followOptions(tables);
     host().onStop(stopper::requestStop);
-    host()
-        .onStopTimeout(
-            follower.isPresent() ? FOLLOWER_PATIENCE : SINGLE_PULL_PATIENCE, this::reportStuck);
+    Duration timeout = following.isPresent() ? FOLLOWER_STOP_TIMEOUT : SINGLE_PULL_STOP_TIMEOUT;
+    host().onStopTimeout(timeout, this::reportStopTimeout);
     return new PipelineRunner(
         requireNonNull(log),
-        summaryFile,
+        statistics,
         stopper,
-        follower,
-        settings().get(Setting.PURGE_OLDER_THAN, purgeOlderThan),
-        Optional.ofNullable(reload)
-            .map(list -> new RawValue.Text("--reload", list).parse(TableSelector::of)));
+        following,
+        get(SettingCatalog.PURGE_OLDER_THAN),
+        get(RELOAD));
   }
 
-  private void reportStuck() {
-    host()
-        .printMessage(
-            "deltamark: stopped while waiting for the database or the output. The watermark has not moved");
-    conclude(ExitCode.STOPPED);
+  private Optional<FollowOptions> followOptions(ChosenTables tables) {
+    if (!isOn(FOLLOW)) {
+      refuseFlags(
+          "it has no effect on a single pull",
+          "Add --follow, or leave it out",
+          SettingCatalog.INTERVAL,
+          SettingCatalog.METRICS_PORT,
+          SettingCatalog.METRICS_HOST);
+      return Optional.empty();
+    }
+    String address = get(SettingCatalog.METRICS_HOST).orElse("127.0.0.1");
+    return Optional.of(
+        new FollowOptions(
+            get(SettingCatalog.INTERVAL).orElse(DEFAULT_INTERVAL),
+            tables.isGiven() ? Optional.of(tables.selector()) : Optional.empty(),
+            get(SettingCatalog.METRICS_PORT).map(port -> new InetSocketAddress(address, port))));
+  }
+
+  /** Refuses the first of these settings that is on the command line. */
+  final void refuseFlags(String problem, String nextStep, Setting<?>... flags) {
+    for (Setting<?> flag : flags) {
+      if (hasFlag(flag)) {
+        throw new RefusedException(flag.flag(), problem, nextStep);
+      }
+    }
+  }
+
+  private void reportStopTimeout() {
+    printMessage(
+        "deltamark: stopped while waiting for the database or the output. The watermark has not moved");
+    finish(ExitCode.STOPPED);
   }
 
   @Override
-  public final ExitCode conclude(ExitCode code) {
+  public final ExitCode finish(ExitCode code) {
     ExitCode outcome =
         code == ExitCode.FAILED && stopper.isStopRequested() ? ExitCode.STOPPED : code;
-    summaryFile.ifPresent(file -> file.write(outcome, requireNonNull(log)));
+    summaryFile.ifPresent(file -> file.write(outcome, requireNonNull(log), statistics));
     return outcome;
   }
 }

@@ -1,26 +1,26 @@
 package io.deltamark.cli.command.pull;
 
-import io.deltamark.cli.command.OutputFlags;
 import io.deltamark.cli.config.ChosenTables;
 import io.deltamark.cli.config.Setting;
+import io.deltamark.cli.config.SettingCatalog;
 import io.deltamark.cli.config.Settings;
-import io.deltamark.cli.config.parsing.RawValue;
 import io.deltamark.cli.console.ExitCode;
-import io.deltamark.cli.pipeline.FollowOptions;
 import io.deltamark.cli.pipeline.PipelineRunner;
 import io.deltamark.cli.pipeline.PullOutputOptions;
 import io.deltamark.cli.pipeline.PullOutputSink;
 import io.deltamark.core.RefusedException;
+import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.StateFile;
 import io.deltamark.extract.Watermark;
+import io.deltamark.extract.files.FileFormat;
+import io.deltamark.extract.files.FileOptions;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "pull",
@@ -29,82 +29,108 @@ import picocli.CommandLine.Option;
       "With no watermark it writes every row. The last line holds the next watermark. With no table named anywhere, it pulls all that are captured."
     })
 public final class PullCommand extends PipelineCommand {
-  @Mixin OutputFlags writing;
+  private static final Setting<Watermark> SINCE =
+      Setting.parsed("since", Watermark::parse)
+          .withHelp("WATERMARK", "Start from this watermark, and keep no state.");
+  private static final Setting<Boolean> START_NOW =
+      Setting.toggle(
+          "start-now",
+          "Send no row, and give the tables that have no position one that starts now. Copy them by other means afterwards.");
 
-  @Option(
-      names = "--state",
-      paramLabel = "FILE",
-      order = 1,
-      description =
-          "Start from the watermark in this file, and replace it once the output is written.")
-  @Nullable String state;
-
-  @Option(
-      names = "--since",
-      paramLabel = "WATERMARK",
-      order = 2,
-      description = "Start from this watermark, and keep no state.")
-  @Nullable String since;
-
-  @Option(
-      names = "--start-now",
-      order = 3,
-      description =
-          "Send no row, and give the tables that have no position one that starts now. Copy them by other means afterwards.")
-  boolean startNow;
-
-  @Option(names = "--keys-only", order = 4, description = "Write keys without their rows.")
-  @Nullable Boolean keysOnly;
-
-  public PullCommand() {
+  PullCommand() {
     super("pull");
+    accept(SettingCatalog.STATE, SINCE, START_NOW, SettingCatalog.KEYS_ONLY);
+    accept(REQUEST_FLAGS);
+    acceptRunFlags();
+    accept(SettingCatalog.OUT, SettingCatalog.FORMAT, SettingCatalog.COMPRESS);
+    accept(SettingCatalog.FILE_SIZE, SettingCatalog.SPREADSHEET_SAFE, SettingCatalog.TEXT_COLUMNS);
+    accept(SettingCatalog.NO_ADVANCE, SettingCatalog.JOBS, SettingCatalog.CHUNK_ROWS);
   }
 
   @Override
-  Stream<Path> ownFiles(Settings settings) {
-    return Stream.concat(super.ownFiles(settings), settings.get(Setting.STATE, state).stream());
+  Stream<Path> protectedFiles(Settings settings) {
+    return Stream.concat(
+        super.protectedFiles(settings), settings.get(SettingCatalog.STATE).stream());
   }
 
   @Override
-  protected ExitCode run() {
-    ChosenTables choice = tables.choice(settings());
-    PullRequest request = request(choice);
-    PipelineRunner run = prepare(choice);
-    Optional<FollowOptions> follower = run.following();
-    PullOutputOptions output = writing.read(settings(), follower.isPresent());
-    if (startNow && follower.isPresent()) {
+  public ExitCode run() {
+    ChosenTables tables = tables();
+    PullRequest request =
+        request(tables, SettingCatalog.CONSUMER)
+            .withSince(get(SINCE).orElse(Watermark.NONE))
+            .withKeysOnly(isOn(SettingCatalog.KEYS_ONLY));
+    PipelineRunner runner = prepareRunner(tables);
+    PullOutputOptions output = outputOptions(runner.following().isPresent());
+    LoadOptions load = loadOptions();
+    if (isOn(START_NOW) && output.follows()) {
       throw new RefusedException(
           "--start-now",
           "the tables must be copied before they are followed",
           "Run it alone, copy them, and then add --follow");
     }
     try (StateFile file = stateFile();
-        PullOutputSink destination = new PullOutputSink(host(), output, file, request.since())) {
-      if (startNow) {
-        run.startNow(destination, database(), request);
+        PullOutputSink sink = new PullOutputSink(host(), output, file, request.since())) {
+      if (isOn(START_NOW)) {
+        runner.startNow(sink, database(), request);
       } else {
-        run.run(destination, database(), request, output.load());
+        runner.run(sink, database(), request, load);
       }
     }
     return ExitCode.DONE;
   }
 
-  private PullRequest request(ChosenTables choice) {
-    return reading
-        .request(settings(), choice, Setting.CONSUMER)
-        .withSince(
-            since == null
-                ? Watermark.NONE
-                : new RawValue.Text("--since", since).parse(Watermark::parse))
-        .withKeysOnly(settings().isOn(Setting.KEYS_ONLY, keysOnly));
+  private PullOutputOptions outputOptions(boolean follows) {
+    Optional<Path> folder = get(SettingCatalog.OUT);
+    FileFormat format = get(SettingCatalog.FORMAT).orElse(FileFormat.JSONL);
+    boolean advances = !isOn(SettingCatalog.NO_ADVANCE);
+    if (follows && !advances) {
+      throw new RefusedException(
+          "--no-advance",
+          "a follower moves on by itself",
+          "Leave out one of --no-advance and --follow");
+    }
+    FileOptions options =
+        FileOptions.of(format)
+            .withSpreadsheetSafe(isOn(SettingCatalog.SPREADSHEET_SAFE))
+            .withTextColumns(get(SettingCatalog.TEXT_COLUMNS).orElse(List.of()));
+    if (folder.isEmpty()) {
+      requireFitForStandardOutput(format, follows);
+    } else {
+      options = get(SettingCatalog.COMPRESS).map(options::withCompression).orElse(options);
+      options = get(SettingCatalog.FILE_SIZE).map(options::withFileBytes).orElse(options);
+    }
+    return new PullOutputOptions(folder, options, advances, follows);
+  }
+
+  private void requireFitForStandardOutput(FileFormat format, boolean follows) {
+    if (format == FileFormat.PARQUET) {
+      throw new RefusedException(
+          "--format", "parquet is written to files, not to standard output", "Add --out DIR");
+    }
+    if (format == FileFormat.CSV && follows) {
+      throw new RefusedException(
+          "--format",
+          "csv on standard output cannot show where one pull ends and the next begins",
+          "Add --out DIR, or use jsonl");
+    }
+    String nextStep = "Add --out DIR, or leave it out";
+    refuseFlags(
+        "standard output is read from one snapshot, since it cannot be resumed",
+        nextStep,
+        SettingCatalog.JOBS,
+        SettingCatalog.CHUNK_ROWS);
+    refuseFlags(
+        "it has no effect on standard output",
+        nextStep,
+        SettingCatalog.COMPRESS,
+        SettingCatalog.FILE_SIZE);
   }
 
   private @Nullable StateFile stateFile() {
-    if (since != null && state != null) {
+    if (hasFlag(SINCE) && hasFlag(SettingCatalog.STATE)) {
       throw new RefusedException("--since", "--state names a watermark too", "Give one of the two");
     }
-    return since != null
-        ? null
-        : settings().get(Setting.STATE, state).map(StateFile::open).orElse(null);
+    return hasFlag(SINCE) ? null : get(SettingCatalog.STATE).map(StateFile::open).orElse(null);
   }
 }

@@ -1,6 +1,8 @@
 package io.deltamark.cli.config.parsing;
 
 import io.deltamark.core.RefusedException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +48,7 @@ public sealed interface RawValue {
     return text;
   }
 
-  /** The text as a parser reads it, with this place in the parser's error. */
+  /** Parses the text. If the parser refuses it, the error names where it was written. */
   default <T> T parse(Function<String, T> parser) {
     String text = text();
     try {
@@ -65,7 +67,38 @@ public sealed interface RawValue {
     };
   }
 
-  /** The items of a list, where a single value stands for a list of one, and no value for none. */
+  default int count() {
+    String text = text();
+    if (!text.matches("[0-9]{1,9}") || Integer.parseInt(text) == 0) {
+      throw refusal("'" + text + "' is not a count", "Give a whole number from 1 up");
+    }
+    return Integer.parseInt(text);
+  }
+
+  default int port() {
+    String text = text();
+    if (!text.matches("[0-9]{1,5}") || Integer.parseInt(text) > 65_535) {
+      throw refusal(
+          "'" + text + "' is not a port", "Give a number up to 65535, or 0 for any free port");
+    }
+    return Integer.parseInt(text);
+  }
+
+  /** The local path that this names. A relative path starts from the folder. */
+  default Path path(Path folder) {
+    if (text().matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*")) {
+      throw refusal(
+          "this is a URL, and only local paths are supported",
+          "Name a local file or folder, and copy or mount it");
+    }
+    try {
+      return folder.resolve(text());
+    } catch (InvalidPathException e) {
+      throw refusal("this is not a path: " + e.getReason(), "Name a file");
+    }
+  }
+
+  /** The items of a list. A single value is a list of one, and a blank value an empty list. */
   default List<RawValue> asList() {
     if (this instanceof Sequence list) {
       return list.items();
@@ -103,7 +136,7 @@ public sealed interface RawValue {
     return names().stream().map(name -> new Text(where(), name).parse(parser)).toList();
   }
 
-  /** The entries of a mapping, where no value stands for none. */
+  /** The entries of a mapping. A blank value is an empty mapping. */
   default List<Entry> asEntries() {
     if (this instanceof Mapping mapping) {
       return mapping.entries();

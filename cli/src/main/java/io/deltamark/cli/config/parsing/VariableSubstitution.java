@@ -1,6 +1,7 @@
 package io.deltamark.cli.config.parsing;
 
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,31 +18,30 @@ public final class VariableSubstitution {
   static String substitute(RawValue.Text text, Map<String, String> environment) {
     return REFERENCE
         .matcher(text.content())
-        .replaceAll(
-            reference -> {
-              if (reference.group().equals("$${")) {
-                return Matcher.quoteReplacement("${");
-              }
-              String name = reference.group(1);
-              if (name == null) {
-                throw text.refusal(
-                    "a variable is malformed",
-                    "Write ${NAME} or ${NAME:-default}, or $${ for a plain ${");
-              }
-              String value = environment.get(name);
-              String fallback = reference.group(2);
-              String filled =
-                  fallback != null && (value == null || value.isEmpty()) ? fallback : value;
-              if (filled == null) {
-                throw text.refusal(
-                    "the variable " + name + " is not set",
-                    "Set it, or write ${" + name + ":-default}");
-              }
-              return Matcher.quoteReplacement(filled);
-            });
+        .replaceAll(match -> Matcher.quoteReplacement(valueOf(match, text, environment)));
   }
 
-  /** What {@link #substitute} turns into this text. */
+  private static String valueOf(
+      MatchResult reference, RawValue text, Map<String, String> environment) {
+    if (reference.group().equals("$${")) {
+      return "${";
+    }
+    String name = reference.group(1);
+    if (name == null) {
+      throw text.refusal(
+          "a variable is malformed", "Write ${NAME} or ${NAME:-default}, or $${ for a plain ${");
+    }
+    String value = environment.get(name);
+    String fallback = reference.group(2);
+    String filled = fallback != null && (value == null || value.isEmpty()) ? fallback : value;
+    if (filled == null) {
+      throw text.refusal(
+          "the variable " + name + " is not set", "Set it, or write ${" + name + ":-default}");
+    }
+    return filled;
+  }
+
+  /** Escapes a text so that {@link #substitute} gives it back unchanged. */
   public static String escape(String text) {
     return text.replace("${", "$${");
   }

@@ -88,7 +88,7 @@ public final class YamlReader {
       throw new RefusedException(
           where, "it is nested more than " + MAX_DEPTH + " levels deep", "Check the indentation");
     }
-    if (isDecorated(event)) {
+    if (hasAnchorAliasOrTag(event)) {
       throw new RefusedException(
           where,
           "YAML anchors, aliases and tags are not supported",
@@ -115,7 +115,7 @@ public final class YamlReader {
     return new RawValue.Mapping(where, entries);
   }
 
-  private static boolean isDecorated(Event event) {
+  private static boolean hasAnchorAliasOrTag(Event event) {
     return event instanceof AliasEvent
         || (event instanceof NodeEvent node && node.getAnchor() != null)
         || (event instanceof ScalarEvent scalar && scalar.getTag() != null)

@@ -1,4 +1,4 @@
-package io.deltamark.cli.selftest;
+package io.deltamark.selftest.internal;
 
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.ReservedNames;
@@ -14,10 +14,10 @@ final class ConcurrentBalanceCheck {
   private static final int PULLS = 8;
   private static final int COMMITS_PER_PULL = 25;
 
-  private final ScratchTables db;
+  private final SelftestTables db;
   private final List<TableName> tables;
 
-  ConcurrentBalanceCheck(ScratchTables db) {
+  ConcurrentBalanceCheck(SelftestTables db) {
     this.db = db;
     this.tables = List.of(db.table("accounts"), db.table("holdings"));
   }

@@ -1,4 +1,4 @@
-package io.deltamark.cli.selftest;
+package io.deltamark.selftest.internal;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -24,10 +24,10 @@ import java.util.stream.Stream;
 /**
  * The scratch tables: {@code t(id, p, v)}, which is captured, and the parent that cascades into it.
  */
-final class ScratchTables implements AutoCloseable {
-  static final int CONNECTIONS = 12;
+public final class SelftestTables implements AutoCloseable {
+  public static final int CONNECTIONS = 12;
 
-  /** Each before the table that it refers to. */
+  /** Each table comes before the one that it refers to, so they can be dropped in this order. */
   private static final List<String> ROLES = List.of("t", "parent", "accounts", "holdings");
 
   private final Database database;
@@ -36,7 +36,7 @@ final class ScratchTables implements AutoCloseable {
   private CaptureOptions options = CaptureOptions.of(CaptureMode.STAMP);
   private InMemoryMirror mirror;
 
-  ScratchTables(Database database) {
+  public SelftestTables(Database database) {
     this.database = database;
     this.session = Session.open(database);
     Optional<String> current = session.dictionary().searchPath().stream().findFirst();
@@ -51,8 +51,10 @@ final class ScratchTables implements AutoCloseable {
     this.mirror = new InMemoryMirror(database, List.of(table("t")));
   }
 
-  /** Replaces all that is there, also after a killed run, by empty tables with this capture. */
-  void prepare(CaptureMode mode) {
+  /**
+   * Creates empty tables with capture in this mode. It first removes any that an earlier run left.
+   */
+  public void prepare(CaptureMode mode) {
     remove();
     options = CaptureOptions.of(mode).withFollowCascades(true);
     run(
@@ -74,7 +76,10 @@ final class ScratchTables implements AutoCloseable {
     return mirror;
   }
 
-  /** Pulls, and checks the changes and the copy. Within its margin, {@code clock} mode repeats. */
+  /**
+   * Pulls, and checks the changes and the copy. In {@code clock} mode, repeated changes are
+   * allowed.
+   */
   void expectPull(String... changes) {
     List<String> pulled = mirror.pull();
     List<String> expected = Stream.of(changes).sorted().toList();

@@ -1,25 +1,28 @@
-package io.deltamark.cli.selftest;
+package io.deltamark.selftest.internal;
 
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.capture.Installer;
 import io.deltamark.core.CaptureMode;
+import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.Table;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.extract.Extractor;
 import io.deltamark.extract.StaleWatermarkException;
+import io.deltamark.sandbox.SandboxException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** What the self-test proves, in the order in which it runs. */
-enum SelftestScenario {
+public enum SelftestScenario {
   PLAIN_WRITES("inserts, updates, deletes and key changes arrive once") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1, 2, 3, 4);
       db.run(
           "INSERT INTO {t} (id, v) VALUES (5, 'new')",
@@ -32,7 +35,7 @@ enum SelftestScenario {
   },
   LATE_COMMIT("a transaction that commits after a pull arrives in the next") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1, 2);
       try (Session slow = db.session().openAnother()) {
         slow.begin();
@@ -46,7 +49,7 @@ enum SelftestScenario {
   },
   SAVEPOINT("a write after a rollback to a savepoint arrives") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1, 2);
       db.session().begin();
       db.run(
@@ -60,7 +63,7 @@ enum SelftestScenario {
   },
   FAILED_BATCH("what is left of a batch that fails half-way arrives") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(3);
       ScenarioFailedException.requireEqual(
           "a batch with a duplicate key", "refused", insertBatch(db, 1, 2, 3, 4));
@@ -70,7 +73,7 @@ enum SelftestScenario {
   },
   OWN_STATEMENTS("this database's own upserts and multi-row inserts arrive") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1, 2);
       String dialect = db.session().dialect().id();
       db.run(SqlTemplate.load(SelftestScenario.class, dialect).render().text().split(";\\s*"));
@@ -79,7 +82,7 @@ enum SelftestScenario {
   },
   CASCADE("rows that a foreign key deletes arrive as deletes") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1);
       db.run("INSERT INTO {parent} (id) VALUES (7)", "INSERT INTO {t} (id, p) VALUES (2, 7)");
       db.expectPull("upsert 2");
@@ -89,7 +92,7 @@ enum SelftestScenario {
   },
   SERIALIZABLE("a SERIALIZABLE writer works") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1, 2);
       db.session().begin();
       db.run(
@@ -102,7 +105,7 @@ enum SelftestScenario {
   },
   TRUNCATE("TRUNCATE leads to a reset") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1);
       db.run("TRUNCATE TABLE {t}", "INSERT INTO {t} (id, v) VALUES (2, 'new')");
       db.expectPull("reset", "upsert 2");
@@ -110,7 +113,7 @@ enum SelftestScenario {
   },
   NEW_COLUMN("a column can be added and dropped while writes go on") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1);
       db.run("ALTER TABLE {t} ADD extra INT", "UPDATE {t} SET extra = 1, v = 'wide'");
       db.mirror().pull();
@@ -122,7 +125,7 @@ enum SelftestScenario {
   },
   PAUSE("a paused table stops the pull, and is reset once resumed") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1);
       Installer.of(db.database()).planPause(db.capturedTable()).apply();
       db.run("UPDATE {t} SET v = 'unseen'");
@@ -133,12 +136,12 @@ enum SelftestScenario {
   },
   PURGE("a watermark that needs purged rows is refused") {
     @Override
-    boolean appliesTo(CaptureMode mode) {
+    public boolean appliesTo(CaptureMode mode) {
       return mode != CaptureMode.CLOCK;
     }
 
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.startWith(1);
       db.run("DELETE FROM {t}");
       Extractor.of(db.database()).purge(db.capturedTable(), Duration.ZERO, true);
@@ -152,13 +155,13 @@ enum SelftestScenario {
   },
   CONCURRENT("installed under concurrent writers, every pull balances") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       new ConcurrentBalanceCheck(db).run();
     }
   },
   UNINSTALL("uninstall leaves the table as it was") {
     @Override
-    void run(ScratchTables db) {
+    void run(SelftestTables db) {
       db.uninstall(List.of(db.table("t")));
       Table table =
           requireNonNull(
@@ -171,20 +174,30 @@ enum SelftestScenario {
     }
   };
 
-  final String title;
+  public final String title;
 
   SelftestScenario(String title) {
     this.title = title;
   }
 
-  boolean appliesTo(CaptureMode mode) {
+  public boolean appliesTo(CaptureMode mode) {
     return true;
   }
 
-  /** Fails with a {@link ScenarioFailedException} if the promise does not hold. */
-  abstract void run(ScratchTables db);
+  /** Runs the scenario, and returns what went wrong; empty if it passed. */
+  public Optional<String> check(SelftestTables db) {
+    try {
+      run(db);
+      return Optional.empty();
+    } catch (ScenarioFailedException | DeltamarkException | SandboxException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
 
-  private static void requireRefusal(ScratchTables db) {
+  /** Fails with a {@link ScenarioFailedException} if the promise does not hold. */
+  abstract void run(SelftestTables db);
+
+  private static void requireRefusal(SelftestTables db) {
     try {
       throw new ScenarioFailedException(
           "the pull should have stopped, but gave " + db.mirror().pull());
@@ -193,7 +206,7 @@ enum SelftestScenario {
     }
   }
 
-  private static String insertBatch(ScratchTables db, int... ids) {
+  private static String insertBatch(SelftestTables db, int... ids) {
     db.session().begin();
     try (PreparedStatement insert =
         db.session()

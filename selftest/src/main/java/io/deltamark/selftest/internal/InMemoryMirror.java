@@ -1,4 +1,4 @@
-package io.deltamark.cli.selftest;
+package io.deltamark.selftest.internal;
 
 import io.deltamark.core.Database;
 import io.deltamark.core.Row;

@@ -1,6 +1,5 @@
-package io.deltamark.cli.command.evaluation;
+package io.deltamark.cli;
 
-import io.deltamark.cli.Cli;
 import io.deltamark.cli.command.Subcommand;
 import io.deltamark.cli.console.ExitCode;
 import io.deltamark.cli.demo.Demo;
@@ -12,9 +11,9 @@ import picocli.CommandLine.Command;
       "See the whole story on a throwaway PostgreSQL.",
       "It needs no set-up, touches no database of yours and leaves nothing behind."
     })
-public final class DemoCommand extends Subcommand {
+final class DemoCommand extends Subcommand {
   @Override
-  protected ExitCode run() {
+  public ExitCode run() {
     return Demo.run(host(), Cli::run) ? ExitCode.DONE : ExitCode.FINDINGS;
   }
 }

@@ -1,4 +1,4 @@
-package io.deltamark.cli.selftest;
+package io.deltamark.selftest.internal;
 
 /** A scenario saw something other than what is promised. */
 final class ScenarioFailedException extends RuntimeException {

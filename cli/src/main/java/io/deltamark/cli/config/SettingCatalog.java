@@ -1,0 +1,312 @@
+package io.deltamark.cli.config;
+
+
+import static io.deltamark.cli.config.Setting.duration;
+import static io.deltamark.cli.config.Setting.parsed;
+import static io.deltamark.cli.config.Setting.path;
+import static io.deltamark.cli.config.Setting.toggle;
+import static io.deltamark.cli.config.Setting.verbatim;
+import static java.util.stream.Collectors.joining;
+
+import io.deltamark.cli.config.Setting.Origin;
+import io.deltamark.cli.config.Setting.Syntax;
+import io.deltamark.cli.config.parsing.RawValue;
+import io.deltamark.cli.config.parsing.SizeParser;
+import io.deltamark.cli.console.LogFormat;
+import io.deltamark.core.DatabaseUrl;
+import io.deltamark.core.TableSelector;
+import io.deltamark.extract.files.Compression;
+import io.deltamark.extract.files.FileFormat;
+import io.deltamark.replicate.ColumnSelector;
+import io.deltamark.replicate.Deletes;
+import io.deltamark.replicate.Replacement;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The settings that the environment or the file can also give. A setting that is only a flag is
+ * declared in its command.
+ */
+public final class SettingCatalog {
+  /** The declarations below fill this list, so it must come before them. */
+  private static final List<Setting<?>> IN_FILE = new ArrayList<>();
+
+  public static final Setting<Path> CONFIG =
+      path("config")
+          .downTo(Origin.ENVIRONMENT, "")
+          .withHelp("FILE", "The configuration file. Default: deltamark.yaml, if it is there.");
+
+  /**
+   * In the file, {@code tables} also holds each table's options, so {@link ConfigFile} reads it.
+   */
+  public static final Setting<String> TABLES =
+      tableList("tables")
+          .downTo(Origin.ENVIRONMENT, "")
+          .withHelp(
+              "LIST",
+              "A comma list of table, schema.table or globs such as 'sales.*'. Default: those in the configuration file.");
+
+  public static final Setting<DatabaseUrl> URL =
+      topLevel(
+          parsed("url", DatabaseUrl::parse)
+              .withHelp(
+                  "URL",
+                  "A JDBC URL, or a postgresql:// or mysql:// URI. Default: what PGHOST and the like name."));
+  public static final Setting<String> USER =
+      topLevel(text("user").withHelp("NAME", "The database user, if the URL names none."));
+  public static final Setting<String> PASSWORD = topLevel(verbatim("password"));
+  public static final Setting<Path> PASSWORD_FILE =
+      topLevel(
+          path("password-file")
+              .withHelp("FILE", "A file that holds the password. Or set DELTAMARK_PASSWORD."));
+  public static final Setting<String> HOME_SCHEMA =
+      topLevel(
+          text("home-schema")
+              .withHelp(
+                  "SCHEMA",
+                  "The schema of Deltamark's own objects. Default: deltamark on PostgreSQL, else beside the tables."));
+  public static final Setting<Duration> IDLE_TIMEOUT =
+      topLevel(
+          duration("idle-timeout")
+              .withHelp(
+                  "TIME",
+                  "How long the server waits for this process if it is suspended, and this process for a connection that has gone silent. Default: 30s."));
+  public static final Setting<String> DIALECT =
+      topLevel(
+          text("dialect")
+              .withHelp("NAME", "Generate for oracle, postgresql or mysql without connecting."));
+  public static final Setting<List<String>> GRANT_TO =
+      topLevel(
+          names("grant-to")
+              .as(Syntax.REPEATED_VALUE)
+              .withHelp("USERS", "Users or roles that get what they need to pull."));
+  public static final Setting<List<String>> GRANT_PURGE =
+      topLevel(
+          names("grant-purge")
+              .as(Syntax.REPEATED_VALUE)
+              .withHelp("USERS", "Users or roles that get what they need to pull and to purge."));
+  public static final Setting<String> EXCLUDE_TABLES =
+      topLevel(tableList("exclude-tables").withHelp("LIST", "Tables or globs to leave out."));
+
+  public static final Setting<Path> STATE =
+      under(
+          "pull",
+          path("state")
+              .withHelp(
+                  "FILE",
+                  "Start from the watermark in this file, and replace it once the output is written."));
+  public static final Setting<String> CONSUMER =
+      under(
+          "pull",
+          text("consumer")
+              .withHelp(
+                  "NAME",
+                  "Record the starting watermark in the source, so that purge keeps what this consumer needs."));
+  public static final Setting<Boolean> KEYS_ONLY =
+      under("pull", toggle("keys-only", "Write keys without their rows."));
+  public static final Setting<Boolean> RESYNC =
+      under(
+          "pull",
+          toggle(
+              "resync",
+              "Where the watermark no longer applies, send the tables concerned whole instead of stopping."));
+  public static final Setting<Path> OUT =
+      under(
+          "pull",
+          path("out")
+              .withHelp(
+                  "DIR",
+                  "Write each pull as files in a new subfolder of DIR, and print its path."));
+  public static final Setting<FileFormat> FORMAT =
+      under(
+          "pull",
+          parsed("format", FileFormat::parse)
+              .withHelp(
+                  "FORMAT",
+                  "jsonl (default), csv, parquet or debezium. Without --out: jsonl, debezium, or csv for one table."));
+  public static final Setting<Compression> COMPRESS =
+      under(
+          "pull",
+          parsed("compress", Compression::parse)
+              .withHelp(
+                  "CODEC",
+                  "With --out: none (default), gzip or zstd. Parquet also has snappy, its default."));
+  public static final Setting<Long> FILE_SIZE =
+      under(
+          "pull",
+          parsed("file-size", SizeParser::parse)
+              .withHelp(
+                  "SIZE", "With --out, start a table's next file at this size. Default: 128MB."));
+  public static final Setting<Boolean> SPREADSHEET_SAFE =
+      under(
+          "pull",
+          toggle(
+              "spreadsheet-safe",
+              "In CSV, put an apostrophe before each cell that could run as a formula."));
+  public static final Setting<List<String>> TEXT_COLUMNS =
+      under(
+          "pull",
+          names("text-columns")
+              .withHelp(
+                  "COLUMNS", "In parquet and debezium, store the columns of these names as text."));
+  public static final Setting<Boolean> NO_ADVANCE =
+      under(
+          "pull",
+          toggle(
+              "no-advance",
+              "Leave the state file as it is. `deltamark ack` moves it once the pull is loaded."));
+  public static final Setting<Integer> JOBS =
+      under(
+          "pull",
+          Setting.of("jobs", RawValue::count)
+              .withHelp(
+                  "N",
+                  "With --out, the chunks of big tables that are copied at once. Default: 2."));
+  public static final Setting<Integer> CHUNK_ROWS =
+      under(
+          "pull",
+          Setting.of("chunk-rows", RawValue::count)
+              .withHelp(
+                  "N", "With --out, the rows of a chunk. Default: as many as take some seconds."));
+  public static final Setting<Duration> OVERLAP =
+      under(
+          "pull",
+          duration("overlap")
+              .withHelp(
+                  "TIME",
+                  "In clock mode, how long after its timestamp a change may commit. Default: 1m."));
+  public static final Setting<Duration> INTERVAL =
+      under(
+          "pull",
+          duration("interval")
+              .withHelp("TIME", "With --follow, the time from one pull to the next. Default: 1s."));
+  public static final Setting<Duration> PURGE_OLDER_THAN =
+      under(
+          "pull",
+          duration("purge-older-than")
+              .withHelp("TIME", "After pulling, purge audit rows of this age, such as 7d."));
+  public static final Setting<Integer> METRICS_PORT =
+      under(
+          "pull",
+          Setting.of("metrics-port", RawValue::port)
+              .withHelp(
+                  "PORT",
+                  "With --follow, serve /metrics for Prometheus, and /health. 0 takes any free port."));
+  public static final Setting<String> METRICS_HOST =
+      under(
+          "pull",
+          text("metrics-host")
+              .withHelp("ADDRESS", "The address to serve them on. Default: 127.0.0.1."));
+  public static final Setting<Path> SUMMARY =
+      under(
+          "pull",
+          path("summary")
+              .withHelp(
+                  "FILE",
+                  "Write how the run ended and what it sent to this file, as JSON, also after a failure."));
+  public static final Setting<LogFormat> LOG_FORMAT =
+      under(
+          "pull",
+          parsed("log-format", LogFormat::parse)
+              .withHelp(
+                  "FORMAT", "How to write the lines on standard error: text (default) or json."));
+
+  public static final Setting<Duration> MAX_LAG =
+      under(
+          "status",
+          duration("max-lag")
+              .withHelp("TIME", "Exit with 1 if a consumer's lag is more than this, such as 5m."));
+  public static final Setting<Duration> OLDER_THAN =
+      under(
+          "purge",
+          duration("older-than")
+              .withHelp("TIME", "Keep audit rows that are younger, such as 12h. Default: 7d."));
+
+  public static final Setting<DatabaseUrl> TARGET =
+      topLevel(
+          parsed("target", DatabaseUrl::parse)
+              .withHelp("URL", "The other database, written like --url."));
+  public static final Setting<String> TARGET_USER =
+      topLevel(text("target-user").withHelp("NAME", "Its user, if the URL names none."));
+  public static final Setting<String> TARGET_PASSWORD = topLevel(verbatim("target-password"));
+  public static final Setting<Path> TARGET_PASSWORD_FILE =
+      topLevel(
+          path("target-password-file")
+              .withHelp(
+                  "FILE", "A file that holds its password. Or set DELTAMARK_TARGET_PASSWORD."));
+  public static final Setting<String> TARGET_SCHEMA =
+      under(
+          "sync",
+          text("target-schema")
+              .withHelp(
+                  "SCHEMA",
+                  "The schema of all the target's tables. Default: the target's default schema; from PostgreSQL to PostgreSQL, the source's."));
+  public static final Setting<String> SYNC_CONSUMER = under("sync", CONSUMER);
+  public static final Setting<Boolean> HISTORY =
+      under(
+          "sync",
+          toggle("history", "Keep each version of each row, with valid_from and valid_to."));
+  public static final Setting<Deletes> DELETES =
+      under(
+          "sync",
+          parsed("deletes", Deletes::parse)
+              .withHelp("CHOICE", "apply (default), mark in dm_deleted_at, or ignore."));
+  public static final Setting<List<ColumnSelector>> UNTRACKED =
+      under(
+          "sync",
+          Setting.of("untracked", value -> value.parseNames(ColumnSelector::parse))
+              .withHelp(
+                  "COLUMNS",
+                  "In a history, the columns whose changes open no version, as column or table.column."));
+  public static final Setting<List<Replacement>> REPLACE =
+      under(
+          "sync",
+          Setting.of("replace", SettingCatalog::replacements)
+              .as(Syntax.REPEATED_VALUE)
+              .withHelp(
+                  "RULE",
+                  "What to store for a value that a column cannot hold, instead of stopping: table.column=null, =nearest or ='constant'. May be repeated."));
+  public static final Setting<Path> SCANS = topLevel(path("scans"));
+
+  private SettingCatalog() {}
+
+  /** The settings that the file may hold. */
+  public static List<Setting<?>> inFile() {
+    return List.copyOf(IN_FILE);
+  }
+
+  private static <T> Setting<T> topLevel(Setting<T> setting) {
+    return under("", setting);
+  }
+
+  private static <T> Setting<T> under(String section, Setting<T> setting) {
+    Setting<T> stored = setting.downTo(Origin.FILE, section);
+    IN_FILE.add(stored);
+    return stored;
+  }
+
+  private static Setting<String> text(String name) {
+    return Setting.of(name, RawValue::text);
+  }
+
+  private static Setting<List<String>> names(String name) {
+    return Setting.of(name, RawValue::names);
+  }
+
+  private static Setting<String> tableList(String name) {
+    return Setting.of(name, SettingCatalog::joinTableLists).as(Syntax.REPEATED_VALUE);
+  }
+
+  private static String joinTableLists(RawValue value) {
+    List<RawValue> lists = value instanceof RawValue.Sequence ? value.asList() : List.of(value);
+    return lists.stream()
+        .map(list -> list.parse(TableSelector::of).toString())
+        .collect(joining(","));
+  }
+
+  private static List<Replacement> replacements(RawValue rules) {
+    return rules.asList().stream().map(rule -> rule.parse(Replacement::parse)).toList();
+  }
+}
