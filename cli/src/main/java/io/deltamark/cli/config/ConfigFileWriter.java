@@ -32,7 +32,7 @@ public final class ConfigFileWriter {
   /** Writes the file in one step. A table that no mode fits is listed in a comment. */
   public static void write(
       Path file, DatabaseUrl url, Optional<String> homeSchema, List<Recommendation> tables) {
-    // An empty list would be read as "no table is named", which for some commands means all.
+    // A file with no table is refused, since some commands would take it to mean all tables.
     if (tables.stream().allMatch(table -> table.options().isEmpty())) {
       throw new RefusedException(
           tables.isEmpty() ? "--tables" : tables.get(0).table(),

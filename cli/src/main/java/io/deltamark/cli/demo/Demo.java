@@ -46,7 +46,7 @@ public final class Demo {
     boolean equal;
     try (Server server = Server.launchDefault();
         DemoSqlSession shop = new DemoSqlSession(server, server.adminDatabase(), "shop", printer)) {
-      // The server's folder goes even after kill -9, and takes the state file with it.
+      // The state file is kept in the server's folder, which is removed even after kill -9.
       Path folder = Files.createDirectory(server.folder().resolve("demo"));
       DemoShell shell =
           new DemoShell(

@@ -3,7 +3,7 @@ package io.deltamark.cli.pipeline;
 import io.deltamark.extract.Pipeline;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a request to stop on to the pipeline, which may not exist yet. */
+/** Passes a request to stop on to the pipeline, even if the request comes before the pipeline. */
 public final class PipelineStopper {
   private @Nullable Pipeline pipeline;
   private boolean requested;

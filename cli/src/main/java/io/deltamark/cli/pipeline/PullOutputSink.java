@@ -118,7 +118,7 @@ public final class PullOutputSink implements PipelineSink, AutoCloseable {
     }
   }
 
-  /** Where a load keeps its chunks; empty for standard output, which can take nothing back. */
+  /** Where a load keeps its chunks. Standard output has none, since it cannot discard a chunk. */
   @Override
   public Optional<LoadSink> chunks() {
     return sink instanceof LoadSink folder ? Optional.of(folder) : Optional.empty();

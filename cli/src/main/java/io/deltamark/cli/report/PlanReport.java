@@ -12,29 +12,32 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** A plan in words. Tables that get the same treatment share a paragraph. */
+/**
+ * Describes an install plan in words. Tables with the same action, mode and notes share a
+ * paragraph.
+ */
 public final class PlanReport {
   private PlanReport() {}
 
-  private record Treatment(Plan.Action action, CaptureMode mode, List<String> notes) {}
+  private record StepGroup(Plan.Action action, CaptureMode mode, List<String> notes) {}
 
   public static List<String> planned(List<Plan.Step> steps) {
-    Map<Treatment, List<TableName>> groups = new LinkedHashMap<>();
+    Map<StepGroup, List<TableName>> groups = new LinkedHashMap<>();
     for (Plan.Step step : steps) {
       groups
           .computeIfAbsent(
-              new Treatment(step.action(), step.mode(), step.notes()), first -> new ArrayList<>())
+              new StepGroup(step.action(), step.mode(), step.notes()), first -> new ArrayList<>())
           .add(step.table());
     }
     List<String> lines = new ArrayList<>();
     groups.forEach(
-        (treatment, tables) -> {
+        (group, tables) -> {
           String names =
-              treatment.action() == Plan.Action.NONE
+              group.action() == Plan.Action.NONE
                   ? HumanFormat.firstFew(tables)
                   : tables.stream().map(TableName::toString).collect(joining(", "));
-          lines.addAll(WordWrap.wrap("", heading(treatment) + " " + names));
-          treatment.notes().forEach(note -> lines.addAll(WordWrap.wrap("  - ", note)));
+          lines.addAll(WordWrap.wrap("", heading(group) + " " + names));
+          group.notes().forEach(note -> lines.addAll(WordWrap.wrap("  - ", note)));
         });
     return lines;
   }
@@ -52,9 +55,9 @@ public final class PlanReport {
                 joining(", "), list -> list.isEmpty() ? "Done." : "Done: " + list + "."));
   }
 
-  private static String heading(Treatment treatment) {
-    String capture = treatment.mode() + " capture";
-    return switch (treatment.action()) {
+  private static String heading(StepGroup group) {
+    String capture = group.mode() + " capture";
+    return switch (group.action()) {
       case INSTALL -> "Install " + capture + " on";
       case REPAIR -> "Repair the " + capture + " of";
       case CHANGE -> "Change to " + capture + " on";

@@ -6,6 +6,7 @@ import io.deltamark.capture.Installer;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.Table;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.extract.Extractor;
@@ -137,7 +138,7 @@ public enum SelftestScenario {
   PURGE("a watermark that needs purged rows is refused") {
     @Override
     public boolean appliesTo(CaptureMode mode) {
-      return mode != CaptureMode.CLOCK;
+      return !ModeDefinition.of(mode).readsByTime();
     }
 
     @Override
@@ -202,7 +203,7 @@ public enum SelftestScenario {
       throw new ScenarioFailedException(
           "the pull should have stopped, but gave " + db.mirror().pull());
     } catch (StaleWatermarkException asPromised) {
-      // The consumer is told, and its watermark stays.
+      // This is the promised outcome: the pull stops, and the watermark stays where it was.
     }
   }
 
@@ -221,7 +222,7 @@ public enum SelftestScenario {
     } catch (SQLException duplicate) {
       return "refused";
     } finally {
-      // Where the failure ended the transaction, this is a rollback.
+      // If the failure has aborted the transaction, this commit rolls it back.
       db.session().commit();
     }
   }

@@ -12,6 +12,7 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.capture.Capture;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.core.internal.registry.Registry;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
@@ -83,7 +84,7 @@ public final class SelftestTables implements AutoCloseable {
   void expectPull(String... changes) {
     List<String> pulled = mirror.pull();
     List<String> expected = Stream.of(changes).sorted().toList();
-    if (options.mode() != CaptureMode.CLOCK || !pulled.containsAll(expected)) {
+    if (!ModeDefinition.of(options.mode()).readsByTime() || !pulled.containsAll(expected)) {
       ScenarioFailedException.requireEqual("the pull", expected, pulled);
     }
     requireEqualCopy();

@@ -38,9 +38,9 @@ public final class SquashCommand extends DatabaseCommand {
 
   SquashCommand() {
     accept(ComparingCommand.COLUMN_FLAGS);
-    accept(TABLE, ORDER_BY, WINDOW);
+    accept(ORDER_BY, WINDOW);
     accept(RowOutput.FLAGS);
-    accept(INTO);
+    accept(INTO, TABLE);
   }
 
   @Override

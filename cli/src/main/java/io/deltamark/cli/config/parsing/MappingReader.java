@@ -30,7 +30,8 @@ public final class MappingReader {
   }
 
   private static RefusedException unknown(RawValue.Text key, Collection<String> known) {
-    // With no space after its colon, a key runs on into its value, which may be a password.
+    // With no space after the colon, YAML reads the value as part of the key. The value may be a
+    // password, so it is cut off.
     String name = key.content().split("[:=]", -1)[0];
     return key.refusal(
         "'" + name + "' is an unknown key",
