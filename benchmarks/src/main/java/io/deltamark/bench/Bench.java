@@ -50,19 +50,19 @@ public final class Bench {
   /** The space and rights that {@link #run} needs, a sentence a line. Writes nothing. */
   public List<String> needs(BenchOptions options) {
     try (Session session = Session.open(database)) {
-      return needs(session, experiment(session, options));
+      return needs(session, options, experiment(session, options));
     }
   }
 
-  /** Tells its {@link #needs}, removes what a killed run left, measures, and cleans up. */
+  /** Reports its {@link #needs}, removes what a killed run left, measures, and cleans up. */
   public BenchReport run(BenchOptions options) {
     try (Session session = Session.open(database)) {
       WriteExperiment experiment = experiment(session, options);
-      needs(session, experiment).forEach(progress);
-      RunEnvironment setting = RunEnvironment.of(session, ownSettings);
+      needs(session, options, experiment).forEach(progress);
+      RunEnvironment environment = RunEnvironment.of(session, ownSettings);
       try (ScratchSchema scratch =
           ScratchSchema.claim(session, ownSettings.isPresent(), progress)) {
-        return new BenchReport(new BenchResults(setting, experiment.run(scratch, progress)));
+        return new BenchReport(new BenchResults(environment, experiment.run(scratch, progress)));
       }
     }
   }
@@ -80,14 +80,14 @@ public final class Bench {
         : new ReferenceTableExperiment(session, options, ownSettings.isPresent());
   }
 
-  private List<String> needs(Session session, WriteExperiment experiment) {
+  private List<String> needs(Session session, BenchOptions options, WriteExperiment experiment) {
+    BenchDialect dialect = BenchDialect.of(session);
     List<String> needs = new ArrayList<>(List.of(experiment.spaceNeeded()));
     if (ownSettings.isEmpty()) {
-      needs.add(
-          "Rights: " + BenchDialect.of(session).requiredRights(experiment.readsUserTables()) + ".");
+      needs.add("Rights: " + dialect.requiredRights(options.like().isPresent()) + ".");
       needs.add(
           "Load: it writes as fast as the server allows, in scratch tables in schema "
-              + Printable.escape(BenchDialect.of(session).scratchSchema(session))
+              + Printable.escape(dialect.scratchSchema(session))
               + ", and removes them afterwards. Replicas and backups receive those writes too.");
     }
     return needs;

@@ -8,29 +8,29 @@ import io.deltamark.bench.report.TextBenchReport;
 
 /** What a benchmark found, in each of its formats. */
 public final class BenchReport {
-  private final BenchResults findings;
+  private final BenchResults results;
 
-  BenchReport(BenchResults findings) {
-    this.findings = findings;
+  BenchReport(BenchResults results) {
+    this.results = results;
   }
 
   /** Tables for a terminal. */
   public String text() {
-    return TextBenchReport.of(findings);
+    return TextBenchReport.of(results);
   }
 
   /** Every figure and every run, with a format version. */
   public String json() {
-    return JsonBenchReport.of(findings);
+    return JsonBenchReport.of(results);
   }
 
   /** One page with charts, which loads nothing else. */
   public String html() {
-    return HtmlBenchReport.of(findings);
+    return HtmlBenchReport.of(results);
   }
 
   /** A chart of the first three workloads. */
   public String svg() {
-    return OverheadChart.summary(findings);
+    return OverheadChart.summary(results);
   }
 }

@@ -3,7 +3,7 @@ package io.deltamark.bench;
 import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 
-/** A kind of server that the benchmark can start for itself. */
+/** A kind of throwaway server that the benchmark can start for itself. */
 public enum Throwaway {
   POSTGRESQL,
   MARIADB,

@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** What is put on a table to compare it with the bare one. */
 public enum Variant {
-  /** No trigger: what the others are divided by. */
+  /** No trigger: the baseline that the others are compared with. */
   NONE,
   /** A last-modified row trigger and a delete-audit row trigger, with no index and no guards. */
   CLASSIC,

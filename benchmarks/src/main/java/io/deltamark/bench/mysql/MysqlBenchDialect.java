@@ -2,10 +2,10 @@ package io.deltamark.bench.mysql;
 
 import io.deltamark.bench.internal.result.WriteCounts;
 import io.deltamark.bench.internal.scratch.BenchDialect;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.MysqlDialect;
@@ -13,7 +13,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The benchmark on MariaDB and MySQL. */
@@ -34,31 +33,8 @@ public final class MysqlBenchDialect implements BenchDialect {
   }
 
   @Override
-  public boolean tryLock(Session guard) {
-    return guard.one(Sql.of("SELECT GET_LOCK('" + OWN_SCHEMA + "', 0)"), row -> row.getInt(1) == 1);
-  }
-
-  @Override
-  public void unlock(Session guard) {
-    guard.execute(Sql.of("DO RELEASE_LOCK('" + OWN_SCHEMA + "')"));
-  }
-
-  @Override
   public void createScratch(Session session) {
     session.execute(Sql.of("CREATE DATABASE " + OWN_SCHEMA));
-  }
-
-  @Override
-  public void dropScratch(Session session) {
-    session.execute(Sql.of("DROP DATABASE IF EXISTS " + OWN_SCHEMA));
-  }
-
-  @Override
-  public OptionalLong logPosition(List<Session> writers) {
-    return writers
-        .get(0)
-        .first(template("log-position").render(), row -> OptionalLong.of(row.getLong(2)))
-        .orElse(OptionalLong.empty());
   }
 
   @Override
@@ -106,13 +82,14 @@ public final class MysqlBenchDialect implements BenchDialect {
   }
 
   @Override
-  public boolean logsChangedKeys(CaptureMode mode) {
-    return mode != CaptureMode.CLOCK;
+  public boolean logsChangedKeys(ModeDefinition mode) {
+    // A trigger here cannot get its transaction's id, so every lossless mode uses the key log.
+    return !mode.readsByTime();
   }
 
   @Override
   public @Nullable Object readStamp(ResultSet row) throws SQLException {
-    // As text it does not pass through the JVM's zone.
+    // Read as text, the time is not converted through the JVM's time zone.
     return row.getString(1);
   }
 }

@@ -3,16 +3,13 @@ package io.deltamark.bench.oracle;
 import io.deltamark.bench.internal.result.WriteCounts;
 import io.deltamark.bench.internal.scratch.BenchDialect;
 import io.deltamark.bench.internal.scratch.ScratchSchema;
-import io.deltamark.bench.internal.scratch.SlashSeparatedScript;
 import io.deltamark.capture.Installer;
-import io.deltamark.core.Column;
 import io.deltamark.core.Database;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.registry.Registry;
 import io.deltamark.core.internal.session.Session;
@@ -24,7 +21,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 
 /** The benchmark on Oracle, where the scratch tables are in the user's own schema. */
@@ -75,30 +71,20 @@ public final class OracleBenchDialect implements BenchDialect {
   @Override
   public void dropScratch(Session session) {
     String schema = scratchSchema(session);
+    List<Capture> captures = new Registry(session, schema).captures();
     List<TableName> captured =
-        new Registry(session, schema)
-            .captures().stream()
-                .map(Capture::table)
-                .filter(
-                    table ->
-                        table.name().startsWith(session.dialect().foldCase(ScratchSchema.PREFIX)))
-                .distinct()
-                .toList();
+        captures.stream().map(Capture::table).filter(scratchTables(session)).distinct().toList();
     if (!captured.isEmpty()) {
       Database home =
           session.database().withHomeSchema(session.dialect().identifier(schema).text());
       Installer.of(home).planUninstall(TableSelector.of(captured), true).apply();
     }
-    session.execute(template("drop-scratch").render());
+    BenchDialect.super.dropScratch(session);
   }
 
   @Override
-  public OptionalLong logPosition(List<Session> writers) {
-    Session session = writers.get(0);
-    Sql position = template("log-position").render();
-    return session
-        .ifAccessible(() -> session.first(position, row -> OptionalLong.of(row.getLong(1))))
-        .orElse(OptionalLong.empty());
+  public Optional<Long> logPosition(Session session) {
+    return session.ifAccessible(() -> BenchDialect.super.logPosition(session));
   }
 
   @Override
@@ -114,12 +100,8 @@ public final class OracleBenchDialect implements BenchDialect {
   @Override
   public List<String> copyStructure(Session session, Table original, TableName copy) {
     Dialect dialect = session.dialect();
-    List<String> columns =
-        original.columns().stream()
-            .map(Column::name)
-            .filter(name -> !ReservedNames.isReservedColumn(name))
-            .toList();
-    SlashSeparatedScript.run(
+    List<String> columns = ScratchSchema.applicationColumns(original);
+    BenchDialect.runScript(
         session,
         template("copy-shape")
             .with("copy", dialect.table(copy))

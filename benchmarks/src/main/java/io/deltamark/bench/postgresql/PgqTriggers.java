@@ -2,7 +2,6 @@ package io.deltamark.bench.postgresql;
 
 import io.deltamark.bench.internal.result.DmlOperation;
 import io.deltamark.bench.internal.scratch.ScratchSchema;
-import io.deltamark.bench.internal.scratch.SlashSeparatedScript;
 import io.deltamark.bench.internal.scratch.VariantTriggers;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.session.Session;
@@ -19,23 +18,15 @@ final class PgqTriggers implements VariantTriggers {
     this.scratch = scratch;
     Session session = scratch.session();
     Sql queue = session.dialect().literal(table.name());
-    SlashSeparatedScript.run(
-        session,
-        scratch
-            .benchDialect()
-            .template("pgq")
-            .with("queue", queue)
-            .with("table", scratch.quote(table)));
-    String[] name =
-        session
-            .one(Sql.of("SELECT pgq.current_event_table(%s)", queue), row -> row.getString(1))
-            .split("\\.");
+    scratch.run(scratch.template("pgq").with("queue", queue).with("table", scratch.quote(table)));
+    Sql eventTable = Sql.of("SELECT pgq.current_event_table(%s)", queue);
+    String[] name = session.one(eventTable, row -> row.getString(1)).split("\\.");
     this.events = new TableName(name[0], name[1]);
   }
 
-  /** Whether this user can make queues. Only a server of the benchmark's own gets the extension. */
-  static boolean isUsable(Session session, boolean ownServer) {
-    if (ownServer
+  /** Whether this user can create queues, after installing the extension if that is allowed. */
+  static boolean isUsable(Session session, boolean mayInstall) {
+    if (mayInstall
         && isTrue(session, "EXISTS (SELECT FROM pg_available_extensions WHERE name = 'pgq')")) {
       session.execute(Sql.of("CREATE EXTENSION IF NOT EXISTS pgq"));
     }
@@ -63,10 +54,10 @@ final class PgqTriggers implements VariantTriggers {
 
   @Override
   public LongSupplier startCounting(DmlOperation operation) {
-    return VariantTriggers.countGrowth(
-        scratch.session(),
+    Sql count =
         Sql.of(
             "SELECT count(*) FROM %s WHERE strpos(ev_type, %s) > 0",
-            scratch.quote(events), Sql.bind(operation.name())));
+            scratch.quote(events), Sql.bind(operation.name()));
+    return VariantTriggers.countGrowth(() -> scratch.count(count));
   }
 }

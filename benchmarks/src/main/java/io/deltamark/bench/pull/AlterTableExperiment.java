@@ -31,11 +31,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a writer is held up when ALTER TABLE starts during a pull. The pull's reader stands
- * still until the ALTER has ended, so only giving way can free the writer. On any database.
+ * How long a writer is blocked when ALTER TABLE starts during a pull. The sink stalls until the
+ * ALTER has ended, so the writer is freed only if the pull gives up its locks. On any database.
  */
 record AlterTableExperiment(int rows, int rounds) implements PullExperiment {
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
   @Override
   public String title() {
@@ -43,34 +43,34 @@ record AlterTableExperiment(int rows, int rounds) implements PullExperiment {
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable table = new ReferenceTable(lab, "objects");
-    lab.install(table.name(), CaptureMode.STAMP);
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable table = new ReferenceTable(fixture, "objects");
+    fixture.install(table.name(), CaptureMode.STAMP);
     table.fill(1, rows);
     AtomicInteger columns = new AtomicInteger();
     List<Measurements> times =
         new RoundRobin(0, rounds)
-            .run(() -> migrateDuringPull(lab, table, "added_" + columns.incrementAndGet()));
+            .run(() -> migrateDuringPull(fixture, table, "added_" + columns.incrementAndGet()));
     return List.of(
         BenchFigure.time("the longest write of a migration", times.get(0)),
         BenchFigure.time("the longest write of all", Measurements.of(times.get(0).percentile(100)))
             .atMost(1_000));
   }
 
-  private Duration migrateDuringPull(PullFixture lab, ReferenceTable table, String column)
+  private Duration migrateDuringPull(PullFixture fixture, ReferenceTable table, String column)
       throws IOException {
-    StalledSink sink = new StalledSink(() -> longestWrite(lab, table, column));
-    Extractor.of(lab.database()).deliver(PullRequest.since(Watermark.NONE), sink);
+    StalledSink sink = new StalledSink(() -> longestWrite(fixture, table, column));
+    Extractor.of(fixture.database()).deliver(PullRequest.since(Watermark.NONE), sink);
     ExpectedRows.all(rows, 0).checkPull(new ByteArrayInputStream(sink.output.toByteArray()));
     return requireNonNull(sink.longestWrite);
   }
 
-  private static Duration longestWrite(PullFixture lab, ReferenceTable table, String column) {
-    try (Session migration = lab.session().openAnother()) {
+  private static Duration longestWrite(PullFixture fixture, ReferenceTable table, String column) {
+    try (Session migration = fixture.session().openAnother()) {
       Sql alter = Sql.of("ALTER TABLE %s ADD COLUMN %s integer", table.sql(), Sql.of(column));
       CompletableFuture<Void> altered =
           CompletableFuture.runAsync(() -> migration.execute(alter))
-              .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+              .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
               .whenComplete((done, failure) -> migration.abort());
       long longest = 0;
       do {

@@ -14,9 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/**
- * A first load in chunks against one on a single snapshot, both ending durably on the same disk.
- */
+/** A first load in chunks against one on a single snapshot, both written to the same disk. */
 record ChunkedLoadExperiment(int rows, int rounds) implements PullExperiment {
   @Override
   public String title() {
@@ -24,18 +22,18 @@ record ChunkedLoadExperiment(int rows, int rounds) implements PullExperiment {
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable table = ReferenceTable.createFilled(lab, rows);
-    Path state = lab.file("state");
-    Path out = lab.file("out");
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable table = ReferenceTable.createFilled(fixture, rows);
+    Path state = fixture.file("state");
+    Path out = fixture.file("out");
     List<Measurements> times =
         new RoundRobin(1, rounds)
             .run(
-                lab.firstPull(state, ExpectedRows.all(rows, 0)),
+                fixture.firstPull(state, ExpectedRows.all(rows, 0)),
                 () -> {
                   Files.deleteIfExists(state);
-                  Duration time = lab.pull(state, "--out", out.toString()).time(output -> {});
-                  new FolderReplay(out, rows).requireEqualTo(lab.session(), table);
+                  Duration time = fixture.pull(state, "--out", out.toString()).time(output -> {});
+                  new FolderReplay(out, rows).requireEqualTo(fixture.session(), table);
                   PullFixture.deleteTree(out);
                   return time;
                 });

@@ -20,12 +20,13 @@ record CommandStartExperiment(int rounds) implements PullExperiment {
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable.createFilled(lab, ROWS);
-    Path state = lab.file("state");
-    lab.firstPull(state, ExpectedRows.all(ROWS, 0)).run();
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable.createFilled(fixture, ROWS);
+    Path state = fixture.file("state");
+    fixture.firstPull(state, ExpectedRows.all(ROWS, 0)).run();
     List<Measurements> times =
-        new RoundRobin(0, rounds).run(() -> lab.pull(state).time(ExpectedRows.none()::checkPull));
+        new RoundRobin(0, rounds)
+            .run(() -> fixture.pull(state).time(ExpectedRows.none()::checkPull));
     return List.of(
         BenchFigure.time("an empty pull, from start to exit", times.get(0)).atMost(1_000));
   }

@@ -36,28 +36,27 @@ record DebeziumExperiment(int rows, int rounds, Path peer) implements PullExperi
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable table = ReferenceTable.createFilled(lab, rows);
-    lab.session().execute(Sql.of("CREATE PUBLICATION peer FOR TABLE %s", table.sql()));
-    Path state = lab.file("state");
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable table = ReferenceTable.createFilled(fixture, rows);
+    fixture.execute(Sql.of("CREATE PUBLICATION peer FOR TABLE %s", table.sql()));
+    Path state = fixture.file("state");
     ExpectedRows loaded = ExpectedRows.all(rows, 0);
+    RoundRobin turns = new RoundRobin(0, rounds);
     List<Measurements> load =
-        new RoundRobin(0, rounds)
-            .run(lab.firstPull(state, loaded), () -> runPeer(lab, table, "initial", loaded));
+        turns.run(
+            fixture.firstPull(state, loaded), () -> runPeer(fixture, table, "initial", loaded));
 
     AtomicLong revision = new AtomicLong();
     List<Measurements> update =
-        new RoundRobin(0, rounds)
-            .runAfter(
-                () -> {
-                  lab.vacuumAndCheckpoint();
-                  lab.session()
-                      .execute(
-                          Sql.of("SELECT pg_create_logical_replication_slot('peer', 'pgoutput')"));
-                  table.update(revision.incrementAndGet(), Sql.of("true"));
-                },
-                () -> lab.pull(state).time(ExpectedRows.all(rows, revision.get())::checkPull),
-                () -> runPeer(lab, table, "no_data", ExpectedRows.all(rows, revision.get())));
+        turns.runAfter(
+            () -> {
+              fixture.vacuumAndCheckpoint();
+              fixture.execute(
+                  Sql.of("SELECT pg_create_logical_replication_slot('peer', 'pgoutput')"));
+              table.update(revision.incrementAndGet(), Sql.of("true"));
+            },
+            () -> fixture.pull(state).time(ExpectedRows.all(rows, revision.get())::checkPull),
+            () -> runPeer(fixture, table, "no_data", ExpectedRows.all(rows, revision.get())));
     return Stream.concat(
             figures("first load", load), figures("after an UPDATE of every row", update))
         .toList();
@@ -72,31 +71,27 @@ record DebeziumExperiment(int rows, int rounds, Path peer) implements PullExperi
   }
 
   private Duration runPeer(
-      PullFixture lab, ReferenceTable table, String snapshotMode, ExpectedRows expected)
+      PullFixture fixture, ReferenceTable table, String snapshotMode, ExpectedRows expected)
       throws IOException, InterruptedException {
-    Path file = lab.file("peer.properties");
+    Path file = fixture.file("peer.properties");
     try (Writer out = Files.newBufferedWriter(file)) {
-      settings(lab, table, snapshotMode).store(out, null);
+      settings(fixture, table, snapshotMode).store(out, null);
     }
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    // The peer is not held to our 128 MB.
-    ProcessBuilder command =
-        new ProcessBuilder(
-            java,
-            "-Xmx1g",
-            "-XX:+UseParallelGC",
-            "-jar",
-            peer.toAbsolutePath().toString(),
-            file.toString(),
-            Integer.toString(rows));
+    // The peer is not limited to our heap of 128 MB.
+    ProcessBuilder command = new ProcessBuilder(java, "-Xmx1g", "-XX:+UseParallelGC", "-jar");
+    String[] arguments = {peer.toAbsolutePath().toString(), file.toString(), String.valueOf(rows)};
     try {
-      return lab.program("debezium", command).time(expected::checkRows);
+      return fixture
+          .program("debezium", command)
+          .withArguments(arguments)
+          .time(expected::checkRows);
     } finally {
-      lab.session().execute(SqlTemplate.load(DebeziumExperiment.class, "drop-slot").render());
+      fixture.execute(SqlTemplate.load(DebeziumExperiment.class, "drop-slot").render());
     }
   }
 
-  private static Properties settings(PullFixture lab, ReferenceTable table, String snapshotMode)
+  private static Properties settings(PullFixture fixture, ReferenceTable table, String snapshotMode)
       throws IOException {
     Properties settings = new Properties();
     try (InputStream fixed =
@@ -104,11 +99,11 @@ record DebeziumExperiment(int rows, int rounds, Path peer) implements PullExperi
       settings.load(fixed);
     }
     settings.setProperty("database.hostname", Server.HOST);
-    settings.setProperty("database.port", Integer.toString(lab.server().port()));
-    settings.setProperty("database.user", lab.server().adminUser());
-    settings.setProperty("database.password", lab.server().adminPassword());
-    settings.setProperty("database.dbname", lab.databaseName());
-    settings.setProperty("table.include.list", lab.schema() + "." + table.name());
+    settings.setProperty("database.port", Integer.toString(fixture.server().port()));
+    settings.setProperty("database.user", fixture.server().adminUser());
+    settings.setProperty("database.password", fixture.server().adminPassword());
+    settings.setProperty("database.dbname", PullFixture.SOURCE);
+    settings.setProperty("table.include.list", fixture.schema() + "." + table.name());
     settings.setProperty("snapshot.mode", snapshotMode);
     return settings;
   }

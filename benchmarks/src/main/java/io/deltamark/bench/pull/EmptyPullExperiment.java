@@ -23,15 +23,15 @@ record EmptyPullExperiment(int tables, int rounds) implements PullExperiment {
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
     for (int i = 0; i < tables; i++) {
-      new ReferenceTable(lab, "objects_" + i).fill(1, ROWS_PER_TABLE);
+      new ReferenceTable(fixture, "objects_" + i).fill(1, ROWS_PER_TABLE);
     }
-    lab.install("objects_*", CaptureMode.STAMP);
-    ReferenceTable uncaptured = new ReferenceTable(lab, "uncaptured");
+    fixture.install("objects_*", CaptureMode.STAMP);
+    ReferenceTable uncaptured = new ReferenceTable(fixture, "uncaptured");
     uncaptured.fill(1, 1);
-    lab.vacuumAndCheckpoint();
-    try (ConnectionPool pool = lab.pool()) {
+    fixture.vacuumAndCheckpoint();
+    try (ConnectionPool pool = fixture.pool()) {
       InProcessPull pull = new InProcessPull(pool.database(), "*.*");
       List<Measurements> times =
           new RoundRobin(rounds, rounds)

@@ -16,10 +16,10 @@ import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /**
  * The same few changes on a table and on one ten times larger. It pulls inside this process, as a
@@ -29,7 +29,7 @@ record FewChangesExperiment(int largeRows, int rounds, CaptureMode mode) impleme
   private static final int SCALE = 10;
   private static final int ROWS_WHEN_ANALYZED = 10;
 
-  /** An hour at ten a second. */
+  /** An hour at ten transactions a second. */
   private static final int MOST_AGEING_TRANSACTIONS = 36_000;
 
   private int smallRows() {
@@ -57,45 +57,44 @@ record FewChangesExperiment(int largeRows, int rounds, CaptureMode mode) impleme
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    try (ConnectionPool pool = lab.pool()) {
-      ChangingTable small = grownSinceAnalyze(lab, "small", smallRows(), pool.database());
-      ChangingTable large = grownSinceAnalyze(lab, "large", largeRows, pool.database());
-      lab.session().execute(Sql.of("CHECKPOINT"));
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    try (ConnectionPool pool = fixture.pool()) {
+      ChangingTable small = grownSinceAnalyze(fixture, "small", smallRows(), pool.database());
+      ChangingTable large = grownSinceAnalyze(fixture, "large", largeRows, pool.database());
+      fixture.execute(Sql.of("CHECKPOINT"));
       RoundRobin turns = new RoundRobin(rounds, rounds);
       List<Measurements> stale = turns.run(small, large);
-      lab.vacuumAndCheckpoint();
+      fixture.vacuumAndCheckpoint();
       List<Measurements> fresh = turns.run(small, large);
-      List<Measurements> old = behindOldTransaction(lab, turns, small, large);
-      return Stream.of(
-              figures("fresh statistics", fresh),
-              figures("stale statistics", stale),
-              figures("old transaction", old))
-          .flatMap(List::stream)
-          .toList();
+      List<Measurements> old = behindOldTransaction(fixture, turns, small, large);
+      List<BenchFigure> all = new ArrayList<>(figures("fresh statistics", fresh));
+      all.addAll(figures("stale statistics", stale));
+      all.addAll(figures("old transaction", old));
+      return all;
     }
   }
 
-  private ChangingTable grownSinceAnalyze(PullFixture lab, String name, int rows, Database pool) {
-    ReferenceTable table = new ReferenceTable(lab, name);
-    lab.install(name, mode);
+  private ChangingTable grownSinceAnalyze(
+      PullFixture fixture, String name, int rows, Database pool) {
+    ReferenceTable table = new ReferenceTable(fixture, name);
+    fixture.install(name, mode);
     table.fill(1, ROWS_WHEN_ANALYZED);
-    lab.session().execute(Sql.of("ANALYZE %s", table.sql()));
+    fixture.execute(Sql.of("ANALYZE %s", table.sql()));
     table.fill(ROWS_WHEN_ANALYZED + 1, rows);
     return new ChangingTable(table, rows, changes(), pool);
   }
 
   private List<Measurements> behindOldTransaction(
-      PullFixture lab, RoundRobin turns, ChangingTable small, ChangingTable large)
+      PullFixture fixture, RoundRobin turns, ChangingTable small, ChangingTable large)
       throws IOException, InterruptedException {
-    try (Session old = lab.session().openAnother()) {
+    try (Session old = fixture.session().openAnother()) {
       old.begin();
       List<ChangingTable> both = List.of(small, large);
-      // Row 0 is nobody else's.
-      both.forEach(
-          each ->
-              new ObjectsTable(old, new TableName(lab.schema(), each.table().name())).fill(0, 0));
-      age(lab, small.table(), large.table());
+      // No other transaction writes row 0, so this one blocks nobody.
+      for (ChangingTable each : both) {
+        new ObjectsTable(old, new TableName(fixture.schema(), each.table().name())).fill(0, 0);
+      }
+      age(fixture, small.table(), large.table());
       both.forEach(each -> each.pull().skipPendingChanges());
       List<Measurements> times = turns.run(small, large);
       old.commit();
@@ -108,21 +107,17 @@ record FewChangesExperiment(int largeRows, int rounds, CaptureMode mode) impleme
     }
   }
 
-  /** A transaction's age costs a pull nothing; what can is the work done since it began. */
-  private void age(PullFixture lab, ReferenceTable small, ReferenceTable large) {
+  /** Commits many transactions, since those, and not elapsed time, could make an old one costly. */
+  private void age(PullFixture fixture, ReferenceTable small, ReferenceTable large) {
     Sql scale = Sql.number(SCALE);
-    lab.session()
-        .execute(
-            SqlTemplate.load(FewChangesExperiment.class, "age")
-                .with("transactions", Sql.number(ageingTransactions()))
-                .with("small", small.updateStatement(0, Sql.of("object_id = n")))
-                .with(
-                    "large",
-                    large.updateStatement(
-                        0,
-                        Sql.of("object_id > (n - 1) * %s AND object_id <= n * %s", scale, scale)))
-                .render());
-    lab.session().execute(Sql.of("CHECKPOINT"));
+    Sql sameShare = Sql.of("object_id > (n - 1) * %s AND object_id <= n * %s", scale, scale);
+    fixture.execute(
+        SqlTemplate.load(FewChangesExperiment.class, "age")
+            .with("transactions", Sql.number(ageingTransactions()))
+            .with("small", small.updateStatement(0, Sql.of("object_id = n")))
+            .with("large", large.updateStatement(0, sameShare))
+            .render());
+    fixture.execute(Sql.of("CHECKPOINT"));
   }
 
   private static List<BenchFigure> figures(String condition, List<Measurements> times) {

@@ -25,19 +25,19 @@ record FirstPullExperiment(int rows, int rounds) implements PullExperiment {
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable table = ReferenceTable.createFilled(lab, rows);
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable table = ReferenceTable.createFilled(fixture, rows);
     ExpectedRows expected = ExpectedRows.all(rows, 0);
     String select =
         "SELECT " + String.join(", ", ObjectsTable.COLUMNS) + " FROM " + table.sql().text();
     List<Measurements> times =
         new RoundRobin(1, rounds)
             .run(
-                lab.firstPull(lab.file("state"), expected),
+                fixture.firstPull(fixture.file("state"), expected),
                 () ->
-                    copy(lab, "SELECT row_to_json(t) FROM (" + select + ") t")
+                    copy(fixture, "SELECT row_to_json(t) FROM (" + select + ") t")
                         .time(expected::checkRows),
-                () -> copy(lab, select).time(this::checkLineCount));
+                () -> copy(fixture, select).time(this::checkLineCount));
     return List.of(
         BenchFigure.time("deltamark pull", times.get(0)),
         BenchFigure.time("psql, COPY of row_to_json", times.get(1)),
@@ -46,12 +46,10 @@ record FirstPullExperiment(int rows, int rounds) implements PullExperiment {
         BenchFigure.ratio("bare COPY / COPY of row_to_json", times.get(2), times.get(1)));
   }
 
-  private static TimedProcess copy(PullFixture lab, String query) {
-    return lab.program(
-        "psql",
-        lab.server()
-            .command(
-                "psql", "-X", "-d", lab.databaseName(), "-c", "COPY (" + query + ") TO STDOUT"));
+  private static TimedProcess copy(PullFixture fixture, String query) {
+    String copy = "COPY (" + query + ") TO STDOUT";
+    return fixture.program(
+        "psql", fixture.server().command("psql", "-X", "-d", PullFixture.SOURCE, "-c", copy));
   }
 
   private void checkLineCount(InputStream output) {

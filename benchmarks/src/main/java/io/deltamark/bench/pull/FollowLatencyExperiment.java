@@ -23,10 +23,10 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** From just before a one-row insert is sent until its line is read from a following pull. */
+/** The time from sending a one-row insert until its line is read from a following pull. */
 record FollowLatencyExperiment(int commits) implements PullExperiment {
   private static final Duration MEAN_GAP = Duration.ofMillis(10);
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
   @Override
   public String title() {
@@ -34,10 +34,11 @@ record FollowLatencyExperiment(int commits) implements PullExperiment {
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable table = ReferenceTable.createFilled(lab, 0);
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable table = ReferenceTable.createFilled(fixture, 0);
     List<Double> latencies = new ArrayList<>();
-    lab.pull(lab.file("state"), "--follow", "--interval", "100ms")
+    fixture
+        .pull(fixture.file("state"), "--follow", "--interval", "100ms")
         .readThenKill(output -> latencies.addAll(measure(table, new Arrivals(output))));
     Measurements samples = new Measurements(latencies);
     return List.of(
@@ -97,7 +98,7 @@ record FollowLatencyExperiment(int commits) implements PullExperiment {
     }
 
     Arrival next() throws InterruptedException {
-      Arrival arrival = queue.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      Arrival arrival = queue.poll(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
       if (arrival == null || arrival.equals(END)) {
         throw new IllegalStateException("The follower's output stopped before every row had come");
       }

@@ -35,14 +35,14 @@ record KilledLoadExperiment(int rows) implements PullExperiment {
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable table = ReferenceTable.createFilled(lab, rows);
-    Path out = lab.file("out");
-    TimedProcess load = lab.pull(lab.file("state"), "--out", out.toString());
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable table = ReferenceTable.createFilled(fixture, rows);
+    Path out = fixture.file("out");
+    TimedProcess load = fixture.pull(fixture.file("state"), "--out", out.toString());
     AtomicBoolean writing = new AtomicBoolean(true);
     CompletableFuture<Long> writer =
         CompletableFuture.supplyAsync(
-            () -> write(lab, table, writing), work -> new Thread(work, "writer").start());
+            () -> write(fixture, table, writing), work -> new Thread(work, "writer").start());
     long started = System.nanoTime();
     try {
       for (int kill = 1; kill <= KILLS; kill++) {
@@ -56,18 +56,16 @@ record KilledLoadExperiment(int rows) implements PullExperiment {
     double millis = (System.nanoTime() - started) / 1e6;
     long writes = writer.join();
     load.time(output -> {});
-    new FolderReplay(out, 2 * rows).requireEqualTo(lab.session(), table);
-    return List.of(
-        BenchFigure.time(
-            String.format(Locale.ROOT, "equal to the source after %,d writes", writes),
-            Measurements.of(millis)));
+    new FolderReplay(out, 2 * rows).requireEqualTo(fixture.session(), table);
+    String name = String.format(Locale.ROOT, "equal to the source after %,d writes", writes);
+    return List.of(BenchFigure.time(name, Measurements.of(millis)));
   }
 
   /** Updates, deletes and moves rows all over the table, and returns how many statements it ran. */
-  private long write(PullFixture lab, ReferenceTable table, AtomicBoolean writing) {
+  private long write(PullFixture fixture, ReferenceTable table, AtomicBoolean writing) {
     SplittableRandom random = new SplittableRandom(1);
     long statements = 0;
-    try (Session session = lab.session().openAnother()) {
+    try (Session session = fixture.session().openAnother()) {
       while (writing.get()) {
         Sql row = Sql.of("object_id = %s", Sql.number(1 + random.nextInt(rows)));
         statements++;
@@ -100,7 +98,7 @@ record KilledLoadExperiment(int rows) implements PullExperiment {
     }
   }
 
-  // Unlike Files.walk, this does not mind files that come and go.
+  // Unlike Files.walk, this tolerates files that are deleted meanwhile.
   private static long size(File file) {
     File[] children = file.listFiles();
     return children == null

@@ -1,19 +1,18 @@
 package io.deltamark.bench.pull;
 
+import io.deltamark.bench.Throwaway;
+import io.deltamark.bench.internal.server.ServerProfile;
 import io.deltamark.bench.pull.harness.BenchFigure;
 import io.deltamark.bench.pull.harness.PullFixture;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.sandbox.Server;
-import io.deltamark.sandbox.mysql.MysqlBinaries;
-import io.deltamark.sandbox.mysql.MysqlServer;
-import io.deltamark.sandbox.postgresql.PostgresqlServer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -109,15 +108,10 @@ public final class PullBench implements Callable<Integer> {
         !mariadb || ON_MARIADB.containsAll(names), "Only migration, heap and diff run on MariaDB");
     List<String> chosen = !names.isEmpty() ? names : mariadb ? ON_MARIADB : USUAL;
     List<PullExperiment> experiments = chosen.stream().map(this::experiment).toList();
-    List<BenchFigure> figures;
-    try (Server server =
-        mariadb ? launchMariadb() : PullFixture.launchPostgresql(chosen.contains("debezium"))) {
-      figures =
-          mariadb
-              ? run("MariaDB", server, MysqlServer.ADMIN_DATABASE, experiments)
-              : run("PostgreSQL", server, PostgresqlServer.ADMIN_DATABASE, experiments);
+    Optional<Server> launched = profile().launchForPulls(chosen.contains("debezium"));
+    try (Server server = launched.orElseThrow(() -> refusal("MariaDB's server is not installed"))) {
+      return run(server, experiments).stream().anyMatch(BenchFigure::missed) ? 1 : 0;
     }
-    return figures.stream().anyMatch(BenchFigure::missed) ? 1 : 0;
   }
 
   private PullExperiment experiment(String name) {
@@ -126,7 +120,7 @@ public final class PullBench implements Callable<Integer> {
       case "chunks" -> new ChunkedLoadExperiment(rows, rounds);
       case "sync" -> new SyncSpeedExperiment(rows, rounds);
       case "sync-heap" -> new SyncHeapExperiment(heapRows);
-      case "diff" -> new DiffExperiment(rows, rounds, mariadb);
+      case "diff" -> new DiffExperiment(rows, rounds, profile());
       case "kills" -> new KilledLoadExperiment(heapRows);
       case "debezium" -> new DebeziumExperiment(rows, rounds, peer());
       case "few-changes" -> new FewChangesExperiment(rows, rounds * SHORT_ROUNDS_PER_ROUND, mode);
@@ -140,21 +134,20 @@ public final class PullBench implements Callable<Integer> {
     };
   }
 
-  private List<BenchFigure> run(
-      String product, Server server, String adminDatabase, List<PullExperiment> experiments)
+  private List<BenchFigure> run(Server server, List<PullExperiment> experiments)
       throws IOException, InterruptedException {
     PrintWriter out = spec.commandLine().getOut();
     out.printf(
         "%s %s, Java %s, %d cores. Medians, then least to greatest.%n",
-        product,
+        mariadb ? "MariaDB" : "PostgreSQL",
         server.version(),
         System.getProperty("java.version"),
         Runtime.getRuntime().availableProcessors());
     List<BenchFigure> all = new ArrayList<>();
     for (PullExperiment experiment : experiments) {
       out.printf("%n%s%n", experiment.title()).flush();
-      try (PullFixture lab = new PullFixture(server, adminDatabase, deltamark)) {
-        List<BenchFigure> figures = experiment.run(lab);
+      try (PullFixture fixture = new PullFixture(server, deltamark)) {
+        List<BenchFigure> figures = experiment.run(fixture);
         figures.forEach(figure -> out.println(figure.line()));
         out.flush();
         all.addAll(figures);
@@ -170,10 +163,8 @@ public final class PullBench implements Callable<Integer> {
     return peer;
   }
 
-  private Server launchMariadb() {
-    return MysqlServer.launch(
-        MysqlBinaries.mariadb().orElseThrow(() -> refusal("MariaDB's server is not installed")),
-        Map.of("innodb_buffer_pool_size", "1G"));
+  private ServerProfile profile() {
+    return ServerProfile.of(mariadb ? Throwaway.MARIADB : Throwaway.POSTGRESQL);
   }
 
   private void require(boolean condition, String message) {

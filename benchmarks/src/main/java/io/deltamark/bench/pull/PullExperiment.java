@@ -10,5 +10,5 @@ interface PullExperiment {
   /** What is measured, with its sizes. */
   String title();
 
-  List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException;
+  List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException;
 }

@@ -12,9 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/**
- * Many times more rows than the heap could hold, as changes and as a first pull. On any database.
- */
+/** Pulls far more rows than the heap can hold, as changes and as a first pull. On any database. */
 record PullHeapExperiment(int rows, CaptureMode mode) implements PullExperiment {
   @Override
   public String title() {
@@ -23,18 +21,20 @@ record PullHeapExperiment(int rows, CaptureMode mode) implements PullExperiment 
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable table = new ReferenceTable(lab, "objects");
-    lab.install(table.name(), mode);
-    Path before = lab.file("before");
-    lab.firstPull(before, ExpectedRows.none()).run();
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable table = new ReferenceTable(fixture, "objects");
+    fixture.install(table.name(), mode);
+    Path before = fixture.file("before");
+    fixture.firstPull(before, ExpectedRows.none()).run();
     table.fill(1, rows);
-    return List.of(pull(lab, "as changes", before), pull(lab, "as a first pull", lab.file("none")));
+    return List.of(
+        pull(fixture, "as changes", before),
+        pull(fixture, "as a first pull", fixture.file("none")));
   }
 
-  private BenchFigure pull(PullFixture lab, String name, Path state)
+  private BenchFigure pull(PullFixture fixture, String name, Path state)
       throws IOException, InterruptedException {
-    Duration time = lab.pull(state).timeThroughPipe(ExpectedRows.all(rows, 0)::checkPull);
-    return BenchFigure.rate(name, rows, Measurements.of(time.toNanos() / 1e6));
+    Duration time = fixture.pull(state).timeThroughPipe(ExpectedRows.all(rows, 0)::checkPull);
+    return BenchFigure.rate(name, rows, Measurements.of(time));
   }
 }

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** Many times more rows than the heap could hold: as a first load, and as one pull of changes. */
+/** Syncs far more rows than the heap can hold, as a first load and as one pull of changes. */
 record SyncHeapExperiment(int rows) implements PullExperiment {
   @Override
   public String title() {
@@ -18,17 +18,16 @@ record SyncHeapExperiment(int rows) implements PullExperiment {
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable table = new ReferenceTable(lab, "objects");
-    lab.install(table.name(), CaptureMode.LOG);
-    String target = lab.recreateTarget();
-    SyncSpeedExperiment.sync(lab, target, 0, 0);
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable table = new ReferenceTable(fixture, "objects");
+    fixture.install(table.name(), CaptureMode.LOG);
+    String target = fixture.recreateTarget();
+    SyncSpeedExperiment.sync(fixture, target, 0, 0);
     table.fill(1, rows);
-    Duration changes = SyncSpeedExperiment.sync(lab, target, rows, 0);
-    Duration load = SyncSpeedExperiment.sync(lab, lab.recreateTarget(), rows, 0);
+    Duration changes = SyncSpeedExperiment.sync(fixture, target, rows, 0);
+    Duration load = SyncSpeedExperiment.sync(fixture, fixture.recreateTarget(), rows, 0);
     return List.of(
-        BenchFigure.rate(
-            "as changes, in one transaction", rows, Measurements.of(changes.toNanos() / 1e6)),
-        BenchFigure.rate("as a first load", rows, Measurements.of(load.toNanos() / 1e6)));
+        BenchFigure.rate("as changes, in one transaction", rows, Measurements.of(changes)),
+        BenchFigure.rate("as a first load", rows, Measurements.of(load)));
   }
 }

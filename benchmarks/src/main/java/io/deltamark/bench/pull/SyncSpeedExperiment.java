@@ -28,59 +28,58 @@ record SyncSpeedExperiment(int rows, int rounds) implements PullExperiment {
   }
 
   @Override
-  public List<BenchFigure> run(PullFixture lab) throws IOException, InterruptedException {
-    ReferenceTable table = ReferenceTable.createFilled(lab, rows);
+  public List<BenchFigure> run(PullFixture fixture) throws IOException, InterruptedException {
+    ReferenceTable table = ReferenceTable.createFilled(fixture, rows);
+    RoundRobin turns = new RoundRobin(0, rounds);
     List<Measurements> load =
-        new RoundRobin(0, rounds)
-            .runAfter(
-                lab::vacuumAndCheckpoint,
-                () -> pipe(lab, table),
-                () -> sync(lab, lab.recreateTarget(), rows, 0));
-    String target = lab.recreateTarget();
-    sync(lab, target, rows, 0);
+        turns.runAfter(
+            fixture::vacuumAndCheckpoint,
+            () -> pipe(fixture, table),
+            () -> sync(fixture, fixture.recreateTarget(), rows, 0));
+    String target = fixture.recreateTarget();
+    sync(fixture, target, rows, 0);
     AtomicLong revision = new AtomicLong();
-    Measurements apply =
-        new RoundRobin(0, rounds)
-            .runAfter(
-                () -> {
-                  table.update(revision.incrementAndGet(), Sql.of("true"));
-                  lab.vacuumAndCheckpoint();
-                  try (Session mirror = Session.open(Database.at(target))) {
-                    mirror.execute(Sql.of("VACUUM (ANALYZE)"));
-                  }
-                },
-                () -> sync(lab, target, rows, revision.get()))
-            .get(0);
+    List<Measurements> apply =
+        turns.runAfter(
+            () -> {
+              table.update(revision.incrementAndGet(), Sql.of("true"));
+              fixture.vacuumAndCheckpoint();
+              try (Session mirror = Session.open(Database.at(target))) {
+                mirror.execute(Sql.of("VACUUM (ANALYZE)"));
+              }
+            },
+            () -> sync(fixture, target, rows, revision.get()));
     return List.of(
         BenchFigure.time("first sync", load.get(1)),
         BenchFigure.time("COPY TO | COPY FROM", load.get(0)),
         BenchFigure.ratio("first sync / the pipe", load.get(1), load.get(0)).atMost(1.5),
-        BenchFigure.rate("applying an UPDATE of every row", rows, apply).atLeast(50_000));
+        BenchFigure.rate("applying an UPDATE of every row", rows, apply.get(0)).atLeast(50_000));
   }
 
-  static Duration sync(PullFixture lab, String target, long rows, long revision)
+  static Duration sync(PullFixture fixture, String target, long rows, long revision)
       throws IOException, InterruptedException {
-    return lab.command(0, "sync", "--target", target)
+    return fixture
+        .command("sync", "--target", target)
         .time(output -> requireRows(target, rows, revision));
   }
 
-  private Duration pipe(PullFixture lab, ReferenceTable table)
+  private Duration pipe(PullFixture fixture, ReferenceTable table)
       throws IOException, InterruptedException {
-    String target = lab.recreateTarget();
+    String target = fixture.recreateTarget();
     try (Session session = Session.open(Database.at(target))) {
-      new ObjectsTable(session, new TableName(lab.schema(), table.name())).create();
+      new ObjectsTable(session, new TableName(fixture.schema(), table.name())).create();
     }
-    ProcessBuilder psql = lab.server().command("psql");
+    ProcessBuilder psql = fixture.server().command("psql");
     String copy = "COPY " + table.name() + " (" + String.join(", ", ObjectsTable.COLUMNS) + ")";
     psql.command(
         "sh",
         "-c",
         "\"$0\" -X -d \"$1\" -c \"$3 TO STDOUT\" | \"$0\" -X -d \"$2\" -c \"$3 FROM STDIN\"",
         psql.command().get(0),
-        lab.databaseName(),
+        PullFixture.SOURCE,
         PullFixture.TARGET,
         copy);
-    return lab.program("pipe", psql).time(output -> requireRows(target, rows, 0));
+    return fixture.program("pipe", psql).time(output -> requireRows(target, rows, 0));
   }
 
   private static void requireRows(String target, long rows, long revision) {

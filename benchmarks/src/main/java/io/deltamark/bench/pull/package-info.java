@@ -1,7 +1,4 @@
-/**
- * What a pull costs. Each experiment sets its contenders side by side, in turns, and checks all
- * that they deliver.
- */
+/** The experiments of {@code benchmarks/pull}: what a pull, a sync or a diff costs. Not API. */
 @NullMarked
 package io.deltamark.bench.pull;
 

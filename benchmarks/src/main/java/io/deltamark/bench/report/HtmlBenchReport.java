@@ -8,6 +8,8 @@ import io.deltamark.bench.internal.result.TableResults;
 import io.deltamark.bench.internal.result.VariantComparison;
 import io.deltamark.core.text.HtmlText;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 
 /** The findings as one page, with its style and charts inside it. */
 public final class HtmlBenchReport {
@@ -37,33 +39,20 @@ public final class HtmlBenchReport {
 
   private HtmlBenchReport() {}
 
-  public static String of(BenchResults findings) {
-    RunEnvironment setting = findings.setting();
+  public static String of(BenchResults results) {
+    RunEnvironment environment = results.environment();
     StringBuilder out = new StringBuilder(HEAD);
-    add(out, "p", setting.summary() + ". Started " + setting.started() + ".");
+    add(out, "p", environment.summary() + ". Started " + environment.started() + ".");
     add(out, "p", FigureTable.METHOD);
-    for (TableResults section : findings.sections()) {
-      add(out, "h2", section.heading());
-      section.notes().forEach(note -> add(out, "p", note));
-      section.forecast().ifPresent(forecast -> add(out, FigureTable.of(forecast), ""));
-      for (VariantComparison comparison : section.comparisons()) {
+    for (TableResults table : results.tables()) {
+      add(out, "h2", table.heading());
+      table.notes().forEach(note -> add(out, "p", note));
+      table.forecast().ifPresent(forecast -> add(out, FigureTable.of(forecast), ""));
+      for (VariantComparison comparison : table.comparisons()) {
         add(out, FigureTable.of(comparison), OverheadChart.of(comparison));
       }
     }
-    setting
-        .throwawaySettings()
-        .ifPresent(
-            settings -> {
-              add(out, "h2", "The server's settings");
-              add(
-                  out,
-                  "p",
-                  settings.entrySet().stream()
-                      .map(
-                          s ->
-                              s.getValue().isEmpty() ? s.getKey() : s.getKey() + "=" + s.getValue())
-                      .collect(joining(", ")));
-            });
+    environment.throwawaySettings().ifPresent(settings -> addSettings(out, settings));
     return out.append("</body>\n</html>\n").toString();
   }
 
@@ -71,11 +60,18 @@ public final class HtmlBenchReport {
     out.append(HtmlText.element(element, text)).append('\n');
   }
 
-  private static void add(StringBuilder out, FigureTable grid, String chart) {
-    add(out, "h3", grid.caption());
-    out.append(chart).append("<div><table>\n").append(row("th", grid.header()));
-    grid.rows().forEach(cells -> out.append(row("td", cells)));
+  private static void add(StringBuilder out, FigureTable figures, String chart) {
+    add(out, "h3", figures.caption());
+    out.append(chart).append("<div><table>\n").append(row("th", figures.header()));
+    figures.rows().forEach(cells -> out.append(row("td", cells)));
     out.append("</table></div>\n");
+  }
+
+  private static void addSettings(StringBuilder out, Map<String, String> settings) {
+    StringJoiner list = new StringJoiner(", ");
+    settings.forEach((name, value) -> list.add(value.isEmpty() ? name : name + "=" + value));
+    add(out, "h2", "The server's settings");
+    add(out, "p", list.toString());
   }
 
   private static String row(String element, List<String> cells) {

@@ -20,30 +20,26 @@ public final class JsonBenchReport {
 
   private JsonBenchReport() {}
 
-  public static String of(BenchResults findings) {
-    RunEnvironment setting = findings.setting();
+  public static String of(BenchResults results) {
+    RunEnvironment environment = results.environment();
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("format_version", FORMAT_VERSION);
-    json.put("started", setting.started().toString());
-    json.put("server", setting.server());
-    json.put("machine", setting.machine());
-    setting.throwawaySettings().ifPresent(settings -> json.put("throwaway_settings", settings));
-    json.put("tables", findings.sections().stream().map(JsonBenchReport::section).toList());
+    json.put("started", environment.started().toString());
+    json.put("server", environment.server());
+    json.put("machine", environment.machine());
+    environment.throwawaySettings().ifPresent(settings -> json.put("throwaway_settings", settings));
+    json.put("tables", results.tables().stream().map(JsonBenchReport::tableResults).toList());
     return Json.write(json) + "\n";
   }
 
-  private static Map<String, Object> section(TableResults section) {
+  private static Map<String, Object> tableResults(TableResults tableResults) {
     Map<String, Object> json = new LinkedHashMap<>();
-    section
-        .table()
-        .ifPresent(
-            table -> {
-              json.put("schema", table.schema());
-              json.put("table", table.name());
-            });
-    json.put("workloads", section.comparisons().stream().map(JsonBenchReport::comparison).toList());
-    section.forecast().ifPresent(forecast -> json.put("per_day", forecast(forecast)));
-    json.put("notes", section.notes());
+    tableResults.table().ifPresent(table -> json.put("schema", table.schema()));
+    tableResults.table().ifPresent(table -> json.put("table", table.name()));
+    json.put(
+        "workloads", tableResults.comparisons().stream().map(JsonBenchReport::comparison).toList());
+    tableResults.forecast().ifPresent(forecast -> json.put("per_day", forecast(forecast)));
+    json.put("notes", tableResults.notes());
     return json;
   }
 
@@ -63,16 +59,16 @@ public final class JsonBenchReport {
     json.put("added_micros_per_row", spread(cost.addedMicrosPerRow()));
     cost.logBytesPerRow().ifPresent(bytes -> json.put("log_bytes_per_row", spread(bytes)));
     cost.hotShare().ifPresent(share -> json.put("hot_share", spread(share)));
-    json.put("runs", cost.samples().stream().map(JsonBenchReport::run).toList());
+    json.put("runs", cost.results().stream().map(JsonBenchReport::run).toList());
     return json;
   }
 
-  private static Map<String, Object> run(TrialResult sample) {
+  private static Map<String, Object> run(TrialResult result) {
     Map<String, Object> json = new LinkedHashMap<>();
-    json.put("round", sample.round());
-    json.put("seconds", round(sample.nanos() / 1e9));
-    json.put("captured", sample.captured());
-    sample.logBytes().ifPresent(bytes -> json.put("log_bytes", bytes));
+    json.put("round", result.round());
+    json.put("seconds", round(result.nanos() / 1e9));
+    json.put("captured", result.captured());
+    result.logBytes().ifPresent(bytes -> json.put("log_bytes", bytes));
     return json;
   }
 

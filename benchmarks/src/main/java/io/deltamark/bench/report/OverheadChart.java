@@ -1,12 +1,12 @@
 package io.deltamark.bench.report;
 
-import io.deltamark.bench.Variant;
 import io.deltamark.bench.internal.result.BenchResults;
 import io.deltamark.bench.internal.result.MedianRange;
 import io.deltamark.bench.internal.result.TableResults;
 import io.deltamark.bench.internal.result.UnitFormat;
 import io.deltamark.bench.internal.result.VariantComparison;
 import io.deltamark.bench.internal.result.VariantCost;
+import io.deltamark.bench.internal.variant.VariantDefinition;
 import io.deltamark.core.text.HtmlText;
 import java.util.List;
 
@@ -39,9 +39,9 @@ public final class OverheadChart {
   }
 
   /** The first workloads on one scale, with all that is needed to read them alone. */
-  public static String summary(BenchResults findings) {
+  public static String summary(BenchResults results) {
     List<VariantComparison> shown =
-        findings.sections().stream()
+        results.tables().stream()
             .map(TableResults::comparisons)
             .filter(comparisons -> !comparisons.isEmpty())
             .limit(1)
@@ -51,7 +51,7 @@ public final class OverheadChart {
     String title = "Time that triggers add to each row written";
     OverheadChart chart = new OverheadChart(shown);
     chart.line(title, INK, " font-size=\"16\" font-weight=\"bold\"");
-    chart.line(findings.setting().summary(), FAINT, " font-size=\"12\"");
+    chart.line(results.environment().summary(), FAINT, " font-size=\"12\"");
     for (VariantComparison comparison : shown) {
       chart.top += MARGIN / 2;
       chart.line(comparison.heading(), INK, " font-weight=\"bold\"");
@@ -78,7 +78,7 @@ public final class OverheadChart {
 
   private void bar(VariantCost cost) {
     MedianRange added = cost.addedMicrosPerRow();
-    boolean ours = cost.variant() != Variant.CLASSIC && cost.variant() != Variant.PGQ;
+    boolean ours = VariantDefinition.kindOf(cost.variant()) != VariantDefinition.Kind.THIRD_PARTY;
     text(BARS_FROM - 8, cost.variant().toString(), INK, " text-anchor=\"end\"");
     body.append(
         "<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" fill=\"%s\"/>\n"

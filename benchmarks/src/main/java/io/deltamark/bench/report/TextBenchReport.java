@@ -11,21 +11,21 @@ import java.util.List;
 public final class TextBenchReport {
   private TextBenchReport() {}
 
-  public static String of(BenchResults findings) {
-    StringBuilder out = new StringBuilder(findings.setting().summary()).append('\n');
-    for (TableResults section : findings.sections()) {
-      out.append('\n').append(section.heading()).append('\n');
-      section.comparisons().forEach(comparison -> append(out, FigureTable.of(comparison)));
-      section.forecast().ifPresent(forecast -> append(out, FigureTable.of(forecast)));
-      section.notes().forEach(note -> out.append('\n').append(Printable.escape(note)).append('\n'));
+  public static String of(BenchResults results) {
+    StringBuilder out = new StringBuilder(results.environment().summary()).append('\n');
+    for (TableResults table : results.tables()) {
+      out.append('\n').append(table.heading()).append('\n');
+      table.comparisons().forEach(comparison -> append(out, FigureTable.of(comparison)));
+      table.forecast().ifPresent(forecast -> append(out, FigureTable.of(forecast)));
+      table.notes().forEach(note -> out.append('\n').append(Printable.escape(note)).append('\n'));
     }
     return out.append('\n').append(FigureTable.METHOD.replace(". ", ".\n")).append('\n').toString();
   }
 
-  private static void append(StringBuilder out, FigureTable grid) {
-    List<List<String>> lines = new ArrayList<>(grid.rows());
-    lines.add(0, grid.header());
-    out.append('\n').append(grid.caption()).append('\n');
+  private static void append(StringBuilder out, FigureTable figures) {
+    List<List<String>> lines = new ArrayList<>(figures.rows());
+    lines.add(0, figures.header());
+    out.append('\n').append(figures.caption()).append('\n');
     TextTable.lines(lines, column -> column > 0)
         .forEach(line -> out.append("  ").append(line).append('\n'));
   }

@@ -1,5 +1,5 @@
---- A database whose counts were never reset has no time for that; the archiver's is that of the
---- last crash, or else of initdb.
+--- A database whose counts were never reset has no reset time. The archiver's reset time is used
+--- then, which is that of the last crash, or else of initdb.
 SELECT sum(s.n_tup_ins) AS inserts, sum(s.n_tup_upd) AS updates, sum(s.n_tup_del) AS deletes,
        extract(epoch FROM now() - coalesce(
          (SELECT stats_reset FROM pg_catalog.pg_stat_database WHERE datname = current_database()),

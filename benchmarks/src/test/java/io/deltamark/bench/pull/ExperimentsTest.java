@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.deltamark.bench.Throwaway;
+import io.deltamark.bench.internal.server.ServerProfile;
 import io.deltamark.bench.pull.harness.BenchFigure;
 import io.deltamark.bench.pull.harness.PullFixture;
 import io.deltamark.core.CaptureMode;
-import io.deltamark.sandbox.postgresql.PostgresqlServer;
+import io.deltamark.sandbox.Server;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -30,11 +32,11 @@ class ExperimentsTest {
           System.getProperty("java.class.path"),
           PullProgram.class.getName());
 
-  private static PostgresqlServer server;
+  private static Server server;
 
   @BeforeAll
   static void launch() {
-    server = PullFixture.launchPostgresql(false);
+    server = ServerProfile.of(Throwaway.POSTGRESQL).launchForPulls(false).orElseThrow();
   }
 
   @AfterAll
@@ -123,8 +125,8 @@ class ExperimentsTest {
 
   private static List<BenchFigure> run(PullExperiment experiment, List<String> deltamark)
       throws Exception {
-    try (PullFixture lab = new PullFixture(server, PostgresqlServer.ADMIN_DATABASE, deltamark)) {
-      return experiment.run(lab);
+    try (PullFixture fixture = new PullFixture(server, deltamark)) {
+      return experiment.run(fixture);
     }
   }
 }

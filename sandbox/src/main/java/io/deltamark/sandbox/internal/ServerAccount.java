@@ -9,18 +9,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The system account that runs servers: the caller's, or {@code nobody} if the caller is root. */
-public final class ServerAccount {
+public record ServerAccount(List<String> launcher, int user, int group) {
   private static final String UNPRIVILEGED = "nobody";
-
-  private final List<String> launcher;
-  private final int user;
-  private final int group;
-
-  private ServerAccount(List<String> launcher, int user, int group) {
-    this.launcher = launcher;
-    this.user = user;
-    this.group = group;
-  }
 
   public static ServerAccount forServers() {
     if (System.getProperty("os.name", "").startsWith("Windows")) {
@@ -34,8 +24,8 @@ public final class ServerAccount {
     int group = id("-g", UNPRIVILEGED);
     // Unlike su and sudo, these exec the program, so it keeps the process id that we watch.
     return Stream.of(
-            launcher("setpriv", "--reuid=" + user, "--regid=" + group, "--clear-groups"),
-            launcher("chroot", "--userspec=" + user + ":" + group, "/"))
+            systemCommand("setpriv", "--reuid=" + user, "--regid=" + group, "--clear-groups"),
+            systemCommand("chroot", "--userspec=" + user + ":" + group, "/"))
         .filter(
             launcher -> ExternalPrograms.tryOutput(concat(launcher, List.of("true"))).isPresent())
         .findFirst()
@@ -75,10 +65,10 @@ public final class ServerAccount {
   private static int id(String... arguments) {
     return (int)
         Long.parseLong(
-            ExternalPrograms.output(new ProcessBuilder(launcher("id", arguments))).strip());
+            ExternalPrograms.output(new ProcessBuilder(systemCommand("id", arguments))).strip());
   }
 
-  private static List<String> launcher(String name, String... arguments) {
+  private static List<String> systemCommand(String name, String... arguments) {
     String program =
         ExternalPrograms.find(name, ExternalPrograms.searchPath()).map(Path::toString).orElse(name);
     return concat(List.of(program), List.of(arguments));

@@ -11,17 +11,7 @@ import java.util.stream.IntStream;
  * Random writes that each leave the total unchanged. This holds at every isolation level, because
  * each amount comes from a locked row or an update count.
  */
-final class BalancedWrites {
-  private final SplittableRandom random;
-  private final List<TransferTable> tables;
-  private final int keys;
-
-  BalancedWrites(SplittableRandom random, List<TransferTable> tables, int rows) {
-    this.random = random;
-    this.tables = tables;
-    // Half of the keys start out free, for inserts and key changes.
-    this.keys = 2 * rows;
-  }
+record BalancedWrites(SplittableRandom random, List<TransferTable> tables, int initialRows) {
 
   void makeOne(TransferTransaction transaction) throws SQLException {
     int side = random.nextInt(2);
@@ -107,13 +97,18 @@ final class BalancedWrites {
     transfer(transaction, table, other);
   }
 
+  /** Half of the keys start out free, for inserts and key changes. */
+  private int keys() {
+    return 2 * initialRows;
+  }
+
   private int randomRow() {
-    return random.nextInt(keys);
+    return random.nextInt(keys());
   }
 
   private List<Integer> adjacentRows() {
     int first = randomRow();
-    return IntStream.range(first, Math.min(keys, first + random.nextInt(2, 9))).boxed().toList();
+    return IntStream.range(first, Math.min(keys(), first + random.nextInt(2, 9))).boxed().toList();
   }
 
   private long randomAmount() {

@@ -9,32 +9,16 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
 
 /** One session that runs transactions of random writes until it is told to stop. */
-final class TransferWriter {
+record TransferWriter(
+    ConnectionSource connections,
+    List<TransferTable> tables,
+    TransferOptions options,
+    SplittableRandom random,
+    TransferCounters counters,
+    CountDownLatch stop) {
   private static final int RECONNECT_PAUSE_MILLIS = 50;
   private static final int SLOW_ONE_IN = 5;
   private static final int ROLLBACK_ONE_IN = 10;
-
-  private final ConnectionSource connections;
-  private final TransferOptions options;
-  private final SplittableRandom random;
-  private final BalancedWrites writes;
-  private final TransferCounters counters;
-  private final CountDownLatch stop;
-
-  TransferWriter(
-      ConnectionSource connections,
-      List<TransferTable> tables,
-      TransferOptions options,
-      SplittableRandom random,
-      TransferCounters counters,
-      CountDownLatch stop) {
-    this.connections = connections;
-    this.options = options;
-    this.random = random;
-    this.writes = new BalancedWrites(random, tables, options.rows());
-    this.counters = counters;
-    this.stop = stop;
-  }
 
   void run() throws SQLException, InterruptedException {
     do {
@@ -69,6 +53,7 @@ final class TransferWriter {
 
   private void runTransaction(Connection connection) throws SQLException, InterruptedException {
     TransferTransaction transaction = new TransferTransaction(connection);
+    BalancedWrites writes = new BalancedWrites(random, tables, options.rows());
     for (int left = random.nextInt(1, 4); left > 0; left--) {
       writes.makeOne(transaction);
     }

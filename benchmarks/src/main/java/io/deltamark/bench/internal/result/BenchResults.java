@@ -2,5 +2,5 @@ package io.deltamark.bench.internal.result;
 
 import java.util.List;
 
-/** All that a run found, and where. */
-public record BenchResults(RunEnvironment setting, List<TableResults> sections) {}
+/** Everything that a run measured, and where it ran. */
+public record BenchResults(RunEnvironment environment, List<TableResults> tables) {}

@@ -9,10 +9,10 @@ public record MedianRange(double median, double min, double max) {
   public static Optional<MedianRange> of(DoubleStream values) {
     double[] sorted = values.sorted().toArray();
     int count = sorted.length;
-    return count == 0
-        ? Optional.empty()
-        : Optional.of(
-            new MedianRange(
-                (sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[0], sorted[count - 1]));
+    if (count == 0) {
+      return Optional.empty();
+    }
+    double median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+    return Optional.of(new MedianRange(median, sorted[0], sorted[count - 1]));
   }
 }

@@ -1,9 +1,10 @@
 package io.deltamark.bench.internal.result;
 
-import io.deltamark.bench.internal.server.BenchServer;
+import com.sun.management.OperatingSystemMXBean;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.text.Printable;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DatabaseMetaData;
@@ -28,19 +29,16 @@ public record RunEnvironment(
 
   public static RunEnvironment of(
       Session session, Optional<Map<String, String>> throwawaySettings) {
-    try {
-      DatabaseMetaData database = session.connection().getMetaData();
-      String version = database.getDatabaseProductVersion().lines().findFirst().orElse("");
-      String product = database.getDatabaseProductName();
-      return new RunEnvironment(
-          Instant.now().truncatedTo(ChronoUnit.SECONDS),
-          Printable.escape(
-              version.startsWith(product) ? version : product + " " + version.split("[ -]")[0]),
-          describeMachine(),
-          throwawaySettings);
-    } catch (SQLException e) {
-      throw session.translate(e);
-    }
+    String server =
+        Printable.escape(session.call(() -> describeServer(session.connection().getMetaData())));
+    Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    return new RunEnvironment(now, server, describeMachine(), throwawaySettings);
+  }
+
+  private static String describeServer(DatabaseMetaData database) throws SQLException {
+    String version = database.getDatabaseProductVersion().lines().findFirst().orElse("");
+    String product = database.getDatabaseProductName();
+    return version.startsWith(product) ? version : product + " " + version.split("[ -]")[0];
   }
 
   /** The server and the machine, in a line. */
@@ -50,12 +48,16 @@ public record RunEnvironment(
         : server + ", measured from " + machine;
   }
 
+  public static long physicalMemory() {
+    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+  }
+
   private static String describeMachine() {
     return "%s × %s, %s, %s"
         .formatted(
             Runtime.getRuntime().availableProcessors(),
             processor(),
-            UnitFormat.bytes((double) BenchServer.physicalMemory()),
+            UnitFormat.bytes((double) physicalMemory()),
             System.getProperty("os.name"));
   }
 

@@ -19,14 +19,14 @@ public record TrialResult(
     double nanos,
     OptionalLong logBytes,
     OptionalDouble hotShare,
-    DeferredCost aftermath) {
+    DeferredCost deferred) {
 
   /**
    * What the writes cost later.
    *
-   * @param storedBytes the room that they took until they were purged
+   * @param storedBytes the storage that they took until they were purged
    * @param nanos the time of sealing and purge
-   * @param logBytes the log that sealing and purge wrote
+   * @param logBytes the transaction log that sealing and purge wrote
    */
   public record DeferredCost(long storedBytes, long nanos, long logBytes) {
     public static final DeferredCost NONE = new DeferredCost(0, 0, 0);
@@ -34,10 +34,6 @@ public record TrialResult(
 
   public TrialResult withNanos(double time) {
     return new TrialResult(
-        task, variant, round, rows, captured, time, logBytes, hotShare, aftermath);
-  }
-
-  public TrialResult withDeferredCost(DeferredCost later) {
-    return new TrialResult(task, variant, round, rows, captured, nanos, logBytes, hotShare, later);
+        task, variant, round, rows, captured, time, logBytes, hotShare, deferred);
   }
 }

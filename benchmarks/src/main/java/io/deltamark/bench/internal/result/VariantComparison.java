@@ -1,6 +1,9 @@
 package io.deltamark.bench.internal.result;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 
 import io.deltamark.bench.Variant;
 import java.util.ArrayList;
@@ -8,31 +11,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** All variants on one task, the bare table first. */
 public record VariantComparison(WriteTask task, long rows, int runs, List<VariantCost> costs) {
   /** One for each task, in the order in which the tasks first appear. */
-  public static List<VariantComparison> of(List<TrialResult> samples) {
-    return samples.stream()
-        .collect(Collectors.groupingBy(TrialResult::task, LinkedHashMap::new, Collectors.toList()))
+  public static List<VariantComparison> of(List<TrialResult> results) {
+    return results.stream()
+        .collect(groupingBy(TrialResult::task, LinkedHashMap::new, toList()))
         .values()
         .stream()
         .map(VariantComparison::ofOneTask)
         .toList();
   }
 
-  private static VariantComparison ofOneTask(List<TrialResult> samples) {
+  private static VariantComparison ofOneTask(List<TrialResult> results) {
     Map<Variant, List<TrialResult>> byVariant =
-        samples.stream()
-            .collect(
-                Collectors.groupingBy(TrialResult::variant, TreeMap::new, Collectors.toList()));
+        results.stream().collect(groupingBy(TrialResult::variant, TreeMap::new, toList()));
     Map<Integer, TrialResult> bare =
         requireNonNull(byVariant.get(Variant.NONE)).stream()
-            .collect(Collectors.toMap(TrialResult::round, sample -> sample));
+            .collect(toMap(TrialResult::round, result -> result));
     List<VariantCost> costs = new ArrayList<>();
     byVariant.forEach((variant, own) -> costs.add(new VariantCost(variant, own, bare)));
-    return new VariantComparison(samples.get(0).task(), samples.get(0).rows(), bare.size(), costs);
+    return new VariantComparison(results.get(0).task(), results.get(0).rows(), bare.size(), costs);
   }
 
   /** The title, with the size and the number of runs. */

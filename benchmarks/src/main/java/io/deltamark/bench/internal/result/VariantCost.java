@@ -7,11 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleBiFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 
 /** One variant's runs of a task, each compared with the bare run of the same round. */
 public record VariantCost(
-    Variant variant, List<TrialResult> samples, Map<Integer, TrialResult> bareByRound) {
+    Variant variant, List<TrialResult> results, Map<Integer, TrialResult> bareByRound) {
   public MedianRange seconds() {
     return paired((own, bare) -> own.nanos() / 1e9);
   }
@@ -27,23 +28,28 @@ public record VariantCost(
 
   public Optional<MedianRange> logBytesPerRow() {
     return MedianRange.of(
-        samples.stream()
+        results.stream()
             .flatMapToDouble(
                 own -> own.logBytes().stream().mapToDouble(bytes -> (double) bytes / own.rows())));
   }
 
   public Optional<MedianRange> hotShare() {
-    return MedianRange.of(samples.stream().flatMapToDouble(own -> own.hotShare().stream()));
+    return MedianRange.of(results.stream().flatMapToDouble(own -> own.hotShare().stream()));
   }
 
-  /** The median of a figure that is worked out from a run and its bare counterpart. */
-  double median(ToDoubleBiFunction<TrialResult, TrialResult> figure) {
-    return paired(figure).median();
+  /** The median per row of what a run used beyond its bare run, plus what it cost later. */
+  double addedPerRow(ToDoubleFunction<TrialResult> used, ToDoubleFunction<TrialResult> later) {
+    return paired(
+            (own, bare) -> {
+              double added = Math.max(0, used.applyAsDouble(own) - used.applyAsDouble(bare));
+              return (added + later.applyAsDouble(own)) / own.rows();
+            })
+        .median();
   }
 
   private MedianRange paired(ToDoubleBiFunction<TrialResult, TrialResult> figure) {
     DoubleStream values =
-        samples.stream()
+        results.stream()
             .mapToDouble(
                 own -> figure.applyAsDouble(own, requireNonNull(bareByRound.get(own.round()))));
     return MedianRange.of(values).orElseThrow();

@@ -11,7 +11,7 @@ import java.sql.SQLException;
 public record WriteCounts(long inserts, long updates, long deletes, double seconds) {
   private static final double SECONDS_PER_DAY = 86_400;
 
-  /** From a row with a column for each component. */
+  /** Reads a row that has a column named after each component. */
   public static WriteCounts read(ResultSet row) throws SQLException {
     return new WriteCounts(
         row.getLong("inserts"),

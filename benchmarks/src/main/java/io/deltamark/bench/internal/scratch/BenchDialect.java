@@ -1,12 +1,13 @@
 package io.deltamark.bench.internal.scratch;
 
+import io.deltamark.bench.Variant;
 import io.deltamark.bench.internal.result.WriteCounts;
-import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.DialectRole;
 import io.deltamark.core.internal.Dialects;
 import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.mode.ModeDefinition;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
@@ -14,10 +15,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The benchmark's SQL for one database. */
+/** The write benchmark's SQL for one database. Found as a service. */
 public interface BenchDialect extends DialectRole {
   /** The schema of the scratch tables, where the benchmark can have one of its own. */
   String OWN_SCHEMA = "deltamark_bench";
@@ -31,8 +32,24 @@ public interface BenchDialect extends DialectRole {
     return SqlTemplate.load(getClass(), name);
   }
 
+  /** Runs a template of any number of statements, with a line that holds a slash between them. */
+  static void runScript(Session session, SqlTemplate script) {
+    for (String statement : script.render().text().split("(?m)^/$")) {
+      if (!statement.isBlank()) {
+        session.execute(Sql.of(statement.strip()));
+      }
+    }
+  }
+
   default String scratchSchema(Session session) {
     return OWN_SCHEMA;
+  }
+
+  /** Matches the benchmark's own tables. */
+  default Predicate<TableName> scratchTables(Session session) {
+    String schema = scratchSchema(session);
+    String prefix = session.dialect().foldCase(ScratchSchema.PREFIX);
+    return table -> table.schema().equals(schema) && table.name().startsWith(prefix);
   }
 
   /** Undoes what Deltamark sets on its own connections and an application would not. */
@@ -42,22 +59,29 @@ public interface BenchDialect extends DialectRole {
   String requiredRights(boolean readsUserTables);
 
   /** Takes the lock that keeps a second benchmark out, without waiting. */
-  boolean tryLock(Session guard);
+  default boolean tryLock(Session guard) {
+    return guard.one(onOwnSchema("try-lock"), row -> row.getBoolean(1));
+  }
 
-  void unlock(Session guard);
+  default void unlock(Session guard) {
+    guard.execute(onOwnSchema("unlock"));
+  }
 
   /** Makes the scratch schema, or refuses a database that scratch tables would harm. */
   void createScratch(Session session);
 
   /** Removes all that a run can have created, however far it came. */
-  void dropScratch(Session session);
+  default void dropScratch(Session session) {
+    session.execute(onOwnSchema("drop-scratch"));
+  }
 
-  /** A count of log bytes that only grows and covers these sessions; empty if it is hidden. */
-  OptionalLong logPosition(List<Session> writers);
+  /** The number of bytes written to the transaction log so far; empty if it cannot be read. */
+  default Optional<Long> logPosition(Session session) {
+    return session.first(template("log-position").render(), row -> row.getLong("value"));
+  }
 
   /**
-   * The table's count of updates and of those that were HOT, where the database has such a thing.
-   * Asks the writers to publish theirs.
+   * The table's update counts, if the database has HOT updates. The writers publish theirs first.
    */
   default Optional<UpdateCounts> updateCounts(List<Session> writers, TableName table) {
     return Optional.empty();
@@ -74,26 +98,27 @@ public interface BenchDialect extends DialectRole {
     return session.one(catalogQuery("bytes", table).render(), row -> row.getLong(1));
   }
 
-  /** Creates an empty table with another's columns and indexes, and returns those it can fill. */
+  /** Creates an empty table with another's columns and indexes. Returns its writable columns. */
   List<String> copyStructure(Session session, Table original, TableName copy);
 
   /** Whether this mode puts the keys of inserts and updates in the key log. */
-  default boolean logsChangedKeys(CaptureMode mode) {
-    return mode == CaptureMode.LOG;
+  default boolean logsChangedKeys(ModeDefinition mode) {
+    return mode.logsChangedKeys();
   }
 
   /** The column by which a pull finds stamped rows, whose values rise with time. */
-  default String stampColumn(CaptureMode mode) {
+  default String stampColumn(ModeDefinition mode) {
     return ReservedNames.MODIFIED_AT;
   }
 
-  /** A stamp, in a form that can be bound again with no change. */
+  /** Reads a stamp in a form that can be bound as a parameter without losing anything. */
   default @Nullable Object readStamp(ResultSet row) throws SQLException {
     return row.getObject(1);
   }
 
-  /** PgQ, if it is installed or, on a server of the benchmark's own, can be. */
-  default Optional<VariantTriggers.Factory> pgqInstaller(Session session, boolean ownServer) {
+  /** The triggers of a variant that needs an extension; empty if that is not installed here. */
+  default Optional<VariantTriggers.Factory> extension(
+      Variant variant, Session session, boolean mayInstall) {
     return Optional.empty();
   }
 
@@ -102,6 +127,10 @@ public interface BenchDialect extends DialectRole {
     return template(template)
         .with("schema", Sql.bind(table.schema()))
         .with("name", Sql.bind(table.name()));
+  }
+
+  private Sql onOwnSchema(String template) {
+    return template(template).with("schema", Sql.of(OWN_SCHEMA)).render();
   }
 
   /** Counts since the statistics began. */

@@ -1,21 +1,31 @@
 package io.deltamark.bench.internal.scratch;
 
 import io.deltamark.bench.Variant;
+import io.deltamark.capture.Installer;
+import io.deltamark.core.CaptureOptions;
+import io.deltamark.core.CaptureRules;
+import io.deltamark.core.Column;
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
+import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
+import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.registry.Registry;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.core.text.Printable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
-/** The place for one run's tables. It is emptied before and after, and holds one run at a time. */
+/** The schema for one run's tables. It is emptied before and after, and locked in between. */
 public final class ScratchSchema implements AutoCloseable {
   /** What the names of all scratch objects start with. */
   public static final String PREFIX = "dm_bench_";
@@ -24,8 +34,9 @@ public final class ScratchSchema implements AutoCloseable {
   private final Session guard;
   private final BenchDialect sql;
   private final String schema;
+  private final Predicate<TableName> isScratch;
   private final boolean ownServer;
-  private final Thread onInterrupt = new Thread(this::abandon, "deltamark-bench-cleanup");
+  private final Thread shutdownHook = new Thread(this::abortAndRelease, "deltamark-bench-cleanup");
   private boolean released;
 
   private ScratchSchema(Session session, Session guard, boolean ownServer) {
@@ -33,13 +44,15 @@ public final class ScratchSchema implements AutoCloseable {
     this.guard = guard;
     this.sql = BenchDialect.of(session);
     this.schema = sql.scratchSchema(session);
+    this.isScratch = sql.scratchTables(session);
     this.ownServer = ownServer;
   }
 
   /** Locks other benchmarks out, removes what a killed one left, and makes the schema. */
   public static ScratchSchema claim(Session session, boolean ownServer, Consumer<String> progress) {
-    ScratchSchema scratch = emptied(session, ownServer, progress);
+    ScratchSchema scratch = lock(session, ownServer);
     try {
+      scratch.removeLeftovers(progress);
       scratch.sql.actAsApplication(session);
       scratch.sql.createScratch(session);
     } catch (RuntimeException e) {
@@ -47,34 +60,31 @@ public final class ScratchSchema implements AutoCloseable {
       throw e;
     }
     if (!ownServer) {
-      Runtime.getRuntime().addShutdownHook(scratch.onInterrupt);
+      Runtime.getRuntime().addShutdownHook(scratch.shutdownHook);
     }
     return scratch;
   }
 
   /** Removes what a killed run left. */
   public static void removeAbandonedRun(Session session, Consumer<String> progress) {
-    emptied(session, false, progress).unlock();
+    ScratchSchema scratch = lock(session, false);
+    try {
+      scratch.removeLeftovers(progress);
+    } finally {
+      scratch.unlock();
+    }
   }
 
-  private static ScratchSchema emptied(
-      Session session, boolean ownServer, Consumer<String> progress) {
+  private static ScratchSchema lock(Session session, boolean ownServer) {
     Session guard = session.openAnother();
     try {
       if (!BenchDialect.of(guard).tryLock(guard)) {
         throw new RefusedException(
             "bench", "another benchmark is running on this database", "Wait for it to end");
       }
+      return new ScratchSchema(session, guard, ownServer);
     } catch (RuntimeException e) {
       guard.close();
-      throw e;
-    }
-    ScratchSchema scratch = new ScratchSchema(session, guard, ownServer);
-    try {
-      scratch.removeLeftovers(progress);
-      return scratch;
-    } catch (RuntimeException e) {
-      scratch.unlock();
       throw e;
     }
   }
@@ -86,24 +96,24 @@ public final class ScratchSchema implements AutoCloseable {
             .filter(table -> table.schema().equals(schema))
             .toList();
     for (Capture capture : new Registry(session, schema).captures()) {
-      if (!isScratch(capture.table())) {
-        throw occupied("holds the capture of " + capture.table());
+      if (!isScratch.test(capture.table())) {
+        throw schemaInUse("holds the capture of " + capture.table());
       }
     }
     if (schema.equals(BenchDialect.OWN_SCHEMA)) {
       for (TableName table : tables) {
-        if (!isScratch(table) && !ReservedNames.isReservedTable(table)) {
-          throw occupied("holds table " + table + ", which is not the benchmark's");
+        if (!isScratch.test(table) && !ReservedNames.isReservedTable(table)) {
+          throw schemaInUse("holds table " + table + ", which is not the benchmark's");
         }
       }
     }
-    if (tables.stream().filter(this::isScratch).anyMatch(t -> !t.equals(table("lock")))) {
+    if (tables.stream().filter(isScratch).anyMatch(t -> !t.equals(table("lock")))) {
       progress.accept("Removing what an earlier run left in " + Printable.escape(schema));
     }
     sql.dropScratch(session);
   }
 
-  private RefusedException occupied(String problem) {
+  private RefusedException schemaInUse(String problem) {
     return new RefusedException(
         schema,
         "the schema for scratch tables " + problem,
@@ -112,9 +122,12 @@ public final class ScratchSchema implements AutoCloseable {
             : "Run the benchmark as a user with no captures of its own");
   }
 
-  private boolean isScratch(TableName table) {
-    return table.schema().equals(schema)
-        && table.name().startsWith(session.dialect().foldCase(PREFIX));
+  /** The names of a table's columns, without those that capture has added. */
+  public static List<String> applicationColumns(Table table) {
+    return table.columns().stream()
+        .map(Column::name)
+        .filter(name -> !ReservedNames.isReservedColumn(name))
+        .toList();
   }
 
   public Session session() {
@@ -123,6 +136,35 @@ public final class ScratchSchema implements AutoCloseable {
 
   public BenchDialect benchDialect() {
     return sql;
+  }
+
+  public SqlTemplate template(String name) {
+    return sql.template(name);
+  }
+
+  /** Puts a scratch table under capture with the real installer. */
+  public void install(TableName table, CaptureOptions options) {
+    CaptureRules rules = CaptureRules.none().and(TableSelector.of(List.of(table)), options);
+    Installer.of(database()).install(rules);
+  }
+
+  public void run(SqlTemplate script) {
+    BenchDialect.runScript(session, script);
+  }
+
+  /** Runs a query for one number. */
+  public long count(Sql query) {
+    return session.one(query, row -> row.getLong(1));
+  }
+
+  public long countRows(TableName table) {
+    return count(Sql.of("SELECT COUNT(*) FROM %s", quote(table)));
+  }
+
+  /** Starts counting the bytes written to the transaction log, if they can be read. */
+  public Supplier<Optional<Long>> countLogBytes() {
+    Optional<Long> before = sql.logPosition(session);
+    return () -> before.flatMap(start -> sql.logPosition(session).map(now -> now - start));
   }
 
   /** The database, with a registry apart from that of any real capture. */
@@ -135,7 +177,7 @@ public final class ScratchSchema implements AutoCloseable {
     return new TableName(schema, session.dialect().foldCase(PREFIX + role));
   }
 
-  /** The name of a variant's own table; short, for Oracle's 30 bytes. */
+  /** The name of a variant's own table. It uses a number, as some databases allow only 30 bytes. */
   public TableName table(String role, Variant variant) {
     return table(role + "_" + Arrays.asList(Variant.values()).indexOf(variant));
   }
@@ -149,24 +191,24 @@ public final class ScratchSchema implements AutoCloseable {
     return session.dialect().table(table);
   }
 
-  /** Keeps the server's own upkeep from running on a new table in the middle of a measurement. */
+  /** Keeps background maintenance, such as autovacuum, off a table while it is measured. */
   public void disableAutoMaintenance(TableName table) {
-    SlashSeparatedScript.run(session, sql.template("shield").with("table", quote(table)));
+    run(template("disable-auto-maintenance").with("table", quote(table)));
   }
 
   /** Finishes what earlier writes to the table left for the next statement to do. */
   public void finishDeferredWork(TableName table) {
-    SlashSeparatedScript.run(session, sql.template("settle").with("table", quote(table)));
+    run(template("finish-deferred-work").with("table", quote(table)));
   }
 
   public void truncate(TableName table) {
     session.execute(Sql.of("TRUNCATE TABLE %s", quote(table)));
   }
 
-  /** Brings the whole server to rest, if nobody else uses it. */
+  /** Flushes the server's pending writes, but only on a server of the benchmark's own. */
   public void quiesceServer() {
     if (ownServer) {
-      SlashSeparatedScript.run(session, sql.template("rest"));
+      run(template("quiesce-server"));
     }
   }
 
@@ -175,13 +217,13 @@ public final class ScratchSchema implements AutoCloseable {
     session.rollback();
     release();
     try {
-      Runtime.getRuntime().removeShutdownHook(onInterrupt);
+      Runtime.getRuntime().removeShutdownHook(shutdownHook);
     } catch (IllegalStateException shuttingDown) {
       // The hook has run or is running, and finds nothing left to do.
     }
   }
 
-  private void abandon() {
+  private void abortAndRelease() {
     session.abort();
     release();
   }

@@ -9,7 +9,7 @@ import java.util.function.LongSupplier;
 
 /** The triggers that a variant has put on one table, and what they have recorded. */
 public interface VariantTriggers {
-  /** Puts one kind of tap on a table. */
+  /** Puts one variant's triggers on a table. */
   interface Factory {
     VariantTriggers installOn(ScratchSchema scratch, TableName table);
   }
@@ -17,12 +17,35 @@ public interface VariantTriggers {
   /** The tables that the triggers write to. */
   List<TableName> auditTables();
 
-  /** Starts counting: the result gives the changes of this kind that were recorded since. */
+  /** Starts counting. The result gives the changes of this kind that were recorded since. */
   LongSupplier startCounting(DmlOperation operation);
 
-  /** Counts from the present value of a query on. */
-  static LongSupplier countGrowth(Session session, Sql count) {
-    long before = session.one(count, row -> row.getLong(1));
-    return () -> session.one(count, row -> row.getLong(1)) - before;
+  /** Starts counting by how much a number grows. */
+  static LongSupplier countGrowth(LongSupplier number) {
+    long before = number.getAsLong();
+    return () -> number.getAsLong() - before;
+  }
+
+  /**
+   * Starts counting the rows that are stamped later than any is now.
+   *
+   * @param condition what else must hold for row {@code t}
+   */
+  static LongSupplier countStamped(
+      ScratchSchema scratch, TableName table, String column, Sql condition) {
+    Session session = scratch.session();
+    Sql stamp = Sql.of("t.%s", session.dialect().reservedName(column));
+    Sql from = Sql.of("FROM %s t", scratch.quote(table));
+    Sql later =
+        session.one(
+            Sql.of("SELECT MAX(%s) %s", stamp, from),
+            row -> {
+              Object latest = scratch.benchDialect().readStamp(row);
+              return latest == null
+                  ? Sql.of("%s IS NOT NULL", stamp)
+                  : Sql.of("%s > %s", stamp, Sql.bind(latest));
+            });
+    Sql count = Sql.of("SELECT COUNT(*) %s WHERE %s", from, Sql.and(later, condition));
+    return () -> scratch.count(count);
   }
 }

@@ -13,7 +13,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -22,8 +21,8 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * Trials in the order in which JMH times them, one to an iteration. JMH's own parameters would run
- * all of one variant and then all of the next, and a drift of the machine would pass for a cost.
+ * Orders the trials so that variants alternate, and has JMH time one in each iteration. JMH's own
+ * parameters would run one variant after another, so a drift in speed would look like a cost.
  */
 public final class TrialSchedule {
   private static final Map<String, TrialSchedule> RUNNING = new ConcurrentHashMap<>();
@@ -32,8 +31,8 @@ public final class TrialSchedule {
   private final String title;
   private final int rounds;
   private final Consumer<String> progress;
-  private final List<ScheduledTrial> slots = new ArrayList<>();
-  private final List<TrialResult> samples = new ArrayList<>();
+  private final List<ScheduledTrial> trials = new ArrayList<>();
+  private final List<TrialResult> results = new ArrayList<>();
   private @Nullable TrialMeter meter;
   private @Nullable RuntimeException failure;
 
@@ -44,12 +43,12 @@ public final class TrialSchedule {
 
   private record ScheduledTrial(int round, WriteTrial trial) {}
 
-  /** A warm-up round and then the measured ones, in each of which another variant goes first. */
+  /** Plans a warm-up round and then the measured ones. Each starts with a different variant. */
   public TrialSchedule(
       String title,
       List<Variant> variants,
       int rounds,
-      TrialSource turn,
+      TrialSource source,
       Consumer<String> progress) {
     this.title = title;
     this.rounds = rounds;
@@ -57,8 +56,8 @@ public final class TrialSchedule {
     List<Variant> order = new ArrayList<>(variants);
     for (int round = WARM_UP; round <= rounds; round++) {
       for (Variant variant : order) {
-        for (WriteTrial trial : turn.trials(variant, round == WARM_UP)) {
-          slots.add(new ScheduledTrial(round, trial));
+        for (WriteTrial trial : source.trials(variant, round == WARM_UP)) {
+          trials.add(new ScheduledTrial(round, trial));
         }
       }
       Collections.rotate(order, -1);
@@ -69,20 +68,20 @@ public final class TrialSchedule {
     return requireNonNull(RUNNING.get(id), "this benchmark runs only through Bench");
   }
 
-  /** Runs every trial, and returns the samples of the measured rounds. */
+  /** Runs every trial, and returns the results of the measured rounds. */
   public List<TrialResult> run() {
-    int warmUps = (int) slots.stream().filter(slot -> slot.round() == WARM_UP).count();
+    int warmUps = (int) trials.stream().filter(scheduled -> scheduled.round() == WARM_UP).count();
     List<TrialResult> timed = new ArrayList<>();
-    for (IterationResult iteration :
-        time(warmUps).getBenchmarkResults().iterator().next().getIterationResults()) {
-      timed.add(
-          samples.get(warmUps + timed.size()).withNanos(iteration.getPrimaryResult().getScore()));
+    RunResult run = runUnderJmh(warmUps);
+    for (var iteration : run.getBenchmarkResults().iterator().next().getIterationResults()) {
+      double nanos = iteration.getPrimaryResult().getScore();
+      timed.add(results.get(warmUps + timed.size()).withNanos(nanos));
     }
     return timed;
   }
 
-  private RunResult time(int warmUps) {
-    // JMH's lock file is shared by all users of a machine, and the server is what is measured.
+  private RunResult runUnderJmh(int warmUps) {
+    // JMH's machine-wide lock would refuse a run while anyone else uses JMH here.
     System.getProperties().putIfAbsent("jmh.ignoreLock", "true");
     String id = UUID.randomUUID().toString();
     RUNNING.put(id, this);
@@ -93,7 +92,7 @@ public final class TrialSchedule {
                   .param("schedule", id)
                   .forks(0)
                   .warmupIterations(warmUps)
-                  .measurementIterations(slots.size() - warmUps)
+                  .measurementIterations(trials.size() - warmUps)
                   .timeout(TimeValue.days(1))
                   .shouldFailOnError(true)
                   .verbosity(VerboseMode.SILENT)
@@ -108,29 +107,29 @@ public final class TrialSchedule {
 
   void prepareTrial() {
     int round = current().round();
-    if (samples.isEmpty() || slots.get(samples.size() - 1).round() != round) {
+    if (results.isEmpty() || trials.get(results.size() - 1).round() != round) {
       progress.accept(
           title + (round == WARM_UP ? ": warm-up" : ": run " + round + " of " + rounds));
     }
-    remembering(() -> meter = new TrialMeter(current().trial()));
+    runKeepingFailure(() -> meter = new TrialMeter(current().trial()));
   }
 
   void runTrial() {
-    remembering(current().trial().work());
+    runKeepingFailure(current().trial().work);
   }
 
   void finishTrial() {
     if (failure == null) {
-      remembering(() -> samples.add(requireNonNull(meter).finish(current().round())));
+      runKeepingFailure(() -> results.add(requireNonNull(meter).finish(current().round())));
     }
   }
 
   private ScheduledTrial current() {
-    return slots.get(samples.size());
+    return trials.get(results.size());
   }
 
-  // JMH buries the cause under wrappers of its own.
-  private void remembering(Runnable step) {
+  // JMH wraps a failure in exceptions of its own, so the original is kept to be rethrown.
+  private void runKeepingFailure(Runnable step) {
     try {
       step.run();
     } catch (RuntimeException e) {

@@ -13,7 +13,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** JMH's entry: each iteration times the next trial of a {@link TrialSchedule} in this process. */
-// JMH keeps a state of wider scope in a static field, where it outlives a run that failed.
+// The scope is Thread because JMH keeps wider state in a static field, which outlives a failed run.
 @State(Scope.Thread)
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)

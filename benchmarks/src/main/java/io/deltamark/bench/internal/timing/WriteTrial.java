@@ -1,74 +1,65 @@
 package io.deltamark.bench.internal.timing;
 
-import io.deltamark.bench.Variant;
-import io.deltamark.bench.internal.result.TrialResult;
 import io.deltamark.bench.internal.result.WriteTask;
 import io.deltamark.bench.internal.variant.VariantTable;
 import io.deltamark.core.internal.session.Session;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Map;
+import java.util.Optional;
 
-/**
- * One timed run of a task on one variant.
- *
- * @param changes the rows that the work writes, by table
- * @param writers the sessions that do the work; the first is the scratch's own
- * @param before brings the tables to the task's starting state
- * @param after runs once the capture is checked, and may add to the sample
- */
-public record WriteTrial(
-    WriteTask task,
-    Variant variant,
-    List<WrittenRows> changes,
-    List<Session> writers,
-    Runnable before,
-    Runnable work,
-    UnaryOperator<TrialResult> after) {
+/** One timed run of a task on one variant. It is set up by chained calls, and then scheduled. */
+public final class WriteTrial {
+  final WriteTask task;
+  final VariantTable table;
+  final Runnable work;
 
-  /** The rows written in one table. */
-  record WrittenRows(VariantTable target, long rows) {}
+  /** The number of rows that the work writes, by table. */
+  final Map<VariantTable, Long> rows = new LinkedHashMap<>();
 
-  /** A trial on one table, in the scratch's own session, with nothing before or after. */
-  public static WriteTrial of(
-      WriteTask task, Variant variant, VariantTable target, long rows, Runnable work) {
-    return new WriteTrial(
-        task,
-        variant,
-        List.of(new WrittenRows(target, rows)),
-        List.of(target.scratch().session()),
-        () -> {},
-        work,
-        UnaryOperator.identity());
+  List<Session> writers;
+  List<Runnable> before = List.of();
+  List<Runnable> after = List.of();
+  Optional<DeferredCostMeter> deferred = Optional.empty();
+
+  public WriteTrial(WriteTask task, VariantTable table, long rows, Runnable work) {
+    this.task = task;
+    this.table = table;
+    this.work = work;
+    this.writers = List.of(table.scratch().session());
+    this.rows.put(table, rows);
   }
 
-  public WriteTrial alsoWriting(VariantTable target, long rows) {
-    List<WrittenRows> more = new ArrayList<>(changes);
-    more.add(new WrittenRows(target, rows));
-    return new WriteTrial(task, variant, more, writers, before, work, after);
+  public WriteTrial alsoWriting(VariantTable other, long otherRows) {
+    rows.put(other, otherRows);
+    return this;
   }
 
+  /** Names the sessions that do the work. The first is the scratch schema's own. */
   public WriteTrial withWriters(List<Session> sessions) {
-    return new WriteTrial(task, variant, changes, sessions, before, work, after);
+    writers = sessions;
+    return this;
   }
 
-  public WriteTrial startingWith(Runnable step) {
-    return new WriteTrial(task, variant, changes, writers, step, work, after);
+  /** Sets the untimed steps that bring the tables to the task's starting state. */
+  public WriteTrial startingWith(Runnable... steps) {
+    before = List.of(steps);
+    return this;
   }
 
-  public WriteTrial endingWith(Runnable step) {
-    return amendingResult(
-        sample -> {
-          step.run();
-          return sample;
-        });
+  /** Sets the untimed steps that run once the captured changes have been counted. */
+  public WriteTrial endingWith(Runnable... steps) {
+    after = List.of(steps);
+    return this;
   }
 
-  public WriteTrial amendingResult(UnaryOperator<TrialResult> step) {
-    return new WriteTrial(task, variant, changes, writers, before, work, step);
+  /** Also measures what the writes cost later, with or without the growth of the table itself. */
+  public WriteTrial measuringDeferredCost(boolean countsTable) {
+    deferred = Optional.of(new DeferredCostMeter(table, countsTable));
+    return this;
   }
 
-  long rows() {
-    return changes.stream().mapToLong(WrittenRows::rows).sum();
+  long totalRows() {
+    return rows.values().stream().mapToLong(Long::longValue).sum();
   }
 }

@@ -2,7 +2,6 @@ package io.deltamark.bench.internal.variant;
 
 import io.deltamark.bench.internal.result.DmlOperation;
 import io.deltamark.bench.internal.scratch.ScratchSchema;
-import io.deltamark.bench.internal.scratch.SlashSeparatedScript;
 import io.deltamark.bench.internal.scratch.VariantTriggers;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.sql.Sql;
@@ -19,10 +18,8 @@ final class ClassicTriggers implements VariantTriggers {
     this.scratch = scratch;
     this.table = table;
     this.audit = scratch.companionOf(table, "gone");
-    SlashSeparatedScript.run(
-        scratch.session(),
+    scratch.run(
         scratch
-            .benchDialect()
             .template("classic")
             .with("table", scratch.quote(table))
             .with("audit", scratch.quote(audit))
@@ -39,8 +36,7 @@ final class ClassicTriggers implements VariantTriggers {
   @Override
   public LongSupplier startCounting(DmlOperation operation) {
     return operation == DmlOperation.DELETE
-        ? VariantTriggers.countGrowth(
-            scratch.session(), Sql.of("SELECT COUNT(*) FROM %s", scratch.quote(audit)))
-        : StampedRowCounter.start(scratch, table, "last_modified", Sql.EMPTY);
+        ? VariantTriggers.countGrowth(() -> scratch.countRows(audit))
+        : VariantTriggers.countStamped(scratch, table, "last_modified", Sql.EMPTY);
   }
 }

@@ -17,77 +17,57 @@ import java.util.Set;
  * Statements over a whole table. One fill serves all three: the DELETE is rolled back, so the
  * UPDATE finds the table as the INSERT left it.
  */
-final class BulkStatementTrials implements TrialSchedule.TrialSource {
+record BulkStatementTrials(ReferenceTableSet tables, Set<Workload> workloads, int size)
+    implements TrialSchedule.TrialSource {
   static final Set<Workload> WORKLOADS = Set.of(Workload.INSERT, Workload.UPDATE, Workload.DELETE);
 
-  static final WriteTask INSERT =
-      new WriteTask(Workload.INSERT.toString(), "INSERT … SELECT", DmlOperation.INSERT);
-  static final WriteTask UPDATE =
-      new WriteTask(Workload.UPDATE.toString(), "UPDATE every row and commit", DmlOperation.UPDATE);
   private static final WriteTask DELETE =
-      new WriteTask(
-          Workload.DELETE.toString(), "DELETE every row, then roll back", DmlOperation.DELETE);
+      WriteTask.of(Workload.DELETE, "DELETE every row, then roll back", DmlOperation.DELETE);
 
   private static final int WARM_UP_ROWS = 20_000;
 
-  private final ReferenceTableSet tables;
-  private final Set<Workload> workloads;
-  private final int size;
-
-  BulkStatementTrials(ReferenceTableSet tables, Set<Workload> workloads, int size) {
-    this.tables = tables;
-    this.workloads = workloads;
-    this.size = size;
-  }
-
   @Override
   public List<WriteTrial> trials(Variant variant, boolean warmUp) {
-    VariantTable target = tables.of(variant);
+    VariantTable table = tables.of(variant);
     Session session = tables.scratch().session();
     int rows = warmUp ? Math.min(size, WARM_UP_ROWS) : size;
     List<WriteTrial> trials = new ArrayList<>();
     if (workloads.contains(Workload.INSERT)) {
       trials.add(
-          WriteTrial.of(INSERT, variant, target, rows, () -> tables.fill(target, rows))
+          new WriteTrial(WriteTask.BULK_INSERT, table, rows, () -> tables.fill(table, rows))
               .startingWith(tables.scratch()::quiesceServer));
     }
     if (workloads.contains(Workload.DELETE)) {
-      Sql delete = Sql.of("DELETE FROM %s WHERE object_id > 0", target.quoted());
-      Runnable ready = ready(target, rows, trials.isEmpty());
+      Sql delete = Sql.of("DELETE FROM %s WHERE object_id > 0", table.quoted());
+      Runnable preparation = preparation(table, rows, trials.isEmpty());
       Runnable work =
           () -> {
             session.begin();
             session.execute(delete);
           };
       trials.add(
-          WriteTrial.of(DELETE, variant, target, rows, work)
-              .startingWith(ready)
+          new WriteTrial(DELETE, table, rows, work)
+              .startingWith(preparation)
               .endingWith(session::rollback));
     }
     if (workloads.contains(Workload.UPDATE)) {
-      Sql update = Sql.of("UPDATE %s SET namespace = namespace + 1", target.quoted());
+      Sql update = Sql.of("UPDATE %s SET namespace = namespace + 1", table.quoted());
       trials.add(
-          WriteTrial.of(UPDATE, variant, target, rows, () -> session.execute(update))
-              .startingWith(ready(target, rows, trials.isEmpty())));
+          new WriteTrial(WriteTask.BULK_UPDATE, table, rows, () -> session.execute(update))
+              .startingWith(preparation(table, rows, trials.isEmpty())));
     }
-    // Only one variant's table takes room at a time.
-    WriteTrial last = trials.remove(trials.size() - 1);
-    trials.add(
-        last.endingWith(
-            () -> {
-              session.rollback();
-              target.truncate();
-            }));
+    // Empty the table at the end, so that only one variant's rows take up storage at a time.
+    trials.get(trials.size() - 1).endingWith(session::rollback, table::truncate);
     return trials;
   }
 
-  private Runnable ready(VariantTable target, int rows, boolean empty) {
+  private Runnable preparation(VariantTable table, int rows, boolean needsFill) {
     return () -> {
-      if (empty) {
+      if (needsFill) {
         tables.scratch().quiesceServer();
-        tables.fill(target, rows);
+        tables.fill(table, rows);
       }
-      target.prepareForRun();
+      table.prepareForRun();
     };
   }
 }

@@ -8,19 +8,17 @@ import io.deltamark.bench.Workload;
 import io.deltamark.bench.internal.result.DmlOperation;
 import io.deltamark.bench.internal.result.WriteTask;
 import io.deltamark.bench.internal.scratch.ScratchSchema;
-import io.deltamark.bench.internal.scratch.SlashSeparatedScript;
 import io.deltamark.bench.internal.timing.TrialSchedule;
 import io.deltamark.bench.internal.timing.WriteTrial;
+import io.deltamark.bench.internal.variant.VariantDefinition;
 import io.deltamark.bench.internal.variant.VariantTable;
-import io.deltamark.capture.Installer;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
-import io.deltamark.core.CaptureRules;
 import io.deltamark.core.TableName;
-import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +31,8 @@ final class ParentDeleteTrials implements TrialSchedule.TrialSource {
   private static final int CHILDREN = 10;
   private static final int MOST_PARENTS = 1_000;
   private static final WriteTask TASK =
-      new WriteTask(
-          Workload.PARENT_DELETE.toString(),
+      WriteTask.of(
+          Workload.PARENT_DELETE,
           "Deletes of a parent and its " + CHILDREN + " children",
           DmlOperation.DELETE);
 
@@ -60,25 +58,18 @@ final class ParentDeleteTrials implements TrialSchedule.TrialSource {
     TableName child = scratch.table("child", variant);
     new ObjectsTable(scratch.session(), parent).create();
     new ObjectsTable(scratch.session(), child).create();
-    SlashSeparatedScript.run(
-        scratch.session(),
-        SqlTemplate.load(ParentDeleteTrials.class, "family")
+    String index = scratch.companionOf(child, "ix").name();
+    scratch.run(
+        SqlTemplate.load(ParentDeleteTrials.class, "link-child-to-parent")
             .with("parent", scratch.quote(parent))
             .with("child", scratch.quote(child))
-            .with(
-                "index",
-                scratch.session().dialect().identifier(scratch.companionOf(child, "ix").name())));
+            .with("index", scratch.session().dialect().identifier(index)));
     VariantTable captured = VariantTable.install(scratch, parent, variant);
-    if (variant != Variant.PARENT_ONLY) {
+    if (VariantDefinition.kindOf(variant) != VariantDefinition.Kind.THROUGH_PARENT) {
       return new ParentAndChild(captured, VariantTable.install(scratch, child, variant));
     }
     String parentName = TablePattern.exactly(parent).toString();
-    Installer.of(scratch.database())
-        .install(
-            CaptureRules.none()
-                .and(
-                    TableSelector.of(List.of(child)),
-                    CaptureOptions.of(CaptureMode.PARENT).withParent(parentName, List.of())));
+    scratch.install(child, CaptureOptions.of(CaptureMode.PARENT).withParent(parentName, List.of()));
     return new ParentAndChild(captured, VariantTable.install(scratch, child, Variant.NONE));
   }
 
@@ -91,35 +82,33 @@ final class ParentDeleteTrials implements TrialSchedule.TrialSource {
             Sql.of("DELETE FROM %s WHERE object_id = ?", family.parent().quoted()));
     Runnable work =
         () ->
-            RepeatedStatements.batched(
+            JdbcBatches.execute(
                 scratch.session(), deletes, parents, (delete, i) -> delete.setLong(1, i + 1));
     return List.of(
-        WriteTrial.of(TASK, variant, family.parent(), parents, work)
+        new WriteTrial(TASK, family.parent(), parents, work)
             .alsoWriting(family.child(), (long) parents * CHILDREN)
             .startingWith(() -> fill(family)));
   }
 
-  // The last run left both tables empty. A foreign key forbids TRUNCATE on some databases.
+  // The last run left both tables empty, so they need no TRUNCATE, which a foreign key can forbid.
   private void fill(ParentAndChild family) {
     fill(family.parent(), Sql.of("object_id"), parents);
     fill(family.child(), Sql.of("MOD(object_id, %s) + 1", Sql.number(parents)), parents * CHILDREN);
   }
 
-  private void fill(VariantTable target, Sql parentId, int rows) {
-    scratch.finishDeferredWork(target.table());
-    scratch
-        .session()
-        .execute(
-            Sql.of(
-                "INSERT INTO %s (%s) SELECT %s FROM %s WHERE object_id <= %s",
-                target.quoted(),
-                ReferenceTableSet.columns(),
-                Sql.join(
-                    ", ",
-                    ObjectsTable.COLUMNS,
-                    column -> column.equals("data_object_id") ? parentId : Sql.of(column)),
-                scratch.quote(seed),
-                Sql.number(rows)));
-    target.prepareForRun();
+  private void fill(VariantTable table, Sql parentId, int rows) {
+    scratch.finishDeferredWork(table.name());
+    List<Sql> values = new ArrayList<>(ObjectsTable.COLUMNS.stream().map(Sql::of).toList());
+    values.set(ObjectsTable.COLUMNS.indexOf("data_object_id"), parentId);
+    Sql insert =
+        Sql.of(
+            "INSERT INTO %s (%s) SELECT %s FROM %s WHERE object_id <= %s",
+            table.quoted(),
+            ReferenceTableSet.columns(),
+            Sql.join(", ", values),
+            scratch.quote(seed),
+            Sql.number(rows));
+    scratch.session().execute(insert);
+    table.prepareForRun();
   }
 }

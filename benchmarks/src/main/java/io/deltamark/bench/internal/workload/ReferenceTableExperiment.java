@@ -10,6 +10,7 @@ import io.deltamark.bench.internal.result.VariantComparison;
 import io.deltamark.bench.internal.scratch.BenchDialect;
 import io.deltamark.bench.internal.scratch.ScratchSchema;
 import io.deltamark.bench.internal.timing.TrialSchedule;
+import io.deltamark.bench.internal.variant.VariantDefinition;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.session.Session;
 import java.util.ArrayList;
@@ -36,18 +37,20 @@ public final class ReferenceTableExperiment implements WriteExperiment {
     this.options = options;
     this.workloads =
         options.workloads().isEmpty() ? EnumSet.allOf(Workload.class) : options.workloads();
-    Set<Variant> chosen =
-        options.variants().isEmpty()
-            ? EnumSet.allOf(Variant.class)
-            : EnumSet.copyOf(options.variants());
-    chosen.add(Variant.NONE);
-    if (chosen.contains(Variant.PGQ)
-        && BenchDialect.of(session).pgqInstaller(session, ownServer).isEmpty()) {
-      leaveOut(chosen, Variant.PGQ, "it is not installed in this database");
-      notes.add("PgQ is not installed in this database, so it was left out.");
+    Set<Variant> chosen = EnumSet.of(Variant.NONE);
+    chosen.addAll(options.variants().isEmpty() ? List.of(Variant.values()) : options.variants());
+    BenchDialect dialect = BenchDialect.of(session);
+    for (Variant variant : List.copyOf(chosen)) {
+      Optional<String> extension = VariantDefinition.of(variant).extension();
+      if (extension.isPresent() && dialect.extension(variant, session, ownServer).isEmpty()) {
+        leaveOut(chosen, variant, "it is not installed in this database");
+        notes.add(extension.get() + " is not installed in this database, so it was left out.");
+      }
     }
     if (!workloads.contains(Workload.PARENT_DELETE)) {
-      leaveOut(chosen, Variant.PARENT_ONLY, "only the workload parent-delete measures it");
+      for (Variant variant : chosen.stream().filter(each -> !fitsOneTable(each)).toList()) {
+        leaveOut(chosen, variant, "only the workload parent-delete measures it");
+      }
     }
     this.variants = List.copyOf(chosen);
   }
@@ -61,52 +64,45 @@ public final class ReferenceTableExperiment implements WriteExperiment {
 
   @Override
   public String spaceNeeded() {
+    double bytes = (double) BYTES_PER_ROW * options.rows();
     return "Space: up to %s of tables at a time, and about %s of log in all."
         .formatted(
-            UnitFormat.bytes((double) BYTES_PER_ROW * options.rows()),
-            UnitFormat.bytes(
-                (double) BYTES_PER_ROW * options.rows() * options.runs() * variants.size()));
-  }
-
-  @Override
-  public boolean readsUserTables() {
-    return false;
+            UnitFormat.bytes(bytes), UnitFormat.bytes(bytes * options.runs() * variants.size()));
   }
 
   @Override
   public List<TableResults> run(ScratchSchema scratch, Consumer<String> progress) {
-    List<TrialResult> samples = new ArrayList<>();
+    List<TrialResult> results = new ArrayList<>();
     int runs = options.runs();
     if (workloads.stream().anyMatch(workload -> workload != Workload.PARENT_DELETE)) {
+      List<Variant> onOneTable = variants.stream().filter(each -> fitsOneTable(each)).toList();
       progress.accept("Creating the tables and installing the variants");
-      ReferenceTableSet tables = new ReferenceTableSet(scratch, onOneTable(), options.rows());
+      ReferenceTableSet tables = new ReferenceTableSet(scratch, onOneTable, options.rows());
       if (!Collections.disjoint(workloads, BulkStatementTrials.WORKLOADS)) {
-        TrialSchedule.TrialSource bulk = new BulkStatementTrials(tables, workloads, options.rows());
-        samples.addAll(
-            new TrialSchedule("Bulk statements", onOneTable(), runs, bulk, progress).run());
+        var bulk = new BulkStatementTrials(tables, workloads, options.rows());
+        results.addAll(
+            new TrialSchedule("Bulk statements", onOneTable, runs, bulk, progress).run());
       }
       if (!Collections.disjoint(workloads, ShortTransactionTrials.WORKLOADS)) {
-        try (ShortTransactionTrials brief =
-            new ShortTransactionTrials(tables, workloads, options.rows())) {
-          samples.addAll(
-              new TrialSchedule("Short transactions", onOneTable(), 2 * runs, brief, progress)
+        try (var shortTrials = new ShortTransactionTrials(tables, workloads, options.rows())) {
+          results.addAll(
+              new TrialSchedule("Short transactions", onOneTable, 2 * runs, shortTrials, progress)
                   .run());
         }
       }
     }
     if (workloads.contains(Workload.PARENT_DELETE)) {
-      TrialSchedule.TrialSource families =
-          new ParentDeleteTrials(scratch, variants, options.rows());
-      samples.addAll(
-          new TrialSchedule("Parent deletes", variants, 2 * runs, families, progress).run());
+      var deletes = new ParentDeleteTrials(scratch, variants, options.rows());
+      results.addAll(
+          new TrialSchedule("Parent deletes", variants, 2 * runs, deletes, progress).run());
     }
     List<String> order = Arrays.stream(Workload.values()).map(Workload::toString).toList();
-    samples.sort(Comparator.comparingInt(sample -> order.indexOf(sample.task().id())));
+    results.sort(Comparator.comparingInt(result -> order.indexOf(result.task().id())));
     return List.of(
-        new TableResults(Optional.empty(), VariantComparison.of(samples), Optional.empty(), notes));
+        new TableResults(Optional.empty(), VariantComparison.of(results), Optional.empty(), notes));
   }
 
-  private List<Variant> onOneTable() {
-    return variants.stream().filter(variant -> variant != Variant.PARENT_ONLY).toList();
+  private static boolean fitsOneTable(Variant variant) {
+    return VariantDefinition.kindOf(variant) != VariantDefinition.Kind.THROUGH_PARENT;
   }
 }

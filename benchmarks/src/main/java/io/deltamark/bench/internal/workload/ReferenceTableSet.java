@@ -8,18 +8,21 @@ import io.deltamark.bench.internal.scratch.ScratchSchema;
 import io.deltamark.bench.internal.variant.VariantTable;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.sql.Sql;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
 /** A reference table for each variant, and the seed that they are filled from. */
 final class ReferenceTableSet {
-  /** The seed's size at most. Rows that are made on the fly would slow the bare INSERT. */
-  static final int ROWS_PER_INSERT = 1_000_000;
+  /**
+   * The seed's greatest size. Generating rows inside the timed INSERT would inflate the baseline.
+   */
+  private static final int ROWS_PER_INSERT = 1_000_000;
 
   private final ScratchSchema scratch;
   private final TableName seed;
-  private final Map<Variant, VariantTable> targets = new EnumMap<>(Variant.class);
+  private final Map<Variant, VariantTable> tables = new EnumMap<>(Variant.class);
 
   ReferenceTableSet(ScratchSchema scratch, List<Variant> variants, int rows) {
     this.scratch = scratch;
@@ -31,7 +34,7 @@ final class ReferenceTableSet {
     for (Variant variant : variants) {
       TableName table = scratch.table("objects", variant);
       new ObjectsTable(scratch.session(), table).create();
-      targets.put(variant, VariantTable.install(scratch, table, variant));
+      tables.put(variant, VariantTable.install(scratch, table, variant));
     }
   }
 
@@ -39,12 +42,12 @@ final class ReferenceTableSet {
     return scratch;
   }
 
-  Map<Variant, VariantTable> targets() {
-    return targets;
+  Collection<VariantTable> all() {
+    return tables.values();
   }
 
   VariantTable of(Variant variant) {
-    return requireNonNull(targets.get(variant));
+    return requireNonNull(tables.get(variant));
   }
 
   Sql seed() {
@@ -56,20 +59,14 @@ final class ReferenceTableSet {
   }
 
   /** Inserts the rows with ids from 1 up. */
-  void fill(VariantTable target, int rows) {
+  void fill(VariantTable table, int rows) {
     Sql rest = Sql.join(", ", ObjectsTable.COLUMNS.stream().skip(1).map(Sql::of).toList());
     for (int done = 0; done < rows; done += ROWS_PER_INSERT) {
-      scratch
-          .session()
-          .execute(
-              Sql.of(
-                  "INSERT INTO %s (%s) SELECT object_id + %s, %s FROM %s WHERE object_id <= %s",
-                  target.quoted(),
-                  columns(),
-                  Sql.number(done),
-                  rest,
-                  seed(),
-                  Sql.number(rows - done)));
+      Sql insert =
+          Sql.of(
+              "INSERT INTO %s (%s) SELECT object_id + %s, %s FROM %s WHERE object_id <= %s",
+              table.quoted(), columns(), Sql.number(done), rest, seed(), Sql.number(rows - done));
+      scratch.session().execute(insert);
     }
   }
 }

@@ -6,14 +6,14 @@ import io.deltamark.bench.Workload;
 import io.deltamark.bench.internal.result.DmlOperation;
 import io.deltamark.bench.internal.result.WriteTask;
 import io.deltamark.bench.internal.scratch.ScratchSchema;
-import io.deltamark.bench.internal.scratch.SlashSeparatedScript;
 import io.deltamark.bench.internal.timing.TrialSchedule;
 import io.deltamark.bench.internal.timing.WriteTrial;
 import io.deltamark.bench.internal.variant.VariantTable;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -30,23 +30,9 @@ final class ShortTransactionTrials implements TrialSchedule.TrialSource, AutoClo
   private static final int MOST_ROWS = 2_000;
   // A prime above any table size here, so that its multiples visit every row, far apart.
   private static final int STRIDE = 7_919;
-
-  private static final WriteTask ONE_ROW =
-      new WriteTask(
-          Workload.ONE_ROW.toString(), "One-row updates in the server", DmlOperation.UPDATE);
-  private static final WriteTask ONE_ROW_JDBC =
-      new WriteTask(
-          Workload.ONE_ROW_JDBC.toString(), "One-row updates over JDBC", DmlOperation.UPDATE);
   private static final WriteTask BATCH =
-      new WriteTask(
-          Workload.BATCH.toString(),
-          "JDBC batches of " + RepeatedStatements.SIZE + " inserts",
-          DmlOperation.INSERT);
-  private static final WriteTask CONCURRENT =
-      new WriteTask(
-          Workload.CONCURRENT.toString(),
-          "One-row updates by " + WRITERS + " writers at once",
-          DmlOperation.UPDATE);
+      WriteTask.of(
+          Workload.BATCH, "JDBC batches of " + JdbcBatches.SIZE + " inserts", DmlOperation.INSERT);
 
   private final ReferenceTableSet tables;
   private final ScratchSchema scratch;
@@ -63,18 +49,20 @@ final class ShortTransactionTrials implements TrialSchedule.TrialSource, AutoClo
     this.rows = Math.min(size, MOST_ROWS) / WRITERS * WRITERS;
     this.values = readSeed();
     if (workloads.contains(Workload.ONE_ROW)) {
-      tables.targets().values().forEach(this::createLoop);
+      tables.all().forEach(this::createLoop);
     }
     writers.add(scratch.session());
   }
 
   private List<Object[]> readSeed() {
+    Sql seed =
+        Sql.of(
+            "SELECT %s FROM %s WHERE object_id <= %s ORDER BY object_id",
+            ReferenceTableSet.columns(), tables.seed(), Sql.number(rows));
     return scratch
         .session()
         .list(
-            Sql.of(
-                "SELECT %s FROM %s WHERE object_id <= %s ORDER BY object_id",
-                ReferenceTableSet.columns(), tables.seed(), Sql.number(rows)),
+            seed,
             row -> {
               Object[] all = new Object[ObjectsTable.COLUMNS.size()];
               for (int i = 0; i < all.length; i++) {
@@ -84,55 +72,50 @@ final class ShortTransactionTrials implements TrialSchedule.TrialSource, AutoClo
             });
   }
 
-  private void createLoop(VariantTable target) {
-    SlashSeparatedScript.run(
-        scratch.session(),
+  private void createLoop(VariantTable table) {
+    scratch.run(
         scratch
-            .benchDialect()
             .template("one-row-loop")
-            .with("procedure", loop(target))
-            .with("table", target.quoted())
+            .with("procedure", loopProcedure(table))
+            .with("table", table.quoted())
             .with("stride", Sql.number(STRIDE)));
   }
 
-  private Sql loop(VariantTable target) {
-    return scratch.quote(scratch.companionOf(target.table(), "loop"));
+  private Sql loopProcedure(VariantTable table) {
+    return scratch.quote(scratch.companionOf(table.name(), "loop"));
   }
 
   @Override
   public List<WriteTrial> trials(Variant variant, boolean warmUp) {
-    VariantTable target = tables.of(variant);
+
     return WORKLOADS.stream()
         .filter(workloads::contains)
         .sorted()
-        .map(workload -> trial(workload, variant, target))
+        .map(workload -> trial(workload, tables.of(variant)))
         .toList();
   }
 
-  private WriteTrial trial(Workload workload, Variant variant, VariantTable target) {
+  private WriteTrial trial(Workload workload, VariantTable table) {
     Session session = scratch.session();
-    if (workload == Workload.BATCH) {
-      return WriteTrial.of(BATCH, variant, target, rows, () -> insertInBatches(target))
-          .startingWith(target::truncate);
-    }
-    Sql call = Sql.of("CALL %s(%s)", loop(target), Sql.number(rows));
-    WriteTrial trial =
-        switch (workload) {
-          case ONE_ROW ->
-              WriteTrial.of(ONE_ROW, variant, target, rows, () -> session.execute(call));
-          case ONE_ROW_JDBC ->
-              WriteTrial.of(
-                  ONE_ROW_JDBC, variant, target, rows, () -> update(session, target, 0, rows));
-          default ->
-              WriteTrial.of(CONCURRENT, variant, target, rows, () -> updateAtOnce(target))
-                  .withWriters(allWriters());
-        };
-    return trial.startingWith(
-        () -> {
-          target.truncate();
-          tables.fill(target, rows);
-          target.prepareForRun();
-        });
+    Sql call = Sql.of("CALL %s(%s)", loopProcedure(table), Sql.number(rows));
+    String concurrently = "by " + WRITERS + " writers at once";
+    return switch (workload) {
+      case ONE_ROW -> updating(workload, "in the server", table, () -> session.execute(call));
+      case ONE_ROW_JDBC ->
+          updating(workload, "over JDBC", table, () -> update(session, table, 0, rows));
+      case CONCURRENT ->
+          updating(workload, concurrently, table, () -> updateConcurrently(table))
+              .withWriters(allWriters());
+      default ->
+          new WriteTrial(BATCH, table, rows, () -> insertInBatches(table))
+              .startingWith(table::truncate);
+    };
+  }
+
+  private WriteTrial updating(Workload workload, String how, VariantTable table, Runnable work) {
+    WriteTask task = WriteTask.of(workload, "One-row updates " + how, DmlOperation.UPDATE);
+    return new WriteTrial(task, table, rows, work)
+        .startingWith(table::truncate, () -> tables.fill(table, rows), table::prepareForRun);
   }
 
   private List<Session> allWriters() {
@@ -144,22 +127,26 @@ final class ShortTransactionTrials implements TrialSchedule.TrialSource, AutoClo
     return writers;
   }
 
-  private void update(Session session, VariantTable target, int first, int count) {
-    RepeatedStatements.oneByOne(
-        session,
-        Sql.of("UPDATE %s SET namespace = namespace + 1 WHERE object_id = ?", target.quoted()),
-        count,
-        (statement, i) -> statement.setLong(1, (long) (first + i) * STRIDE % rows + 1));
+  private void update(Session session, VariantTable table, int first, int count) {
+    Sql sql = Sql.of("UPDATE %s SET namespace = namespace + 1 WHERE object_id = ?", table.quoted());
+    try (PreparedStatement statement = session.prepare(sql)) {
+      for (long i = first; i < first + count; i++) {
+        statement.setLong(1, i * STRIDE % rows + 1);
+        statement.executeUpdate();
+      }
+    } catch (SQLException e) {
+      throw session.translate(e);
+    }
   }
 
-  private void updateAtOnce(VariantTable target) {
+  private void updateConcurrently(VariantTable table) {
     int share = rows / WRITERS;
     CompletableFuture<?>[] all = new CompletableFuture<?>[WRITERS];
-    Arrays.setAll(
-        all,
-        n ->
-            CompletableFuture.runAsync(
-                () -> update(writers.get(n), target, n * share, share), threads));
+    for (int n = 0; n < WRITERS; n++) {
+      Session writer = writers.get(n);
+      int first = n * share;
+      all[n] = CompletableFuture.runAsync(() -> update(writer, table, first, share), threads);
+    }
     try {
       CompletableFuture.allOf(all).join();
     } catch (CompletionException e) {
@@ -167,14 +154,11 @@ final class ShortTransactionTrials implements TrialSchedule.TrialSource, AutoClo
     }
   }
 
-  private void insertInBatches(VariantTable target) {
-    Sql insert =
-        Sql.of(
-            "INSERT INTO %s (%s) VALUES (%s)",
-            target.quoted(),
-            ReferenceTableSet.columns(),
-            Sql.join(", ", ObjectsTable.COLUMNS, column -> Sql.of("?")));
-    RepeatedStatements.batched(
+  private void insertInBatches(VariantTable table) {
+    Sql columns = ReferenceTableSet.columns();
+    Sql parameters = Sql.join(", ", ObjectsTable.COLUMNS, column -> Sql.of("?"));
+    Sql insert = Sql.of("INSERT INTO %s (%s) VALUES (%s)", table.quoted(), columns, parameters);
+    JdbcBatches.execute(
         scratch.session(),
         List.of(insert),
         rows,

@@ -10,29 +10,30 @@ import io.deltamark.bench.internal.result.WriteCounts;
 import io.deltamark.bench.internal.scratch.BenchDialect;
 import io.deltamark.bench.internal.scratch.ScratchSchema;
 import io.deltamark.bench.internal.timing.TrialSchedule;
+import io.deltamark.bench.internal.variant.VariantDefinition;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.TableSelector;
 import io.deltamark.core.internal.selection.TableMatcher;
 import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Measures copies of a user's tables, and works out a day's cost from the tables' write rates. */
 public final class UserTableExperiment implements WriteExperiment {
-  private static final Set<Variant> MODES =
-      EnumSet.of(Variant.NONE, Variant.STAMP, Variant.STAMP_NO_INDEX, Variant.LOG, Variant.CLOCK);
+
   // The sample, and two versions of each row in one copy.
   private static final int COPIES = 3;
   private static final int LEAST_ROW_BYTES = 200;
-  private static final int STEADY_SAMPLE = 1_000;
+  private static final int FEWEST_RELIABLE_ROWS = 1_000;
 
   private final Session session;
   private final BenchDialect sql;
@@ -49,24 +50,27 @@ public final class UserTableExperiment implements WriteExperiment {
           "workloads", "a day's cost needs its own set of them", "Leave them out, or the tables");
     }
     for (Variant variant : options.variants()) {
-      if (!MODES.contains(variant)) {
+      if (!suitsUserTables(variant)) {
         throw new RefusedException(
             variant, "it is measured only on the reference table", "Leave it out of the variants");
       }
     }
-    Set<Variant> chosen = EnumSet.copyOf(options.variants().isEmpty() ? MODES : options.variants());
-    chosen.add(Variant.NONE);
-    this.variants = List.copyOf(chosen);
+    Set<Variant> chosen = options.variants();
+    this.variants =
+        Stream.of(Variant.values())
+            .filter(each -> each == Variant.NONE || chosen.isEmpty() || chosen.contains(each))
+            .filter(UserTableExperiment::suitsUserTables)
+            .toList();
     this.tables = describe(options.like().orElseThrow());
   }
 
+  private static boolean suitsUserTables(Variant variant) {
+    return VariantDefinition.kindOf(variant) == VariantDefinition.Kind.SINGLE_TABLE;
+  }
+
   private List<Table> describe(TableSelector selector) {
-    String scratch = sql.scratchSchema(session);
-    String prefix = session.dialect().foldCase(ScratchSchema.PREFIX);
-    List<TableName> names =
-        TableMatcher.ofDatabase(session).select(selector).stream()
-            .filter(name -> !(name.schema().equals(scratch) && name.name().startsWith(prefix)))
-            .toList();
+    List<TableName> names = new ArrayList<>(TableMatcher.ofDatabase(session).select(selector));
+    names.removeIf(sql.scratchTables(session));
     List<Table> described =
         List.copyOf(new TreeMap<>(session.dictionary().describe(names)).values());
     if (described.stream().allMatch(table -> table.key().isEmpty())) {
@@ -91,28 +95,21 @@ public final class UserTableExperiment implements WriteExperiment {
   }
 
   private double sampleBytes(Table table) {
-    double rowBytes =
-        session
-            .first(sql.catalogQuery("row-bytes", table.name()).render(), row -> row.getDouble(1))
-            .orElse(0.0);
+    Sql query = sql.catalogQuery("row-bytes", table.name()).render();
+    double rowBytes = session.first(query, row -> row.getDouble(1)).orElse(0.0);
     return Math.max(rowBytes, LEAST_ROW_BYTES) * options.rows();
   }
 
   @Override
-  public boolean readsUserTables() {
-    return true;
-  }
-
-  @Override
   public List<TableResults> run(ScratchSchema scratch, Consumer<String> progress) {
-    List<TableResults> sections = new ArrayList<>();
+    List<TableResults> results = new ArrayList<>();
     for (Table table : tables) {
-      sections.add(
+      results.add(
           table.key().isEmpty()
               ? skipped(table, "It has no key, so it would be pulled whole and get no trigger.")
-              : measure(scratch, table, sections.size(), progress));
+              : measure(scratch, table, results.size(), progress));
     }
-    return sections;
+    return results;
   }
 
   private TableResults measure(
@@ -134,13 +131,13 @@ public final class UserTableExperiment implements WriteExperiment {
         notes.add("Mode " + variant + " does not suit it: " + e.problem() + ".");
       }
     }
-    if (copies.rows() < STEADY_SAMPLE) {
+    if (copies.rows() < FEWEST_RELIABLE_ROWS) {
       notes.add("Its sample has only " + copies.rows() + " rows, so the figures are rough.");
     }
+    String title = table.name().toString();
     List<VariantComparison> comparisons =
         VariantComparison.of(
-            new TrialSchedule(table.name().toString(), installed, options.runs(), copies, progress)
-                .run());
+            new TrialSchedule(title, installed, options.runs(), copies, progress).run());
     copies.dropSample();
     Optional<WriteCounts> writes =
         before.flatMap(counts -> withPeriod(table, counts, started, notes));
@@ -154,7 +151,7 @@ public final class UserTableExperiment implements WriteExperiment {
         notes);
   }
 
-  // Counters with no known start still show how much was written while we measured.
+  // If the counters have no known start, their growth during this run gives the rates.
   private Optional<WriteCounts> withPeriod(
       Table table, WriteCounts before, long started, List<String> notes) {
     if (before.seconds() > 0) {

@@ -5,12 +5,10 @@ import io.deltamark.bench.internal.scratch.ScratchSchema;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A set of measurements. Making one refuses what it cannot do, and writes nothing. */
+/** A set of write measurements. Its constructor refuses options that it cannot measure. */
 public interface WriteExperiment {
-  /** The room that it needs, as a sentence. */
+  /** The storage that it needs, as a sentence. */
   String spaceNeeded();
-
-  boolean readsUserTables();
 
   List<TableResults> run(ScratchSchema scratch, Consumer<String> progress);
 }

@@ -3,7 +3,7 @@ package io.deltamark.bench.pull.harness;
 import java.util.Locale;
 import java.util.Optional;
 
-/** One line of the report. Its median is held against the target, if it has one. */
+/** One line of the report. Its median is compared with the target, if it has one. */
 public record BenchFigure(
     String name, Measurements samples, Unit unit, Optional<Threshold> target) {
   public enum Unit {
@@ -39,6 +39,10 @@ public record BenchFigure(
     return new BenchFigure(name, millis.rate(rows), Unit.ROWS_PER_SECOND, Optional.empty());
   }
 
+  public static BenchFigure percent(String name, Measurements shares) {
+    return new BenchFigure(name, shares, Unit.PERCENT, Optional.empty());
+  }
+
   public BenchFigure atMost(double limit) {
     return new BenchFigure(name, samples, unit, Optional.of(new Threshold(limit, true)));
   }
@@ -54,30 +58,16 @@ public record BenchFigure(
 
   public String line() {
     int count = samples.values().size();
-    String spread =
-        count == 1
-            ? ""
-            : unit.number(samples.percentile(0))
-                + " to "
-                + unit.number(samples.percentile(100))
-                + ", n="
-                + count;
-    String verdict =
-        target
-            .map(
-                t ->
-                    (missed() ? "MISSED: " : "met: ")
-                        + (t.upper() ? "at most " : "at least ")
-                        + unit.number(t.limit())
-                        + unit.suffix)
-            .orElse("");
-    return String.format(
-            Locale.ROOT,
-            "  %-58s %16s  %-28s %s",
-            name,
-            unit.number(samples.median()) + unit.suffix,
-            spread,
-            verdict)
-        .stripTrailing();
+    String range =
+        unit.number(samples.percentile(0)) + " to " + unit.number(samples.percentile(100));
+    String spread = count == 1 ? "" : range + ", n=" + count;
+    String median = unit.number(samples.median()) + unit.suffix;
+    String verdict = target.map(this::verdict).orElse("");
+    return "  %-58s %16s  %-28s %s".formatted(name, median, spread, verdict).stripTrailing();
+  }
+
+  private String verdict(Threshold threshold) {
+    String bound = threshold.upper() ? "at most " : "at least ";
+    return (missed() ? "MISSED: " : "met: ") + bound + unit.number(threshold.limit()) + unit.suffix;
   }
 }

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.BitSet;
 
 /** A table that gets the same number of fresh changes before each timed pull. */
-public final class ChangingTable implements TimedContender {
+public final class ChangingTable implements RoundRobin.Contender {
   private final ReferenceTable table;
   private final InProcessPull pull;
   private final int rows;
@@ -44,14 +44,12 @@ public final class ChangingTable implements TimedContender {
     for (int i = 0; i < updates; i++) {
       upserts.set(1 + i * stride + revision % stride);
     }
-    table.update(
-        revision,
-        Sql.of(
-            "object_id IN (%s)",
-            Sql.join(", ", upserts.stream().boxed().toList(), id -> Sql.number(id))));
+    Sql ids = Sql.join(", ", upserts.stream().mapToObj(Sql::number).toList());
+    table.update(revision, Sql.of("object_id IN (%s)", ids));
     BitSet deletes = new BitSet();
     deletes.set(last - inserts + 1, last + 1);
-    table.delete(last - inserts + 1L, last);
+    table.delete(
+        Sql.of("object_id BETWEEN %s AND %s", Sql.number(last - inserts + 1L), Sql.number(last)));
     upserts.set(last + 1, last + inserts + 1);
     table.fill(last + 1L, (long) last + inserts);
     last += inserts;

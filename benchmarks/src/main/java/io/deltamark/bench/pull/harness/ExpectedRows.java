@@ -36,59 +36,53 @@ public record ExpectedRows(BitSet upserts, BitSet deletes, LongUnaryOperator rev
     return Math.toIntExact(number(line, ID));
   }
 
-  /** The value that shows the revision of the row in a line, which must be whole. */
+  /**
+   * The row's data_object_id, which is its id plus its revision. Fails if the line is cut short.
+   */
   static long revisedId(String line) {
     long value = number(line, REVISED_ID);
     if (!line.contains(LAST_COLUMN) || !line.endsWith("}")) {
-      throw wrong("a row is cut short", line);
+      throw wrongOutput("a row is cut short", line);
     }
     return value;
   }
 
   /** Checks the output of a pull, which must also end in a watermark. */
   public void checkPull(InputStream output) throws IOException {
-    String last = scan(output);
+    String last = checkRows(output);
     if (!last.startsWith("{\"op\":\"watermark\"")) {
-      throw wrong("it does not end in a watermark", last);
+      throw wrongOutput("it does not end in a watermark", last);
     }
   }
 
-  /** Checks the output of another program. */
-  public void checkRows(InputStream output) throws IOException {
-    scan(output);
-  }
-
-  private String scan(InputStream output) throws IOException {
+  /** Checks the rows in the output of any program, and returns its last line. */
+  public String checkRows(InputStream output) throws IOException {
     BitSet upsertsLeft = (BitSet) upserts.clone();
     BitSet deletesLeft = (BitSet) deletes.clone();
     BufferedReader lines = new BufferedReader(new InputStreamReader(output, ISO_8859_1), 1 << 16);
     String last = "";
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       if (line.startsWith("{\"op\":\"delete\"")) {
-        tick(deletesLeft, line);
+        markSeen(deletesLeft, line);
       } else if (line.contains(ID)) {
-        int id = tick(upsertsLeft, line);
+        int id = markSeen(upsertsLeft, line);
         if (revisedId(line) != id + revision.applyAsLong(id)) {
-          throw wrong("a row is out of date", line);
+          throw wrongOutput("a row is out of date", line);
         }
       }
       last = line;
     }
     if (!upsertsLeft.isEmpty() || !deletesLeft.isEmpty()) {
-      throw wrong(
-          upsertsLeft.cardinality()
-              + " rows and "
-              + deletesLeft.cardinality()
-              + " deletes are missing",
-          last);
+      String missing = upsertsLeft.cardinality() + " rows and " + deletesLeft.cardinality();
+      throw wrongOutput(missing + " deletes are missing", last);
     }
     return last;
   }
 
-  private static int tick(BitSet left, String line) {
+  private static int markSeen(BitSet left, String line) {
     int id = id(line);
     if (!left.get(id)) {
-      throw wrong("a row came twice, or had not changed", line);
+      throw wrongOutput("a row came twice, or had not changed", line);
     }
     left.clear(id);
     return id;
@@ -101,12 +95,12 @@ public record ExpectedRows(BitSet upserts, BitSet deletes, LongUnaryOperator rev
       end++;
     }
     if (start < member.length() || end == start) {
-      throw wrong("a row lacks " + member, line);
+      throw wrongOutput("a row lacks " + member, line);
     }
     return Long.parseLong(line, start, end, 10);
   }
 
-  private static IllegalStateException wrong(String problem, String line) {
+  private static IllegalStateException wrongOutput(String problem, String line) {
     return new IllegalStateException(
         "The output is wrong: " + problem + ". Last line read: " + line);
   }

@@ -12,26 +12,22 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/**
- * Replays the pulls in a folder, keeping of each row of the reference table what updates change.
- */
+/** Replays the pulls in a folder, keeping only the column of each row that updates change. */
 public final class FolderReplay {
   private static final long ABSENT = -1;
 
   private final long[] revised;
 
-  /** Replays every finished pull, for ids up to this. */
+  /** Replays every finished pull. No row may have an id above {@code greatestId}. */
   public FolderReplay(Path folder, int greatestId) throws IOException {
     this.revised = new long[greatestId + 1];
     Arrays.fill(revised, ABSENT);
     try (Stream<Path> pulls = Files.list(folder)) {
-      for (Path manifest :
-          pulls
-              .sorted()
-              .map(pull -> pull.resolve("manifest.json"))
-              .filter(Files::exists)
-              .toList()) {
-        apply(manifest);
+      for (Path pull : pulls.sorted().toList()) {
+        Path manifest = pull.resolve("manifest.json");
+        if (Files.exists(manifest)) {
+          apply(manifest);
+        }
       }
     }
   }
@@ -43,9 +39,8 @@ public final class FolderReplay {
       Arrays.fill(revised, ABSENT);
     }
     for (Object file : Json.array(table.get("files"))) {
-      try (Stream<String> lines =
-          Files.lines(
-              manifest.resolveSibling(Json.text(Json.object(file).get("path"))), ISO_8859_1)) {
+      Path path = manifest.resolveSibling(Json.text(Json.object(file).get("path")));
+      try (Stream<String> lines = Files.lines(path, ISO_8859_1)) {
         lines.forEach(
             line ->
                 revised[ExpectedRows.id(line)] =

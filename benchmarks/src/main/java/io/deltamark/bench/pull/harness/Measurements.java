@@ -1,6 +1,7 @@
 package io.deltamark.bench.pull.harness;
 
 import io.deltamark.bench.internal.result.MedianRange;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -17,7 +18,11 @@ public record Measurements(List<Double> values) {
     return new Measurements(List.of(value));
   }
 
-  /** Round by round, so that a slow spell of the machine falls on both sides. */
+  public static Measurements of(Duration time) {
+    return of(time.toNanos() / 1e6);
+  }
+
+  /** Divides round by round, so that a slow period of the machine affects both sides. */
   Measurements dividedBy(Measurements other) {
     return new Measurements(
         IntStream.range(0, values.size())
@@ -36,10 +41,7 @@ public record Measurements(List<Double> values) {
 
   /** The least value that this many per cent of the values do not exceed. */
   public double percentile(int percent) {
-    return sorted().get(Math.max(0, (values.size() * percent + 99) / 100 - 1));
-  }
-
-  private List<Double> sorted() {
-    return values.stream().sorted().toList();
+    List<Double> sorted = values.stream().sorted().toList();
+    return sorted.get(Math.max(0, (values.size() * percent + 99) / 100 - 1));
   }
 }

@@ -9,70 +9,49 @@ import io.deltamark.core.Database;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.sandbox.Server;
-import io.deltamark.sandbox.postgresql.PostgresqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** A scratch database and folder for one experiment, and the command under test. */
 public final class PullFixture implements AutoCloseable {
   public static final String TARGET = "pull_bench_target";
-  private static final String NAME = "pull_bench";
+  public static final String SOURCE = "pull_bench";
 
   private final Server server;
-  private final String adminDatabase;
+
   private final List<String> deltamark;
   private final Path folder;
   private final Session session;
 
-  /** Takes the words that start Deltamark's command line. */
-  public PullFixture(Server server, String adminDatabase, List<String> deltamark)
-      throws IOException {
+  /** {@code deltamark} is the command that starts Deltamark's command line. */
+  public PullFixture(Server server, List<String> deltamark) throws IOException {
     this.server = server;
-    this.adminDatabase = adminDatabase;
+
     this.deltamark = List.copyOf(deltamark);
-    administer("CREATE DATABASE " + NAME);
+    administer("CREATE DATABASE " + SOURCE);
     this.session = Session.open(database());
     this.folder = Files.createTempDirectory("deltamark-pull-bench");
-  }
-
-  /** A server on which nothing runs in the background of a measurement. */
-  public static PostgresqlServer launchPostgresql(boolean logicalDecoding) {
-    return PostgresqlServer.launch(
-        Map.of(
-            "autovacuum",
-            "off",
-            "max_wal_size",
-            "16GB",
-            "checkpoint_timeout",
-            "1h",
-            "wal_level",
-            logicalDecoding ? "logical" : "replica"));
   }
 
   public Server server() {
     return server;
   }
 
-  public String databaseName() {
-    return NAME;
-  }
-
-  String url() {
-    return server.url(NAME);
-  }
-
   public Database database() {
-    return Database.at(url());
+    return Database.at(server.url(SOURCE));
   }
 
   public Session session() {
     return session;
+  }
+
+  public void execute(Sql statement) {
+    session.execute(statement);
   }
 
   public String schema() {
@@ -88,7 +67,7 @@ public final class PullFixture implements AutoCloseable {
     Installer.of(database()).install(CaptureRules.of(tables, CaptureOptions.of(mode)));
   }
 
-  /** Does now what PostgreSQL would otherwise leave to the first reader, or do behind its back. */
+  /** Does now the work that the server would leave to the first reader or to the background. */
   public void vacuumAndCheckpoint() {
     session.execute(Sql.of("VACUUM (ANALYZE)"));
     session.execute(Sql.of("CHECKPOINT"));
@@ -104,33 +83,28 @@ public final class PullFixture implements AutoCloseable {
 
   /** {@code deltamark pull} in a 128 MB heap. With no state file yet, it is a first pull. */
   public TimedProcess pull(Path state, String... options) {
-    return command(
-        0,
-        Stream.concat(Stream.of("pull", "--state", state.toString()), Stream.of(options))
-            .toArray(String[]::new));
+    return command("pull", "--state", state.toString()).withArguments(options);
   }
 
-  /** A command on the lab's database, in a 128 MB heap, that should end with this exit code. */
-  public TimedProcess command(int exitCode, String... arguments) {
+  /** A Deltamark command on the source database, in a 128 MB heap. */
+  public TimedProcess command(String... arguments) {
     List<String> words = new ArrayList<>(deltamark);
     words.addAll(List.of(arguments));
-    words.addAll(List.of("--url", url()));
+    words.addAll(List.of("--url", server.url(SOURCE)));
     ProcessBuilder command = new ProcessBuilder(words);
     command.environment().merge("JAVA_OPTS", "-Xmx128m", (given, heap) -> given + " " + heap);
-    return program("deltamark", command).expectingExitCode(exitCode);
+    return program("deltamark", command);
   }
 
-  /**
-   * Makes a second, empty database on the server, in place of any earlier one, and returns its URL.
-   */
+  /** Creates an empty target database, in place of any earlier one, and returns its URL. */
   public String recreateTarget() {
     administer("DROP DATABASE IF EXISTS " + TARGET);
     administer("CREATE DATABASE " + TARGET);
     return server.url(TARGET);
   }
 
-  /** A first pull each time, which leaves its watermark in the state file. */
-  public TimedContender firstPull(Path state, ExpectedRows expected) {
+  /** A contender that makes a first pull each time, and leaves its watermark in the state file. */
+  public RoundRobin.Contender firstPull(Path state, ExpectedRows expected) {
     return () -> {
       Files.deleteIfExists(state);
       return pull(state).time(expected::checkPull);
@@ -141,7 +115,7 @@ public final class PullFixture implements AutoCloseable {
   public void close() throws IOException {
     session.close();
     deleteTree(folder);
-    administer("DROP DATABASE " + NAME);
+    administer("DROP DATABASE " + SOURCE);
     administer("DROP DATABASE IF EXISTS " + TARGET);
   }
 
@@ -154,7 +128,7 @@ public final class PullFixture implements AutoCloseable {
   }
 
   private void administer(String statement) {
-    try (Session admin = Session.open(Database.at(server.url(adminDatabase)))) {
+    try (Session admin = Session.open(Database.at(server.url(server.adminDatabase())))) {
       admin.execute(Sql.of(statement));
     }
   }

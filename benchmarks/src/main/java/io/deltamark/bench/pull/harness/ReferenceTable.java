@@ -5,26 +5,26 @@ import io.deltamark.core.CaptureMode;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.sql.Sql;
 
-/** A reference table in a lab, with the writes that experiments make to it. */
+/** A reference table in a fixture's database, with the writes that experiments make to it. */
 public final class ReferenceTable {
-  private final PullFixture lab;
+  private final PullFixture fixture;
   private final TableName name;
   private final ObjectsTable objects;
 
   /** Creates the table, empty. */
-  public ReferenceTable(PullFixture lab, String name) {
-    this.lab = lab;
-    this.name = new TableName(lab.schema(), name);
-    this.objects = new ObjectsTable(lab.session(), this.name);
+  public ReferenceTable(PullFixture fixture, String name) {
+    this.fixture = fixture;
+    this.name = new TableName(fixture.schema(), name);
+    this.objects = new ObjectsTable(fixture.session(), this.name);
     objects.create();
   }
 
   /** A table in {@code stamp} mode with rows from 1, vacuumed and written to disk. */
-  public static ReferenceTable createFilled(PullFixture lab, int rows) {
-    ReferenceTable table = new ReferenceTable(lab, "objects");
-    lab.install(table.name(), CaptureMode.STAMP);
+  public static ReferenceTable createFilled(PullFixture fixture, int rows) {
+    ReferenceTable table = new ReferenceTable(fixture, "objects");
+    fixture.install(table.name(), CaptureMode.STAMP);
     table.fill(1, rows);
-    lab.vacuumAndCheckpoint();
+    fixture.vacuumAndCheckpoint();
     return table;
   }
 
@@ -33,7 +33,7 @@ public final class ReferenceTable {
   }
 
   public Sql sql() {
-    return lab.session().dialect().table(name);
+    return fixture.session().dialect().table(name);
   }
 
   public void fill(long first, long last) {
@@ -48,14 +48,10 @@ public final class ReferenceTable {
   }
 
   public void update(long revision, Sql condition) {
-    lab.session().execute(updateStatement(revision, condition));
+    fixture.execute(updateStatement(revision, condition));
   }
 
-  void delete(long first, long last) {
-    lab.session()
-        .execute(
-            Sql.of(
-                "DELETE FROM %s WHERE object_id BETWEEN %s AND %s",
-                sql(), Sql.number(first), Sql.number(last)));
+  void delete(Sql condition) {
+    fixture.execute(Sql.of("DELETE FROM %s WHERE %s", sql(), condition));
   }
 }

@@ -7,23 +7,20 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Runs contenders in turns. Each round starts with the next one, so that none is always first. */
-public final class RoundRobin {
-  private final int warmUps;
-  private final int measured;
-
-  public RoundRobin(int warmUps, int measured) {
-    this.warmUps = warmUps;
-    this.measured = measured;
+public record RoundRobin(int warmUps, int measured) {
+  /** One way to do an experiment's work. */
+  public interface Contender {
+    /** Does the work once, checks the result, and returns the time of the work alone. */
+    Duration run() throws IOException, InterruptedException;
   }
 
   /** Each contender's times in milliseconds. */
-  public List<Measurements> run(TimedContender... contenders)
-      throws IOException, InterruptedException {
+  public List<Measurements> run(Contender... contenders) throws IOException, InterruptedException {
     return runAfter(() -> {}, contenders);
   }
 
   /** Like {@link #run}, with work that is not timed before each round. */
-  public List<Measurements> runAfter(Runnable preparation, TimedContender... contenders)
+  public List<Measurements> runAfter(Runnable preparation, Contender... contenders)
       throws IOException, InterruptedException {
     List<List<Double>> times =
         Stream.<List<Double>>generate(ArrayList::new).limit(contenders.length).toList();

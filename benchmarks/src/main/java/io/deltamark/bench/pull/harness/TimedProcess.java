@@ -5,11 +5,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A whole process, timed from its start to its end. */
 public final class TimedProcess {
-  private static final Duration PATIENCE = Duration.ofMinutes(30);
+  private static final Duration TIMEOUT = Duration.ofMinutes(30);
 
   private final String name;
   private final ProcessBuilder command;
@@ -29,13 +30,18 @@ public final class TimedProcess {
     this.command = command.directory(folder.toFile()).redirectError(errors.toFile());
   }
 
-  /** Takes another exit code than 0 for success. */
+  /** Treats this exit code as success, in place of 0. */
   public TimedProcess expectingExitCode(int code) {
     exitCode = code;
     return this;
   }
 
-  /** Runs it into a file, which is checked afterwards so that the check takes no CPU from it. */
+  public TimedProcess withArguments(String... more) {
+    command.command().addAll(List.of(more));
+    return this;
+  }
+
+  /** Times a run with its output in a file. The check comes afterwards, so it takes no CPU. */
   public Duration time(OutputCheck check) throws IOException, InterruptedException {
     long started = System.nanoTime();
     Process process = command.redirectOutput(output.toFile()).start();
@@ -47,54 +53,46 @@ public final class TimedProcess {
       }
       return time;
     } finally {
-      end(process);
+      process.destroyForcibly().waitFor();
       Files.delete(output);
     }
   }
 
-  /** Runs it into a pipe that is checked meanwhile, for an output too large to keep. */
+  /** Times a run whose output is checked as it arrives, because it is too large to keep. */
   public Duration timeThroughPipe(OutputCheck check) throws IOException, InterruptedException {
     long started = System.nanoTime();
-    watch(
-        process -> {
-          check.read(process.getInputStream());
-          awaitSuccess(process);
-        });
+    readPipe(check, true);
     return Duration.ofNanos(System.nanoTime() - started);
   }
 
-  /** Reads from it while it runs, and then ends it. */
+  /** Lets the check read the running process's output, and then kills the process. */
   public void readThenKill(OutputCheck check) throws IOException, InterruptedException {
-    watch(process -> check.read(process.getInputStream()));
+    readPipe(check, false);
   }
 
-  private interface Watcher {
-    void watch(Process process) throws IOException, InterruptedException;
-  }
-
-  private void watch(Watcher watcher) throws IOException, InterruptedException {
+  private void readPipe(OutputCheck check, boolean awaitExit)
+      throws IOException, InterruptedException {
     Process process = command.redirectOutput(ProcessBuilder.Redirect.PIPE).start();
     try {
-      watcher.watch(process);
+      check.read(process.getInputStream());
+      if (awaitExit) {
+        awaitSuccess(process);
+      }
     } catch (IllegalStateException e) {
       throw new IllegalStateException(
           e.getMessage() + "\n" + name + " said: " + Files.readString(errors), e);
     } finally {
-      end(process);
+      process.destroyForcibly().waitFor();
     }
   }
 
   private void awaitSuccess(Process process) throws IOException, InterruptedException {
-    if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+    if (!process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
       throw new IllegalStateException(name + " did not end: " + Files.readString(errors));
     }
     if (process.exitValue() != exitCode) {
       throw new IllegalStateException(
           name + " ended with exit " + process.exitValue() + ": " + Files.readString(errors));
     }
-  }
-
-  private static void end(Process process) throws InterruptedException {
-    process.destroyForcibly().waitFor();
   }
 }

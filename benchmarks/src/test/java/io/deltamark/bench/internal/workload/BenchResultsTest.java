@@ -38,7 +38,7 @@ class BenchResultsTest {
   @Test
   void aRunIsComparedWithTheBareRunOfItsOwnRound() {
     // The machine slows to a quarter of its speed, and the trigger always doubles the time.
-    WriteTask task = BulkStatementTrials.UPDATE;
+    WriteTask task = WriteTask.BULK_UPDATE;
     List<TrialResult> samples =
         List.of(
             sample(task, Variant.NONE, 1, 1),
@@ -125,17 +125,25 @@ class BenchResultsTest {
     List<TrialResult> samples = new ArrayList<>();
     int added = 1;
     for (WriteTask task :
-        Stream.concat(TableCopyTrials.BULK.stream(), TableCopyTrials.SINGLE.stream()).toList()) {
+        Stream.concat(WriteTask.IN_BULK.stream(), WriteTask.ROW_BY_ROW.stream()).toList()) {
       samples.add(sample(task, Variant.NONE, 1, 1));
-      samples.add(
-          sample(task, Variant.LOG, 1, 1 + added++)
-              .withDeferredCost(new TrialResult.DeferredCost(8 * ROWS, 1_000 * ROWS, 5 * ROWS)));
+      var deferred = new TrialResult.DeferredCost(8 * ROWS, 1_000 * ROWS, 5 * ROWS);
+      samples.add(sample(task, Variant.LOG, 1, 1 + added++, deferred));
     }
     return VariantComparison.of(samples);
   }
 
   /** Writes ten log bytes for each microsecond. */
   private static TrialResult sample(WriteTask task, Variant variant, int round, long microsPerRow) {
+    return sample(task, variant, round, microsPerRow, TrialResult.DeferredCost.NONE);
+  }
+
+  private static TrialResult sample(
+      WriteTask task,
+      Variant variant,
+      int round,
+      long microsPerRow,
+      TrialResult.DeferredCost deferred) {
     return new TrialResult(
         task,
         variant,
@@ -145,6 +153,6 @@ class BenchResultsTest {
         microsPerRow * 1e3 * ROWS,
         OptionalLong.of(10 * microsPerRow * ROWS),
         OptionalDouble.empty(),
-        TrialResult.DeferredCost.NONE);
+        deferred);
   }
 }

@@ -1,0 +1,1 @@
+--- Nothing: Oracle's automatic maintenance runs only in its own window.

@@ -1,1 +1,0 @@
---- Nothing: Oracle's automatic upkeep has its own window.

@@ -1,0 +1,1 @@
+SELECT pg_current_wal_insert_lsn() - '0/0' AS value
