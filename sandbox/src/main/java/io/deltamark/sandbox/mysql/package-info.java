@@ -1,7 +1,4 @@
-/**
- * Throwaway MariaDB and MySQL servers from installed binaries, both reached through MariaDB's
- * driver.
- */
+/** Throwaway MariaDB and MySQL servers from installed binaries, reached by MariaDB's driver. */
 @NullMarked
 package io.deltamark.sandbox.mysql;
 

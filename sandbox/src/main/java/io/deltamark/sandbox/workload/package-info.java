@@ -1,7 +1,4 @@
-/**
- * A seeded concurrent workload in portable JDBC, with an invariant that shows any lost or torn
- * change.
- */
+/** A seeded concurrent workload in portable JDBC, whose invariant shows any lost or torn change. */
 @NullMarked
 package io.deltamark.sandbox.workload;
 
