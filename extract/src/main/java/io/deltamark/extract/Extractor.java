@@ -36,9 +36,8 @@ public final class Extractor {
   }
 
   /**
-   * Ends every connection that Deltamark has open in this process, and cancels their queries on the
-   * server. Connections that open later are ended too, so call it only when the process is about to
-   * exit.
+   * Ends all of this process's Deltamark connections, and cancels their queries on the server.
+   * Later connections are ended too, so call it only when the process is about to exit.
    */
   public static void cancelAllSessions() {
     Cancellation.PROCESS.cancel();

@@ -18,9 +18,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs pulls into a sink, once or following. It chooses between a chunked load and a pull, gives
- * way to DDL, waits out failures of either side, acknowledges and purges. Set it up and run it
- * once.
+ * Runs pulls into a sink, once or following. It chooses between a chunked load and a pull, yields
+ * to DDL, retries failures of either side, acknowledges and purges. An instance runs only once.
  */
 public final class Pipeline {
   private final Database source;

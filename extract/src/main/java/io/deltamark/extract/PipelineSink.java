@@ -16,8 +16,7 @@ public interface PipelineSink extends ChangeSink {
     /** The commit is not recorded. The caller acknowledges the pull later. */
     PROVISIONAL,
     /**
-     * The consumer has the changes. Purge keeps them until its next pull, so this one can be
-     * repeated.
+     * The consumer has the changes, but purge keeps them until its next pull, to allow a repeat.
      */
     REPEATABLE,
     /**

@@ -55,8 +55,7 @@ public final class PullRequest {
 
   /**
    * Tables to pull with nothing installed: those in {@code full} mode, or in {@code clock} mode
-   * with a column. For an installed table, only its excluded columns and partition policy are
-   * taken.
+   * with a column. Of an installed table, only the exclusions and partition policy are taken.
    */
   public PullRequest withDeclared(CaptureRules rules) {
     return with(copy -> copy.declared = rules);

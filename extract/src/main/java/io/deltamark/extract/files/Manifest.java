@@ -9,7 +9,6 @@ import java.nio.file.Path;
 
 /** {@code manifest.json}, which lists a pull's files and marks it complete. */
 public final class Manifest {
-
   private Manifest() {}
 
   /** The watermark of a finished pull, given its folder or its manifest. */

@@ -1,7 +1,4 @@
-/**
- * Pulls as files for a warehouse: a folder per pull, holding JSON Lines, CSV or Parquet and a
- * manifest.
- */
+/** Pulls as files for a warehouse: one folder per pull, with its data files and a manifest. */
 @NullMarked
 package io.deltamark.extract.files;
 

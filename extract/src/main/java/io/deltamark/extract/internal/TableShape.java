@@ -38,9 +38,8 @@ public record TableShape(
   public static final String INDEX_LIST = "index-list";
 
   /**
-   * Where {@code triggers} includes a key column's version, the label that lists: the triggers
-   * alone, that version, that column's settings, and then the version and settings of another
-   * column.
+   * Where {@code triggers} includes a key column's version, the label that lists five hashes: the
+   * triggers alone, that column's version and settings, and another column's version and settings.
    */
   public static final String WITNESSES = "witnesses";
 

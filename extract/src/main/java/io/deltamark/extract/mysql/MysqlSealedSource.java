@@ -27,7 +27,6 @@ import java.util.Set;
 
 /** Sealed batches on InnoDB. */
 public final class MysqlSealedSource implements SealedSource {
-
   private final Session session;
   private final String home;
 
@@ -169,19 +168,13 @@ public final class MysqlSealedSource implements SealedSource {
   @Override
   public long tableBytes(List<String> tables) {
     // MySQL otherwise answers from a cache that lasts a day.
-    MysqlSessionSettings settings =
-        MysqlSessionSettings.apply(
-            session,
-            MysqlDialect.isMariadb(session.dialect())
-                ? Map.of()
-                : Map.of("information_schema_stats_expiry", "0"));
+    boolean caches = !MysqlDialect.isMariadb(session.dialect());
+    Map<String, String> uncached =
+        caches ? Map.of("information_schema_stats_expiry", "0") : Map.of();
+    List<TableName> names = tables.stream().map(name -> new TableName(home, name)).toList();
+    MysqlSessionSettings settings = MysqlSessionSettings.apply(session, uncached);
     try (settings) {
-      return TableStorage.of(
-              session, tables.stream().map(name -> new TableName(home, name)).toList())
-          .values()
-          .stream()
-          .mapToLong(TableStorage::bytes)
-          .sum();
+      return TableStorage.of(session, names).values().stream().mapToLong(TableStorage::bytes).sum();
     }
   }
 

@@ -54,19 +54,15 @@ public final class MysqlSessionSettings implements AutoCloseable {
     List<String> names = List.copyOf(settings.keySet());
     Map<String, Sql> before = new HashMap<>();
     if (!names.isEmpty()) {
+      String variables = names.stream().map(name -> "@@" + name).collect(joining(", "));
       session.forEach(
-          Sql.of(
-              "SELECT "
-                  + names.stream().map(name -> "@@" + name).collect(joining(", "))
-                  + " LIMIT 1"),
+          Sql.of("SELECT " + variables + " LIMIT 1"),
           row -> {
             for (int i = 0; i < names.size(); i++) {
               String value = row.getString(i + 1);
-              before.put(
-                  names.get(i),
-                  value == null || value.matches("[0-9.]+")
-                      ? Sql.of(String.valueOf(value))
-                      : session.dialect().literal(value));
+              boolean bare = value == null || value.matches("[0-9.]+");
+              String text = String.valueOf(value);
+              before.put(names.get(i), bare ? Sql.of(text) : session.dialect().literal(text));
             }
           });
       session.execute(set(names, name -> Sql.of(requireNonNull(settings.get(name)))));

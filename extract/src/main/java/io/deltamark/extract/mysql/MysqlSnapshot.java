@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One REPEATABLE READ transaction, whose tables were locked against DDL before its snapshot. */
 final class MysqlSnapshot extends SealedSnapshot {
-
   private static final int ATTEMPTS = 60;
 
   private final MysqlSessionSettings settings;
@@ -38,18 +37,15 @@ final class MysqlSnapshot extends SealedSnapshot {
   private final String server;
   private final String home;
   private final long started = System.nanoTime();
-
   private @Nullable DdlWaitMonitor ddlMonitor;
   private boolean usesIndexLookups;
   private boolean closed;
 
   private MysqlSnapshot(
       Session session, String home, MetadataLocks locks, Instant time, Instant heldBackTime) {
-
     super(session, time, heldBackTime);
     this.home = home;
     this.locks = locks;
-
     this.catalog = new InstallerCatalog(session, home);
     this.shapes = new MysqlTableShapes(session, catalog);
     String id = MysqlDialect.isMariadb(session.dialect()) ? "@@server_id" : "@@server_uuid";
@@ -77,21 +73,19 @@ final class MysqlSnapshot extends SealedSnapshot {
   }
 
   private void lock(List<Capture> captures) {
-    List<TableName> followed =
-        captures.stream()
-            .filter(capture -> !capture.mode().readsWholeTable())
-            .map(Capture::table)
-            .toList();
+    boolean isMariadb = MysqlDialect.isMariadb(session.dialect());
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       MysqlSealedSource.begin(session, "REPEATABLE READ", "READ ONLY");
       locks.take(session);
       Map<TableName, TableStorage> storage = shapes.readStorage(captures);
-      Optional<Duration> wait =
-          MysqlDialect.isMariadb(session.dialect())
-              ? AlterTimeGuard.timeToWait(
-                  followed.stream().map(storage::get).filter(Objects::nonNull).toList(),
-                  time().plusNanos(System.nanoTime() - started))
-              : Optional.empty();
+      List<TableStorage> incremental =
+          captures.stream()
+              .filter(capture -> isMariadb && !capture.mode().readsWholeTable())
+              .map(capture -> storage.get(capture.table()))
+              .filter(Objects::nonNull)
+              .toList();
+      Instant now = time().plusNanos(System.nanoTime() - started);
+      Optional<Duration> wait = AlterTimeGuard.timeToWait(incremental, now);
       if (wait.isEmpty()) {
         return;
       }

@@ -40,9 +40,9 @@ final class MysqlTableShapes {
   }
 
   Map<TableName, TableShape> read(List<Capture> captures) {
-    List<Capture> followed =
+    List<Capture> incremental =
         captures.stream().filter(capture -> !capture.mode().readsWholeTable()).toList();
-    List<TableName> tables = followed.stream().map(Capture::table).toList();
+    List<TableName> tables = incremental.stream().map(Capture::table).toList();
     Map<TableName, List<String>> partitions =
         names(
             tables.stream().filter(table -> storageOf(table).partitioned()).toList(), "partitions");
@@ -77,7 +77,7 @@ final class MysqlTableShapes {
         });
     Map<TableName, TableShape> shapes = new HashMap<>();
     captures.forEach(capture -> shapes.put(capture.table(), TableShape.EMPTY));
-    for (Capture capture : followed) {
+    for (Capture capture : incremental) {
       TableName table = capture.table();
       InnodbTables innodb = innodb(capture);
       Map<String, String> own = labels.computeIfAbsent(table, t -> new HashMap<>());

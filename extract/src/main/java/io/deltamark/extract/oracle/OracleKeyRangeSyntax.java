@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Ranges of a key on Oracle. Bounds are bound as text, and converted whatever the NLS settings. */
 public final class OracleKeyRangeSyntax implements KeyRangeSyntax {
-
   private final Session session;
   private @Nullable Sorting sorting;
 

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A pull's SQL on Oracle. */
-public final class OracleQuerySyntax implements SealedQuerySyntax {
+final class OracleQuerySyntax implements SealedQuerySyntax {
   private final Dialect dialect;
   private final Map<String, Supplier<Sql>> partitionClauses;
 

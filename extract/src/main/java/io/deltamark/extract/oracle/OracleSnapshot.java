@@ -31,15 +31,10 @@ final class OracleSnapshot extends SealedSnapshot {
   private final String source;
 
   private OracleSnapshot(
-      Session session,
-      List<Capture> captures,
-      OracleTableShapes shapes,
-      String source,
-      Instant time,
-      Instant heldBackTime) {
+      Session session, List<Capture> captures, String source, Instant time, Instant heldBackTime) {
     super(session, time, heldBackTime);
     this.captures = captures;
-    this.shapes = shapes;
+    this.shapes = new OracleTableShapes(session, captures);
     this.syntax =
         new OracleQuerySyntax(session.dialect(), shapes.partitionClauses(session.dialect()));
     this.source = source;
@@ -49,14 +44,7 @@ final class OracleSnapshot extends SealedSnapshot {
       Session session, List<Capture> captures, String source, Instant time, Instant heldBackTime) {
     Backoff backoff = new Backoff(Duration.ofMillis(20), Duration.ofMillis(200), MAX_WAIT);
     do {
-      OracleSnapshot snapshot =
-          new OracleSnapshot(
-              session,
-              captures,
-              new OracleTableShapes(session, captures),
-              source,
-              time,
-              heldBackTime);
+      OracleSnapshot snapshot = new OracleSnapshot(session, captures, source, time, heldBackTime);
       boolean open = false;
       try {
         open = !snapshot.shapes.alteredThisSecond() && snapshot.open();

@@ -14,13 +14,13 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
 /** Streams a query through COPY, which costs server and client less than a result set. */
-public final class CopyRowCursor extends StreamingRowCursor {
+final class CopyRowCursor extends StreamingRowCursor {
   private final Session session;
   private final Sql query;
   private final CopyTextParser text;
   private @Nullable CopyOut copy;
 
-  public CopyRowCursor(Session session, Sql query, List<Column> columns) {
+  CopyRowCursor(Session session, Sql query, List<Column> columns) {
     super(session);
     if (!query.parameters().isEmpty()) {
       throw new IllegalArgumentException("COPY cannot bind values: " + query.text());

@@ -17,13 +17,13 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** A pull's SQL on PostgreSQL. COPY takes no parameters, so values are written as literals. */
-public final class PostgresqlQuerySyntax implements QuerySyntax {
+final class PostgresqlQuerySyntax implements QuerySyntax {
   private final Dialect dialect;
   private final PostgresqlTableShapes shapes;
   private final long xmax;
 
   /** SQL for the snapshot that has this {@code xmax}. */
-  public PostgresqlQuerySyntax(Dialect dialect, PostgresqlTableShapes shapes, long xmax) {
+  PostgresqlQuerySyntax(Dialect dialect, PostgresqlTableShapes shapes, long xmax) {
     this.dialect = dialect;
     this.shapes = shapes;
     this.xmax = xmax;
@@ -91,9 +91,8 @@ public final class PostgresqlQuerySyntax implements QuerySyntax {
   }
 
   /**
-   * Conditions for the writers that the earlier snapshot could not see. "At or above its xmin"
-   * would be correct too, but behind a day-old transaction it would resend the whole day on every
-   * pull.
+   * Conditions for the writers that the earlier snapshot could not see. "From its xmin on" is also
+   * correct, but behind a day-old transaction every pull would resend the whole day.
    */
   private List<Sql> invisibleAt(Sql writer, String position) {
     SnapshotPosition since = SnapshotPosition.parse(position);

@@ -112,13 +112,12 @@ final class PostgresqlSnapshot implements SourceSnapshot {
     this.tableShapes = new PostgresqlTableShapes(session);
     Sql backend = Sql.bind(state.backend());
     Sql blocksDdl = PostgresqlSourceReader.template("blocks-ddl").with("backend", backend).render();
+    Sql terminate = Sql.of("SELECT pg_catalog.pg_terminate_backend(%s)", backend);
     this.ddlMonitor =
         new DdlWaitMonitor(
             session,
-            other -> other.one(blocksDdl, row -> row.getBoolean(1)),
-            other ->
-                other.one(
-                    Sql.of("SELECT pg_catalog.pg_terminate_backend(%s)", backend), row -> true));
+            side -> side.one(blocksDdl, row -> row.getBoolean(1)),
+            side -> side.one(terminate, row -> true));
   }
 
   private static Instant instant(ResultSet row, String column) throws SQLException {

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads the captured tables' shapes, sizes and partitions from the catalog. */
-public final class PostgresqlTableShapes {
+final class PostgresqlTableShapes {
   private final Session session;
   private final Map<TableName, TableFacts> facts = new HashMap<>();
   private final List<TableName> reachingOutside = new ArrayList<>();
@@ -25,11 +25,11 @@ public final class PostgresqlTableShapes {
   private record TableFacts(
       boolean partitioned, boolean packed, long rows, List<String> partitions, int locks) {}
 
-  public PostgresqlTableShapes(Session session) {
+  PostgresqlTableShapes(Session session) {
     this.session = session;
   }
 
-  public Map<TableName, TableShape> read(List<Capture> captures) {
+  Map<TableName, TableShape> read(List<Capture> captures) {
     Sql chosen = PostgresqlDictionary.tablesQuery(captures.stream().map(Capture::table).toList());
     Map<TableName, Map<String, String>> labels = new HashMap<>();
     session.forEach(
@@ -86,7 +86,7 @@ public final class PostgresqlTableShapes {
     return reachingOutside;
   }
 
-  public long estimatedRows(TableName table) {
+  long estimatedRows(TableName table) {
     return facts(table).rows();
   }
 

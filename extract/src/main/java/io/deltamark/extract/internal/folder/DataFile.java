@@ -25,7 +25,7 @@ public record DataFile(String path, long rows, long bytes, Map<String, Long> set
     return json;
   }
 
-  public static List<DataFile> listFrom(@Nullable Object json) {
+  static List<DataFile> listFrom(@Nullable Object json) {
     return Json.array(json).stream().map(Json::object).map(DataFile::from).toList();
   }
 

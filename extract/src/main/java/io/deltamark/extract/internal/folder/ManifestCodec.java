@@ -32,7 +32,7 @@ public final class ManifestCodec {
   private ManifestCodec() {}
 
   /** The paths of the files that a manifest lists. */
-  public static List<String> pathsIn(Path file) {
+  static List<String> pathsIn(Path file) {
     return read(
         file,
         json ->

@@ -69,8 +69,7 @@ public final class ChunkedLoad {
   }
 
   /**
-   * Copies the chunks that the sink's progress still lacks, and then opens the pull of the closing
-   * changes.
+   * Copies the chunks that the sink still lacks, and then opens the pull of the closing changes.
    *
    * @param consumer holds purge back for the tables being copied, whatever the request says
    */
@@ -87,13 +86,13 @@ public final class ChunkedLoad {
         options.listener().resumed(copiedRows());
       }
       ranBefore = true;
-      PlanningResult round = plan(request, loading, admission);
-      if (round.closing().isPresent()) {
-        return round.closing().get();
+      PlanningResult result = plan(request, loading, admission);
+      if (result.closing().isPresent()) {
+        return result.closing().get();
       }
-      saveProgress(round.planner(), sink);
-      round.planner().discarded().forEach((table, cause) -> countDiscard(discards, table, cause));
-      jobs = Math.min(jobs, round.planner().maxJobs());
+      saveProgress(result.planner(), sink);
+      result.planner().discarded().forEach((table, cause) -> countDiscard(discards, table, cause));
+      jobs = Math.min(jobs, result.planner().maxJobs());
       idleRounds = copyChunks(loading, sink) ? 0 : idleRounds + 1;
     }
     gaveUp = true;
@@ -107,8 +106,8 @@ public final class ChunkedLoad {
       PullRequest request, PullRequest loading, Consumer<SourceIdentity> admission) {
     Map<TableName, Mark> known = new HashMap<>(request.since().marks());
     loads.forEach((table, load) -> known.put(table, load.mark()));
-    return new PullOpener(
-            Session.openLeased(database), request.withSince(Watermark.of(known)), admission)
+    PullRequest fromKnown = request.withSince(Watermark.of(known));
+    return new PullOpener(Session.openLeased(database), fromKnown, admission)
         .withContext(
             context -> {
               LoadPlanner planner = new LoadPlanner(context, request, loading, options, loads);
@@ -149,9 +148,8 @@ public final class ChunkedLoad {
     Queue<Throwable> failures = new ConcurrentLinkedDeque<>();
     List<Thread> threads = new ArrayList<>();
     for (int i = 1; i <= jobs; i++) {
-      Thread thread =
-          new Thread(
-              new ChunkWorker(database, loading, sink, queue, checkpoint), "deltamark-load-" + i);
+      ChunkWorker worker = new ChunkWorker(database, loading, sink, queue, checkpoint);
+      Thread thread = new Thread(worker, "deltamark-load-" + i);
       thread.setDaemon(true);
       thread.setUncaughtExceptionHandler(
           (failed, thrown) -> {

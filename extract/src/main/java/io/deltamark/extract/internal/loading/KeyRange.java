@@ -14,8 +14,7 @@ record KeyRange(List<String> after, List<String> upTo) {
   static final KeyRange ALL = new KeyRange(List.of(), List.of());
 
   /**
-   * Keys that begin with given values and whose next column is within bounds: one range of an
-   * index.
+   * One range of an index: the keys with a given prefix whose next column is within bounds.
    *
    * @param closed whether {@code high} itself is inside
    */
@@ -23,9 +22,8 @@ record KeyRange(List<String> after, List<String> upTo) {
       List<String> prefix, Optional<String> low, Optional<String> high, boolean closed) {}
 
   /**
-   * The same keys as disjoint pieces, in order. {@code (a, b) > (1, 2)} would be shorter, but
-   * Oracle has no such thing, and with an OR in its place each chunk reads all rows of {@code a =
-   * 1}.
+   * The same keys as disjoint index ranges, in order. Oracle has no row comparison such as {@code
+   * (a, b) > (1, 2)}, and with an OR in its place each chunk would read every row where a is 1.
    */
   List<IndexRange> indexRanges() {
     int last = Math.max(after.size(), upTo.size()) - 1;

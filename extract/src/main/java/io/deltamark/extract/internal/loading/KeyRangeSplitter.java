@@ -28,8 +28,7 @@ final class KeyRangeSplitter {
     this.context = context;
     this.table = captured.name();
     this.keys = context.snapshot().keyRangeSyntax(table);
-    // Excluded columns cannot order chunks: a change to one could move a row between chunks
-    // unnoticed.
+    // Do not order by an excluded column: a change to it could move a row between chunks unseen.
     this.columns =
         captured.table().keyColumns().stream()
             .takeWhile(column -> keys.canCompare(column) && captured.columns().contains(column))
@@ -45,13 +44,11 @@ final class KeyRangeSplitter {
   /** The table's rows, counted no further than a limit. */
   long countRows(long limit) {
     context.snapshot().beforeQuery(Set.of(table));
-    return context
-        .session()
-        .one(
-            Sql.of(
-                "SELECT COUNT(*) FROM (SELECT 1 AS one FROM %s t %s) c",
-                syntax().table(table), keys.limitClause(0, limit)),
-            row -> row.getLong(1));
+    Sql some = keys.limitClause(0, limit);
+    Sql query =
+        Sql.of(
+            "SELECT COUNT(*) FROM (SELECT 1 AS one FROM %s t %s) c", syntax().table(table), some);
+    return context.session().one(query, row -> row.getLong(1));
   }
 
   /** Disjoint conditions on {@code t} for the rows of a range. */
@@ -100,10 +97,9 @@ final class KeyRangeSplitter {
 
   /** Rules out, as a bound, a value that a character set has corrupted on its way here. */
   private boolean matchesARow(List<String> key) {
-    Sql probe =
-        select(
-            Sql.of("1"),
-            condition(new KeyRange.IndexRange(key, Optional.empty(), Optional.empty(), false)));
+    KeyRange.IndexRange exact =
+        new KeyRange.IndexRange(key, Optional.empty(), Optional.empty(), false);
+    Sql probe = select(Sql.of("1"), condition(exact));
     return !ExistenceProbes.nonEmpty(context.session(), syntax(), List.of(probe)).isEmpty();
   }
 

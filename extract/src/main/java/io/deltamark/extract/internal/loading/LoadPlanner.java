@@ -178,13 +178,9 @@ final class LoadPlanner {
       starts.recordConsumer(Set.of());
       Map<TableName, Mark> marks = context.finishWithoutReading(starts);
       for (PulledTable table : started) {
-        loads.put(
-            table.name(),
-            TableLoadProgress.starting(
-                requireNonNull(marks.get(table.name())),
-                table,
-                request.keysOnly(),
-                requireNonNull(orders.get(table.name()))));
+        Mark mark = requireNonNull(marks.get(table.name()));
+        String order = requireNonNull(orders.get(table.name()));
+        loads.put(table.name(), TableLoadProgress.starting(mark, table, request.keysOnly(), order));
       }
     }
   }

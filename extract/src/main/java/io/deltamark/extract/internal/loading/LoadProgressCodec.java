@@ -34,11 +34,8 @@ final class LoadProgressCodec {
     json.put("watermark", WatermarkCodec.encode(marks));
     json.put(
         "tables", loads.entrySet().stream().map(e -> fields(e.getKey(), e.getValue())).toList());
-    String body =
-        PREFIX
-            + Base64.getUrlEncoder()
-                .withoutPadding()
-                .encodeToString(Json.write(json).getBytes(UTF_8));
+    byte[] bytes = Json.write(json).getBytes(UTF_8);
+    String body = PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
     return body + checksum(body);
   }
 

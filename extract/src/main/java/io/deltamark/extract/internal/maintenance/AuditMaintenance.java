@@ -65,8 +65,7 @@ public final class AuditMaintenance {
           "it has no table with audit rows in this database",
           "Pass one from a pull of this database");
     }
-    // The watermark must come from this database, or purge could remove rows that the consumer has
-    // not read.
+    // A watermark from another database would let purge remove rows that are still unread.
     SortedMap<TableName, String> stale =
         Backoff.forLocks().retryOnContention(session, () -> findStaleCauses(marks));
     if (!stale.isEmpty()) {
@@ -105,11 +104,8 @@ public final class AuditMaintenance {
       throw CaptureSelection.nothingCaptured(registry);
     }
     SortedMap<TableName, CaptureMode> modes = new TreeMap<>();
-    TableMatcher.of(
-            session.dialect(),
-            session.dictionary().searchPath(),
-            captures.keySet(),
-            "captured table")
+    List<String> searchPath = session.dictionary().searchPath();
+    TableMatcher.of(session.dialect(), searchPath, captures.keySet(), "captured table")
         .select(tables)
         .forEach(table -> modes.put(table, requireNonNull(captures.get(table)).mode().id()));
     return modes;

@@ -22,7 +22,7 @@ public class ByteOutput {
     this.stream = stream;
   }
 
-  public final void base64(byte[] bytes, int offset, int length) {
+  final void base64(byte[] bytes, int offset, int length) {
     int chunk = 3 * 4096;
     for (int done = 0; done < length; done += chunk) {
       int stop = offset + Math.min(length, done + chunk);

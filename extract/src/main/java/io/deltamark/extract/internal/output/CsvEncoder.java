@@ -41,9 +41,9 @@ public final class CsvEncoder implements FileEncoder {
     out.raw(OPERATIONS[change.operation().ordinal()]);
     for (int column = 0; column < kinds.length; column++) {
       out.raw(',');
-      int place = layout.valueIndex(column);
-      if (place >= 0) {
-        out.cell(kinds[column], values, place);
+      int index = layout.valueIndex(column);
+      if (index >= 0) {
+        out.cell(kinds[column], values, index);
       }
     }
     out.raw('\n');

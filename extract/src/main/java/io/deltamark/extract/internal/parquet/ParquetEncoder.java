@@ -57,15 +57,15 @@ public final class ParquetEncoder implements FileEncoder {
     long bytes = 0;
     writeText(out, 0, change.operation().toString());
     for (int i = 1; i < last; i++) {
-      int place = layout.valueIndex(i - 1);
-      if (place < 0 || values.isNull(place)) {
+      int index = layout.valueIndex(i - 1);
+      if (index < 0 || values.isNull(index)) {
         out[i].writeNull(0, 0);
       } else if (columns
           .get(i)
-          .write(out[i], values.bytes(), values.offset(place), values.length(place))) {
-        bytes += values.length(place);
+          .write(out[i], values.bytes(), values.offset(index), values.length(index))) {
+        bytes += values.length(index);
       } else {
-        setAside(values, place);
+        setAside(values, index);
         out[i].writeNull(0, 0);
       }
     }
@@ -84,8 +84,8 @@ public final class ParquetEncoder implements FileEncoder {
     return bytes.length;
   }
 
-  private void setAside(Row values, int place) {
-    String column = values.columns().get(place).name();
+  private void setAside(Row values, int index) {
+    String column = values.columns().get(index).name();
     if (table.key().contains(column)) {
       throw new RefusedException(
           table.name(),
@@ -94,7 +94,7 @@ public final class ParquetEncoder implements FileEncoder {
               + " holds a value that its Parquet type cannot, such as NaN, infinity or a zero date",
           "Name the column in --text-columns");
     }
-    exact.put(column, requireNonNull(values.text(place)));
+    exact.put(column, requireNonNull(values.text(index)));
     setAside.merge(column, 1L, Long::sum);
   }
 

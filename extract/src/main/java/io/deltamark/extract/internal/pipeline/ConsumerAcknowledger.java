@@ -24,7 +24,6 @@ import java.util.function.Supplier;
  * is only a warning, because it merely keeps audit rows for longer.
  */
 public final class ConsumerAcknowledger {
-
   private final Database source;
   private final PullRequest request;
   private final PipelineListener listener;
@@ -111,16 +110,13 @@ public final class ConsumerAcknowledger {
   }
 
   private void withConsumerTable(BiConsumer<ConsumerTable, String> work) {
-    request
-        .consumer()
-        .ifPresent(
-            name -> {
-              try (Session session = Session.openLeased(source)) {
-                Registry registry = Registry.locate(session, request.tables());
-                if (registry.exists()) {
-                  work.accept(new ConsumerTable(session, registry), name);
-                }
-              }
-            });
+    if (request.consumer().isPresent()) {
+      try (Session session = Session.openLeased(source)) {
+        Registry registry = Registry.locate(session, request.tables());
+        if (registry.exists()) {
+          work.accept(new ConsumerTable(session, registry), request.consumer().get());
+        }
+      }
+    }
   }
 }

@@ -54,8 +54,7 @@ public final class FollowJob implements PipelineJob, AutoCloseable {
     if (unacknowledged != null && !unacknowledged.watermark().equals(committed)) {
       unacknowledged = null;
     }
-    // Record only a position that the sink has committed, or purge could remove changes that it
-    // still needs.
+    // Record only what the sink has committed, or purge could remove changes that it needs.
     boolean recordsStart =
         request.consumer().isPresent() && !committed.equals(recorded) && acks.isDue();
     if (recordsStart) {
@@ -63,8 +62,7 @@ public final class FollowJob implements PipelineJob, AutoCloseable {
     }
     boolean purges = maintenance.isPurgeDue();
     if (purges && request.consumer().isEmpty()) {
-      // With no consumer, the sink's position must move before the purge, or it could need purged
-      // rows.
+      // With no consumer, the sink's position must move first, or it could need purged rows.
       sink.commitEvenIfEmpty();
     }
     PullSummary summary =

@@ -34,7 +34,6 @@ import java.util.function.Function;
 
 /** Opens a snapshot, checks that the watermark applies in it, and plans a pull's queries. */
 public final class PullOpener {
-
   private final Session session;
   private final PullRequest request;
   private final Consumer<SourceIdentity> admission;
@@ -55,15 +54,11 @@ public final class PullOpener {
   public static Set<TableName> selectAmong(
       Session session, PullRequest request, TableSelector tables) {
     try (session) {
-      Set<TableName> chosen =
-          CaptureSelection.of(session, Registry.locate(session, request.tables()), request)
-              .chosen()
-              .stream()
-              .map(Capture::table)
-              .collect(toSet());
-      return TableMatcher.of(
-              session.dialect(), session.dictionary().searchPath(), chosen, "pulled table")
-          .select(tables);
+      Registry registry = Registry.locate(session, request.tables());
+      List<Capture> captures = CaptureSelection.of(session, registry, request).chosen();
+      Set<TableName> chosen = captures.stream().map(Capture::table).collect(toSet());
+      List<String> path = session.dictionary().searchPath();
+      return TableMatcher.of(session.dialect(), path, chosen, "pulled table").select(tables);
     }
   }
 

@@ -130,8 +130,7 @@ public final class PullPlan {
   }
 
   /**
-   * Records the position that the consumer starts from. A table with no valid mark starts from this
-   * snapshot.
+   * Records the consumer's start: each table's valid mark, or else this snapshot.
    *
    * @param loading the tables whose marks are those of an unfinished load
    */

@@ -12,7 +12,6 @@ import java.util.List;
 
 /** Writes the queries for a table's candidates: the keys that may have changed since a mark. */
 final class ChangedKeyQueries {
-
   private final Dialect dialect;
   private final QuerySyntax syntax;
   private final CapturedTable table;

@@ -55,7 +55,6 @@ public final class SealedSourceReader implements SourceReader {
 
   @Override
   public long purge(Capture capture, Duration olderThan, long below) {
-
     List<Sql> logs = sealer.logTables(List.of(capture));
     // Report a missing privilege now, and not days later when the first rows are old enough.
     logs.forEach(log -> session.update(Sql.of("DELETE FROM %s WHERE 1 = 0", log)));

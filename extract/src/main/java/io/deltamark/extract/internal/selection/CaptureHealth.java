@@ -30,41 +30,31 @@ public final class CaptureHealth {
   public static Map<TableName, Finding> findProblems(
       Session session, List<Capture> captures, Map<TableName, Table> tables) {
     Dialect dialect = session.dialect();
-    Map<String, String> damage =
-        session
-            .dictionary()
-            .findTriggerProblems(
-                captures.stream()
-                    .filter(c -> c.state() == Capture.State.ACTIVE && c.hasKeyLog())
-                    .toList());
+    List<Capture> active =
+        captures.stream().filter(c -> c.state() == Capture.State.ACTIVE && c.hasKeyLog()).toList();
+    Map<String, String> triggerProblems = session.dictionary().findTriggerProblems(active);
     Map<TableName, Finding> problems = new TreeMap<>();
     for (Capture capture : captures) {
       TableName name = capture.table();
       String spelled = TablePattern.format(name, dialect);
       Table table = tables.get(name);
       if (table == null) {
-        problems.put(
-            name,
-            Finding.problem(
-                name,
-                "the table is gone, or has another name",
-                "Run `deltamark install` on its new name, or `deltamark uninstall --tables "
-                    + spelled
-                    + "`; then pull with --resync"));
+        String fix =
+            "Run `deltamark install` on its new name, or `deltamark uninstall --tables "
+                + spelled
+                + "`; then pull with --resync";
+        problems.put(name, Finding.problem(name, "the table is gone, or has another name", fix));
       } else if (capture.state() == Capture.State.PAUSED) {
-        problems.put(
-            name,
-            Finding.problem(
-                name,
-                "its capture is paused",
-                "Run `deltamark resume --tables " + spelled + "`; the next pull then resets it"));
+        String fix =
+            "Run `deltamark resume --tables " + spelled + "`; the next pull then resets it";
+        problems.put(name, Finding.problem(name, "its capture is paused", fix));
       } else {
-        Optional<String> damaged = Optional.ofNullable(damage.get(capture.name()));
-        damaged
+        Optional<String> triggerProblem = Optional.ofNullable(triggerProblems.get(capture.name()));
+        triggerProblem
             .filter(cause -> !cause.equals(Dictionary.ORDINARY_TRIGGERS))
             .or(() -> unusableColumn(capture, table))
             .or(() -> lostKey(capture, table))
-            .or(() -> damaged)
+            .or(() -> triggerProblem)
             .ifPresent(cause -> problems.put(name, repairFinding(capture, cause, dialect)));
       }
     }

@@ -37,7 +37,6 @@ public record CapturedTable(
 
   /** The columns that a pull sends. */
   public List<Column> columns() {
-
     List<String> key = capture.key();
     return table.columns().stream()
         .filter(column -> !ReservedNames.isReservedColumn(column.name()))
@@ -75,8 +74,7 @@ public record CapturedTable(
             options.parentColumns().toString()));
     if (parent != null) {
       TableShape parentShape = parent.shape();
-      // TRUNCATE or a dropped partition removes parents, and so their children, without firing a
-      // trigger.
+      // TRUNCATE or a dropped partition removes parents, and so their children, with no trigger.
       labels.put(
           "parent",
           TableShape.hash(

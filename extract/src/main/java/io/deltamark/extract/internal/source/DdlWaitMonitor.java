@@ -48,7 +48,7 @@ public final class DdlWaitMonitor {
     this.secondsToConnect = SECONDS_TO_CONNECT + 2 * pull.loginTime().toSeconds();
     this.blocksDdl = blocksDdl;
     this.endPull = endPull;
-    Future<?> unused = BackgroundThreads.start(this::watch);
+    Future<?> unused = BackgroundThreads.start(this::poll);
   }
 
   /** The error to report for a failure of the pull's connection. */
@@ -69,7 +69,7 @@ public final class DdlWaitMonitor {
     stopped.countDown();
   }
 
-  private void watch() {
+  private void poll() {
     Future<?> clock = BackgroundThreads.every(Duration.ofSeconds(1), this::enforceConnectTimeout);
     try {
       int failures = 0;

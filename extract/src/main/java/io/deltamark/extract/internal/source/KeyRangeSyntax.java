@@ -6,7 +6,6 @@ import java.util.List;
 
 /** The SQL with which one database cuts a table into ranges of its key, inside one snapshot. */
 public interface KeyRangeSyntax {
-
   /** Whether {@link #compare} can write values of this column. */
   default boolean canCompare(Column column) {
     return true;

@@ -49,8 +49,7 @@ public record ShapeChange(
       return Optional.of("column " + retyped.get() + " was retyped, or its name reused");
     }
     Set<String> droppedIds = dropped.stream().map(name -> columnId(before, name)).collect(toSet());
-    // Where columns have no ids, all ids are empty, so any drop together with an add may be a
-    // rename.
+    // Where columns have no ids, all ids are empty, so any drop with an add may be a rename.
     if (added.stream().anyMatch(name -> droppedIds.contains(columnId(now, name)))) {
       return Optional.of("a column was renamed");
     }
@@ -101,8 +100,7 @@ public record ShapeChange(
 
   /**
    * Whether a change of settings explains the key column's new version. Attaching the table to a
-   * parent, which bypasses triggers, also gives columns new versions, but leaves their settings
-   * alone.
+   * parent, which bypasses triggers, also changes versions, but not settings.
    */
   private static boolean onlyKeySettingsChanged(TableShape before, TableShape now) {
     List<String> then = labelItems(before, TableShape.WITNESSES);
