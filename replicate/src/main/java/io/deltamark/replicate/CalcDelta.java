@@ -9,6 +9,7 @@ import io.deltamark.core.internal.Dialects;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.replicate.internal.engine.ReplicationEngine;
+import io.deltamark.replicate.internal.engine.ReplicationEngine.Routine;
 import java.util.List;
 import java.util.function.Function;
 
@@ -21,17 +22,17 @@ public final class CalcDelta {
 
   /** Creates or replaces it in the connection's default schema. */
   public static void install(Database database) {
-    run(database, ReplicationEngine.Routine::create);
+    run(database, Routine::create);
   }
 
-  /** Drops it from there. */
+  /** Drops it from the connection's default schema. */
   public static void uninstall(Database database) {
-    run(database, ReplicationEngine.Routine::drop);
+    run(database, Routine::drop);
   }
 
   /** A Liquibase changelog in XML that does the same, with a rollback. */
   public static String changelog(String dialect) {
-    ReplicationEngine.Routine routine = routine(Dialects.named(dialect));
+    Routine routine = routine(Dialects.named(dialect));
     return """
         <?xml version="1.0" encoding="UTF-8"?>
         <databaseChangeLog xmlns="http://www.liquibase.org/xml/ns/dbchangelog" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
@@ -44,33 +45,24 @@ public final class CalcDelta {
         </databaseChangeLog>
         """
         .formatted(
-            routine.create().stream()
-                .map(
-                    sql ->
-                        "    <createProcedure><![CDATA[\n"
-                            + sql.text()
-                            + "\n]]></createProcedure>\n")
-                .collect(joining()),
-            routine.drop().stream()
-                .map(sql -> "      <sql>" + sql.text() + "</sql>\n")
-                .collect(joining()));
+            wrap("    <createProcedure><![CDATA[\n", routine.create(), "\n]]></createProcedure>\n"),
+            wrap("      <sql>", routine.drop(), "</sql>\n"));
   }
 
-  private static void run(
-      Database database, Function<ReplicationEngine.Routine, List<Sql>> statements) {
+  private static String wrap(String before, List<Sql> statements, String after) {
+    return statements.stream().map(sql -> before + sql.text() + after).collect(joining());
+  }
+
+  private static void run(Database database, Function<Routine, List<Sql>> statements) {
     try (Session session = Session.open(database)) {
       statements.apply(routine(session.dialect())).forEach(session::execute);
     }
   }
 
-  private static ReplicationEngine.Routine routine(Dialect dialect) {
+  private static Routine routine(Dialect dialect) {
+    String problem = "calc_delta exists for Oracle and PostgreSQL only";
     return ReplicationEngine.of(dialect)
         .calcDelta(dialect)
-        .orElseThrow(
-            () ->
-                new RefusedException(
-                    dialect.id(),
-                    "calc_delta exists for Oracle and PostgreSQL only",
-                    "Use `deltamark diff`"));
+        .orElseThrow(() -> new RefusedException(dialect.id(), problem, "Use `deltamark diff`"));
   }
 }

@@ -3,7 +3,6 @@ package io.deltamark.replicate;
 import io.deltamark.core.Column;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
-import io.deltamark.core.Row;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.errors.SqlErrors;
 import io.deltamark.core.internal.session.Backoff;
@@ -86,52 +85,40 @@ public final class Diff {
           "it compares inside one database, as that is now",
           "Leave out --target and the as-of options");
     }
-    return withComparison(
-        comparison -> {
-          if (!comparison.byKey() || !options.updates() || options.sample() < 1) {
-            throw new RefusedException(
-                "--into",
-                "it needs a key, and writes every difference as I, U or D",
-                "Give --key, and neither --no-updates nor --sample");
-          }
-          EngineSession link = comparison.left().link();
-          List<Column> key =
-              comparison.key().stream().map(i -> comparison.pairs().get(i).left()).toList();
-          List<Sql> names = key.stream().map(link::name).toList();
-          Sql flag =
-              link.dialect()
-                  .reservedName(
-                      ColumnNames.match(key, "flag", List.of()).isPresent() ? "dm_flag" : "flag");
-          List<Long> added =
-              ResultTableWriter.fill(
-                  link,
-                  table,
-                  Stream.concat(names.stream(), Stream.of(flag)).toList(),
-                  () -> new SingleQueryComparison(comparison).flaggedKeysQuery(names, flag),
-                  Stream.of("I", "U", "D")
-                      .map(letter -> Sql.of("%s = '" + letter + "'", flag))
-                      .toList());
-          return new Counts(added.get(0), added.get(1), added.get(2));
-        });
+    return withComparison(comparison -> writeFlags(comparison, table));
+  }
+
+  private Counts writeFlags(TableComparison comparison, String table) {
+    if (!comparison.byKey() || !options.updates() || options.sample() < 1) {
+      throw new RefusedException(
+          "--into",
+          "it needs a key, and writes every difference as I, U or D",
+          "Give --key, and neither --no-updates nor --sample");
+    }
+    EngineSession db = comparison.left().db();
+    List<Column> key =
+        comparison.key().stream().map(i -> comparison.pairs().get(i).left()).toList();
+    List<Sql> names = key.stream().map(db::name).toList();
+    boolean flagIsTaken = ColumnNames.match(key, "flag", List.of()).isPresent();
+    Sql flag = db.dialect().reservedName(flagIsTaken ? "dm_flag" : "flag");
+    List<Long> added =
+        ResultTableWriter.fill(
+            db,
+            table,
+            Stream.concat(names.stream(), Stream.of(flag)).toList(),
+            () -> new SingleQueryComparison(comparison).flaggedKeysQuery(names, flag),
+            Stream.of("I", "U", "D").map(letter -> Sql.of("%s = '" + letter + "'", flag)).toList());
+    return new Counts(added.get(0), added.get(1), added.get(2));
   }
 
   private Differences compare(Function<TableComparison, SortedDifferences> work) {
     return withComparison(
         comparison -> {
-          comparison.left().link().reader().begin(left.asOf());
+          comparison.left().db().reader().begin(left.asOf());
           if (!comparison.inOneSession()) {
-            comparison.right().link().reader().begin(right.asOf());
+            comparison.right().db().reader().begin(right.asOf());
           }
-          boolean repairable =
-              right.asOf().isEmpty() && (comparison.byKey() || comparison.key().isEmpty());
-          return new Differences(
-              work.apply(comparison),
-              comparison.left().label(),
-              comparison.right().label(),
-              ColumnPairing.unmatchedColumns(comparison.left(), comparison.right(), options),
-              right.database(),
-              comparison.right().table().filter(table -> repairable),
-              comparison.left().link().dialect().id());
+          return new Differences(work.apply(comparison), right, options);
         });
   }
 

@@ -41,7 +41,7 @@ public final class DiffOptions {
     return columns;
   }
 
-  /** Only these, and the key. */
+  /** Compares only these columns and the key. */
   public DiffOptions withColumns(List<String> names) {
     return with(copy -> copy.columns = List.copyOf(names));
   }
@@ -93,7 +93,7 @@ public final class DiffOptions {
     return sample;
   }
 
-  /** Only this share of the keys, the same ones each time. */
+  /** Compares only this share of the keys, the same ones each time. */
   public DiffOptions withSample(double share) {
     if (Double.isNaN(share) || share <= 0 || share > 1) {
       throw new RefusedException(

@@ -3,17 +3,17 @@ package io.deltamark.replicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.core.Column;
-import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.extract.internal.output.ByteOutput;
+import io.deltamark.replicate.internal.diff.ColumnPairing;
 import io.deltamark.replicate.internal.diff.SortedDifferences;
+import io.deltamark.replicate.internal.diff.TableComparison;
 import io.deltamark.replicate.internal.engine.EngineSession;
 import io.deltamark.replicate.internal.merge.DifferenceRepair;
 import io.deltamark.replicate.internal.report.RowReport;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -22,48 +22,35 @@ import java.util.function.Function;
  * Not thread-safe.
  */
 public final class Differences implements AutoCloseable {
-  private final SortedDifferences findings;
-  private final String left;
-  private final String right;
+  private final SortedDifferences differences;
+  private final TableComparison comparison;
+  private final Side rightSide;
   private final List<String> unmatched;
-  private final Database rightDatabase;
-  private final Optional<TableName> repairable;
-  private final String leftDialect;
 
-  Differences(
-      SortedDifferences findings,
-      String left,
-      String right,
-      List<String> unmatched,
-      Database rightDatabase,
-      Optional<TableName> repairable,
-      String leftDialect) {
-    this.findings = findings;
-    this.left = left;
-    this.right = right;
-    this.unmatched = unmatched;
-    this.rightDatabase = rightDatabase;
-    this.repairable = repairable;
-    this.leftDialect = leftDialect;
+  Differences(SortedDifferences differences, Side right, DiffOptions options) {
+    this.differences = differences;
+    this.comparison = differences.comparison();
+    this.rightSide = right;
+    this.unmatched = ColumnPairing.unmatchedColumns(comparison.left(), comparison.right(), options);
   }
 
   public Counts counts() {
-    return findings.counts();
+    return differences.counts();
   }
 
   /** The left side's name, for messages. */
   public String left() {
-    return left;
+    return comparison.left().label();
   }
 
   /** The right side's name, for messages. */
   public String right() {
-    return right;
+    return comparison.right().label();
   }
 
   /** The columns that were compared, as the left side has them. */
   public List<Column> columns() {
-    return findings.columns();
+    return differences.columns();
   }
 
   /**
@@ -76,18 +63,14 @@ public final class Differences implements AutoCloseable {
 
   /** Visits each difference; any number of times. */
   public void forEach(Consumer<Difference> visitor) {
-    findings.forEach(visitor);
+    differences.forEach(visitor);
   }
 
   /** Writes them to a stream, which it flushes and never closes. */
   public void write(ReportFormat format, OutputStream stream, ReportFormat.Style style) {
     if (format == ReportFormat.SQL) {
       ByteOutput out = new ByteOutput(stream);
-      repair(
-          repair -> {
-            repair.script(statement -> out.raw((statement.text() + ";\n").getBytes(UTF_8)));
-            return true;
-          });
+      repair(repair -> repair.script(sql -> out.raw((sql.text() + ";\n").getBytes(UTF_8))));
       out.flush();
     } else {
       RowReport.of(this).write(format, stream, style);
@@ -102,23 +85,22 @@ public final class Differences implements AutoCloseable {
     return repair(DifferenceRepair::apply);
   }
 
-  private <T> T repair(Function<DifferenceRepair, T> work) {
-    TableName table =
-        repairable.orElseThrow(
-            () ->
-                new RefusedException(
-                    right,
-                    "only a table as it is now can be changed, by a unique key or with none",
-                    "Name the table, or let the other side win"));
-    try (EngineSession link = EngineSession.open(rightDatabase)) {
-      return work.apply(
-          new DifferenceRepair(
-              link, findings, left, table, link.dialect().id().equals(leftDialect)));
+  private Counts repair(Function<DifferenceRepair, Counts> work) {
+    TableName table = comparison.right().table().orElse(null);
+    boolean keyRepeats = !comparison.byKey() && !comparison.key().isEmpty();
+    if (table == null || keyRepeats || rightSide.asOf().isPresent()) {
+      throw new RefusedException(
+          right(),
+          "only a table as it is now can be changed, by a unique key or with none",
+          "Name the table, or let the other side win");
+    }
+    try (EngineSession db = EngineSession.open(rightSide.database())) {
+      return work.apply(new DifferenceRepair(db, differences, table));
     }
   }
 
   @Override
   public void close() {
-    findings.close();
+    differences.close();
   }
 }

@@ -22,7 +22,7 @@ public enum ReportFormat {
    *     formula
    */
   public record Style(boolean colours, boolean spreadsheetSafe) {
-    /** Neither. */
+    /** No colours, and CSV cells as they are. */
     public static final Style PLAIN = new Style(false, false);
   }
 

@@ -55,7 +55,7 @@ public final class Scans {
     this.folder = folder;
   }
 
-  /** Refuses a name that could not be part of a file's. */
+  /** Returns the name, or refuses one that cannot be part of a file name. */
   public static String checkName(String name) {
     if (!NAME.matcher(name).matches()) {
       throw new RefusedException(
@@ -68,20 +68,10 @@ public final class Scans {
 
   /** Stores a result in one step. */
   public Scan keep(String comparison, Differences differences, String scope) {
-    int number =
-        1
-            + list().stream()
-                .filter(scan -> scan.comparison().equals(comparison))
-                .mapToInt(Scan::number)
-                .max()
-                .orElse(0);
-    Scan scan =
-        new Scan(
-            checkName(comparison) + "." + number,
-            comparison,
-            Instant.now().truncatedTo(ChronoUnit.SECONDS),
-            differences.counts(),
-            scope);
+    Stream<Scan> earlier = list().stream().filter(scan -> scan.comparison().equals(comparison));
+    String id = checkName(comparison) + "." + (1 + earlier.mapToInt(Scan::number).max().orElse(0));
+    Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    Scan scan = new Scan(id, comparison, now, differences.counts(), scope);
     try {
       Path scratch = Files.createTempFile(Files.createDirectories(folder), ".", ".new");
       try {
@@ -100,26 +90,15 @@ public final class Scans {
 
   private static void write(Scan scan, Differences differences, ByteOutput out) {
     Counts counts = scan.counts();
-    out.raw(
-        (Json.write(
-                    new TreeMap<>(
-                        Map.of(
-                            "version",
-                            VERSION,
-                            "comparison",
-                            scan.comparison(),
-                            "time",
-                            scan.time().toString(),
-                            "scope",
-                            scan.scope(),
-                            "new",
-                            counts.inserts(),
-                            "upd",
-                            counts.updates(),
-                            "del",
-                            counts.deletes())))
-                + "\n")
-            .getBytes(UTF_8));
+    Map<String, Object> header = new TreeMap<>();
+    header.put("version", VERSION);
+    header.put("comparison", scan.comparison());
+    header.put("time", scan.time().toString());
+    header.put("scope", scan.scope());
+    header.put("new", counts.inserts());
+    header.put("upd", counts.updates());
+    header.put("del", counts.deletes());
+    out.raw((Json.write(header) + "\n").getBytes(UTF_8));
     differences.forEach(
         found -> {
           List<@Nullable String> line = new ArrayList<>();
@@ -164,26 +143,26 @@ public final class Scans {
   }
 
   private Scan get(String id) {
-    return read(
+    return read(id, lines -> parseHeader(id, lines.findFirst().orElse("")));
+  }
+
+  private Scan parseHeader(String id, String line) {
+    Map<String, Object> json = Json.parseObject(line);
+    if (Json.number(json.get("version")) != VERSION) {
+      throw new RefusedException(
+          folder.resolve(id + EXTENSION),
+          "it is of version " + json.get("version"),
+          "Use the Deltamark that wrote it");
+    }
+    return new Scan(
         id,
-        lines -> {
-          Map<String, Object> json = Json.parseObject(lines.findFirst().orElse(""));
-          if (Json.number(json.get("version")) != VERSION) {
-            throw new RefusedException(
-                folder.resolve(id + EXTENSION),
-                "it is of version " + json.get("version"),
-                "Use the Deltamark that wrote it");
-          }
-          return new Scan(
-              id,
-              Json.text(json.get("comparison")),
-              Instant.parse(Json.text(json.get("time"))),
-              new Counts(
-                  Json.number(json.get("new")),
-                  Json.number(json.get("upd")),
-                  Json.number(json.get("del"))),
-              Json.text(json.get("scope")));
-        });
+        Json.text(json.get("comparison")),
+        Instant.parse(Json.text(json.get("time"))),
+        new Counts(
+            Json.number(json.get("new")),
+            Json.number(json.get("upd")),
+            Json.number(json.get("del"))),
+        Json.text(json.get("scope")));
   }
 
   /** Gives each differing key's status, followed by the values of its columns. */
@@ -198,15 +177,7 @@ public final class Scans {
 
   /** Compares a scan's keys again. */
   public Differences recheck(Scan scan, Diff diff) {
-    return read(
-        scan.id(),
-        lines ->
-            diff.recheck(
-                lines
-                    .skip(1)
-                    .map(Scans::texts)
-                    .map(line -> line.subList(1, line.size()))
-                    .iterator()));
+    return read(scan.id(), lines -> diff.recheck(lines.skip(1).map(Scans::keyOf).iterator()));
   }
 
   public void drop(Scan scan) {
@@ -215,6 +186,11 @@ public final class Scans {
     } catch (IOException e) {
       throw FailureException.of(folder.resolve(scan.id() + EXTENSION), e, "");
     }
+  }
+
+  private static List<@Nullable String> keyOf(String line) {
+    List<@Nullable String> texts = texts(line);
+    return texts.subList(1, texts.size());
   }
 
   private static List<@Nullable String> texts(String line) {

@@ -11,7 +11,7 @@ import java.util.Optional;
  *     system-versioned table on MariaDB
  */
 public record Side(Database database, String source, Optional<String> asOf) {
-  /** As it is now. Two sides with the same {@link Database} object are compared inside it. */
+  /** Its present rows. Two sides with the same {@link Database} object are compared inside it. */
   public static Side of(Database database, String source) {
     return new Side(database, source, Optional.empty());
   }

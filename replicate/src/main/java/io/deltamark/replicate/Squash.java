@@ -1,7 +1,7 @@
 package io.deltamark.replicate;
 
 import io.deltamark.core.Column;
-import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.Database;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.sql.Sql;
@@ -10,6 +10,7 @@ import io.deltamark.replicate.internal.diff.DiffRelation;
 import io.deltamark.replicate.internal.diff.ResultTableWriter;
 import io.deltamark.replicate.internal.engine.EngineSession;
 import io.deltamark.replicate.internal.report.RowReport;
+import io.deltamark.replicate.internal.report.RowReport.Line;
 import io.deltamark.replicate.internal.value.CanonicalValues;
 import io.deltamark.replicate.internal.value.ColumnNames;
 import java.io.OutputStream;
@@ -19,7 +20,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /**
  * Reads an audit or history table, and gives only the rows in which something changed for their
@@ -75,31 +78,25 @@ public final class Squash {
 
   /** Writes the rows by key and order, and returns their number. */
   public long write(ReportFormat format, OutputStream stream, ReportFormat.Style style) {
-    try (EngineSession link = EngineSession.open(database)) {
-      DiffRelation rows = DiffRelation.find(link, source, options.where(), Optional.empty());
+    try (EngineSession db = EngineSession.open(database)) {
+      DiffRelation rows = DiffRelation.find(db, source, options.where(), Optional.empty());
       List<Column> columns = rows.columns();
+      Sql changes = changes(rows, i -> db.rows().selectExpression(columns.get(i), cell(i)));
       Sql query =
-          Sql.of(
-              "%s ORDER BY %s, %s",
-              changes(rows, i -> link.rows().selectExpression(columns.get(i), cell(i))),
-              cells(rows, options.key()),
-              cells(rows, orderBy));
-      link.reader().begin(Optional.empty());
+          Sql.of("%s ORDER BY %s, %s", changes, cells(rows, options.key()), cells(rows, orderBy));
+      db.reader().begin(Optional.empty());
       AtomicLong count = new AtomicLong();
-      new RowReport(
-              "The changes in " + rows.label(),
-              "",
-              columns,
-              false,
-              visitor ->
-                  link.forEach(
-                      query,
-                      columns,
-                      row -> {
-                        count.incrementAndGet();
-                        visitor.accept(new RowReport.Line(row, Optional.empty()));
-                      }))
-          .write(format, stream, style);
+      Consumer<Consumer<Line>> lines =
+          visitor ->
+              db.forEach(
+                  query,
+                  columns,
+                  row -> {
+                    count.incrementAndGet();
+                    visitor.accept(new Line(row, Optional.empty()));
+                  });
+      String title = "The changes in " + rows.label();
+      new RowReport(title, "", columns, false, lines).write(format, stream, style);
       return count.get();
     }
   }
@@ -109,31 +106,21 @@ public final class Squash {
    * their number.
    */
   public long into(String table) {
-    try (EngineSession link = EngineSession.open(database)) {
-      DiffRelation rows = DiffRelation.find(link, source, options.where(), Optional.empty());
-      List<Sql> names = rows.columns().stream().map(link::name).toList();
-      return ResultTableWriter.fill(
-              link,
-              table,
-              names,
-              () -> changes(rows, i -> Sql.of("%s AS %s", cell(i), names.get(i))),
-              List.of(Sql.of("1 = 1")))
-          .get(0);
+    try (EngineSession db = EngineSession.open(database)) {
+      DiffRelation rows = DiffRelation.find(db, source, options.where(), Optional.empty());
+      List<Sql> names = rows.columns().stream().map(db::name).toList();
+      Supplier<Sql> query = () -> changes(rows, i -> Sql.of("%s AS %s", cell(i), names.get(i)));
+      return ResultTableWriter.fill(db, table, names, query, List.of(Sql.of("1 = 1"))).get(0);
     }
   }
 
   private Sql changes(DiffRelation rows, IntFunction<Sql> value) {
-    EngineSession link = rows.link();
+    EngineSession db = rows.db();
     List<Column> columns = rows.columns();
     Sql all = Sql.join(", ", columns.size(), Squash::cell);
-    Sql key =
-        Sql.join(
-            ", ",
-            indexes(rows, options.key()),
-            i ->
-                columns.get(i).type().kind() == ColumnType.Kind.TEXT
-                    ? link.reader().bytewise(cell(i))
-                    : cell(i));
+    IntFunction<Sql> exact =
+        i -> columns.get(i).type().kind() == Kind.TEXT ? db.reader().bytewise(cell(i)) : cell(i);
+    Sql key = Sql.join(", ", indexes(rows, options.key()), exact::apply);
     Sql over = Sql.of("OVER (PARTITION BY %s ORDER BY %s)", key, cells(rows, orderBy));
     List<Integer> compared = compared(rows);
     Sql states = rows.selectNumbered(columns, Sql.EMPTY);
@@ -145,44 +132,34 @@ public final class Squash {
             "column " + time.name() + " is " + time.declaredType() + ", not a time",
             "Put a timestamp first in --order-by");
       }
+      Sql seconds = Sql.of(BigDecimal.valueOf(window.get().toMillis(), 3).toPlainString());
+      Sql backwards = Sql.join(", ", indexes(rows, orderBy), i -> Sql.of("%s DESC", cell(i)));
       states =
           SqlTemplate.load(Squash.class, "last-in-window")
               .with("columns", all)
               .with("key", key)
-              .with("epoch", link.reader().epochSeconds(time, cell(columns.indexOf(time))))
-              .with(
-                  "seconds", Sql.of(BigDecimal.valueOf(window.get().toMillis(), 3).toPlainString()))
-              .with(
-                  "backwards",
-                  Sql.join(", ", indexes(rows, orderBy), i -> Sql.of("%s DESC", cell(i))))
+              .with("epoch", db.reader().epochSeconds(time, cell(columns.indexOf(time))))
+              .with("seconds", seconds)
+              .with("backwards", backwards)
               .with("rows", states)
               .render();
     }
+    Sql earlier = Sql.join("", compared, i -> Sql.of(", LAG(%s) %s AS p" + i, cell(i), over));
+    IntFunction<Sql> differs = i -> db.types().differs(columns.get(i), cell(i), Sql.of("q.p" + i));
     return SqlTemplate.load(Squash.class, "squash")
         .with("values", Sql.join(", ", columns.size(), value))
         .with("columns", all)
         .with("over", over)
         .with("rows", states)
-        .with(
-            "earlier", Sql.join("", compared, i -> Sql.of(", LAG(%s) %s AS p" + i, cell(i), over)))
-        .with(
-            "changed",
-            Sql.join(
-                "",
-                compared,
-                i ->
-                    Sql.of(
-                        " OR %s",
-                        link.types().differs(columns.get(i), cell(i), Sql.of("q.p" + i)))))
+        .with("earlier", earlier)
+        .with("changed", Sql.join("", compared, i -> Sql.of(" OR %s", differs.apply(i))))
         .render();
   }
 
   private List<Integer> compared(DiffRelation rows) {
-    List<Integer> compared =
-        new ArrayList<>(
-            indexes(
-                rows,
-                options.columns().isEmpty() ? ColumnNames.of(rows.columns()) : options.columns()));
+    List<String> chosen =
+        options.columns().isEmpty() ? ColumnNames.of(rows.columns()) : options.columns();
+    List<Integer> compared = new ArrayList<>(indexes(rows, chosen));
     compared.removeAll(indexes(rows, options.excluded()));
     compared.removeAll(indexes(rows, options.key()));
     if (options.columns().isEmpty()) {

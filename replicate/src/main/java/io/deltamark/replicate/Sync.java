@@ -7,6 +7,7 @@ import io.deltamark.extract.LoadOptions;
 import io.deltamark.extract.Pipeline;
 import io.deltamark.extract.PullRequest;
 import io.deltamark.extract.Watermark;
+import io.deltamark.replicate.internal.sqltarget.SqlTargetStore;
 
 /** Brings a mirror or a history in another database up to date. Immutable and thread-safe. */
 public final class Sync {
@@ -54,7 +55,8 @@ public final class Sync {
   /** Takes the target's lock, for use with a {@link #pipeline}. */
   public Target open() {
     try (Session session = Session.open(source)) {
-      return new Target(target, source, session.dialect().id(), options);
+      return new Target(
+          new SqlTargetStore.Connector(target, source, session.dialect().id(), options), options);
     }
   }
 }

@@ -110,7 +110,7 @@ public final class SyncOptions {
     return notices;
   }
 
-  /** Is told, in a sentence each, of changes to the target's tables and of replaced values. */
+  /** Receives a sentence for each change to a target's table, and for replaced values. */
   public SyncOptions withNotices(Consumer<String> listener) {
     return with(copy -> copy.notices = listener);
   }

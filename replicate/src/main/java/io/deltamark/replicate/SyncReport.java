@@ -2,7 +2,6 @@ package io.deltamark.replicate;
 
 import io.deltamark.core.TableName;
 import java.util.Collections;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -20,27 +19,24 @@ public record SyncReport(
     SortedMap<String, Long> replaced,
     SortedMap<TableName, Counts> differences,
     VerificationReport verification) {
-  /** A report with no more to say of the verification. */
+  /** A report with no details of the verification. */
   public SyncReport(
       Counts written, SortedMap<String, Long> replaced, SortedMap<TableName, Counts> differences) {
     this(written, replaced, differences, VerificationReport.NONE);
   }
 
-  /** Nothing yet. */
+  /** The report of a target that has committed nothing. */
   public static final SyncReport EMPTY =
       new SyncReport(Counts.NONE, Collections.emptySortedMap(), Collections.emptySortedMap());
 
-  SyncReport plus(
-      Counts more,
-      Map<String, Long> moreReplaced,
-      SortedMap<TableName, Counts> found,
-      VerificationReport details) {
+  /** Adds up the counts, and takes the later report's verification. */
+  SyncReport plus(SyncReport later) {
     SortedMap<String, Long> all = new TreeMap<>(replaced);
-    moreReplaced.forEach((column, count) -> all.merge(column, count, Long::sum));
+    later.replaced.forEach((column, count) -> all.merge(column, count, Long::sum));
     return new SyncReport(
-        written.plus(more),
+        written.plus(later.written),
         Collections.unmodifiableSortedMap(all),
-        Collections.unmodifiableSortedMap(found),
-        details);
+        Collections.unmodifiableSortedMap(later.differences),
+        later.verification);
   }
 }

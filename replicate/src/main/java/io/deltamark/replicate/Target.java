@@ -2,13 +2,10 @@ package io.deltamark.replicate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.deltamark.core.Database;
 import io.deltamark.core.DeltamarkException;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.errors.SqlErrors;
 import io.deltamark.core.internal.session.Cancellation;
 import io.deltamark.extract.Change;
 import io.deltamark.extract.LoadSink;
@@ -16,16 +13,15 @@ import io.deltamark.extract.PipelineSink;
 import io.deltamark.extract.Pull;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.Watermark;
-import io.deltamark.extract.internal.pull.SnapshotPull;
 import io.deltamark.extract.internal.source.SourceIdentity;
 import io.deltamark.replicate.internal.sync.LockedTarget;
 import io.deltamark.replicate.internal.sync.PendingPull;
+import io.deltamark.replicate.internal.sync.TargetStore;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,52 +30,49 @@ import org.jspecify.annotations.Nullable;
  * from {@link #watermark}.
  */
 public final class Target implements LoadSink, PipelineSink, AutoCloseable {
-  private final Database database;
-  private final Database source;
-  private final String sourceDialect;
+  private final TargetStore.Connector connector;
   private final SyncOptions options;
-  private final Map<String, Long> replaced = new TreeMap<>();
-  private volatile Cancellation sessions = new Cancellation();
-  private LockedTarget hold;
+
+  private volatile Cancellation cancellation = new Cancellation();
+  private LockedTarget locked;
   private @Nullable PendingPull pending;
-  private Counts loaded = Counts.NONE;
+
   private boolean isAskedForPosition;
   private @Nullable Watermark attempted;
+  private final AtomicReference<SyncReport> unreported = new AtomicReference<>(SyncReport.EMPTY);
   private volatile SyncReport report = SyncReport.EMPTY;
 
-  Target(Database database, Database source, String sourceDialect, SyncOptions options) {
-    this.database = database;
-    this.source = source;
-    this.sourceDialect = sourceDialect;
+  Target(TargetStore.Connector connector, SyncOptions options) {
+    this.connector = connector;
     this.options = options;
-    this.hold = new LockedTarget(database, source, sourceDialect, options, sessions);
+    this.locked = new LockedTarget(connector, options, cancellation);
   }
 
-  /** How far the target has been brought. */
+  /** The watermark of the last pull that the target committed. */
   public synchronized Watermark watermark() {
-    return hold.state().watermark();
+    return locked.state().watermark();
   }
 
-  /** Any thread may ask. */
+  /** What it has committed since it was opened. Any thread may call this. */
   public SyncReport report() {
     return report;
   }
 
-  // Each attempt starts here, before its snapshot: the one place where another sync's work cannot
-  // be newer than that.
+  // The stored position is read before each attempt takes its snapshot. If it were read later, the
+  // pull could overwrite newer changes that another sync had committed in between.
   @Override
   public synchronized Watermark position() {
     isAskedForPosition = true;
-    if (!hold.isLost()) {
-      hold.run(this::dropPending);
+    if (!locked.isLost()) {
+      locked.run(this::dropPending);
     }
-    if (hold.isLost() || !hold.isCurrent()) {
+    if (locked.isLost() || !locked.isCurrent()) {
       reconnect();
     }
     return watermark();
   }
 
-  /** For a caller that keeps the position itself, and so cannot follow a target that went back. */
+  /** Reconnects for a caller that keeps its own position, and fails if the target's has moved. */
   private void reconnectAtSamePosition() {
     Watermark before = watermark();
     reconnect();
@@ -94,87 +87,71 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
 
   private void reconnect() {
     pending = null;
-    hold.close();
+    locked.close();
 
-    sessions = new Cancellation();
+    cancellation = new Cancellation();
     try {
-      hold = new LockedTarget(database, source, sourceDialect, options, sessions);
+      locked = new LockedTarget(connector, options, cancellation);
     } catch (DeltamarkException e) {
-      // Another sync may hold the lock for now, and a restore may be creating the database anew.
-      boolean passes =
-          e instanceof RefusedException || SqlErrors.kindOf(e) == Dialect.ErrorKind.MISSING_OBJECT;
-      throw passes ? FailureException.passing(e.object(), e.problem(), e.nextStep(), e) : e;
+      // These errors may pass: another sync may hold the lock, or a restore may be under way.
+      boolean retryable = e instanceof RefusedException || connector.isMissing(e);
+      throw retryable ? FailureException.passing(e.object(), e.problem(), e.nextStep(), e) : e;
     }
   }
 
   @Override
   public synchronized void admit(SourceIdentity identity) {
-    hold.origins().admit(identity);
+    locked.sources().admit(identity);
   }
 
   @Override
   public synchronized Optional<String> progress() {
-    if (!isAskedForPosition && hold.isLost()) {
+    if (!isAskedForPosition && locked.isLost()) {
       reconnectAtSamePosition();
     }
-    return hold.state().progress();
+    return locked.state().progress();
   }
 
   @Override
   public synchronized void abandon() {
+    if (locked.isLost()) {
+      pending = null;
+      locked.close();
+      return;
+    }
     try {
-      if (hold.isLost()) {
-        pending = null;
-        hold.close();
-      } else {
-        hold.run(
-            () -> {
-              dropPending();
-              hold.landings().close();
-            });
-      }
+      locked.run(this::dropPending);
+      locked.chunks().release();
     } catch (FailureException alreadyBroken) {
-      // The server has dropped it all.
+      // The connection is gone, so the server has already rolled everything back.
     }
   }
 
   @Override
   public void cancel() {
-    sessions.cancel();
+    cancellation.cancel();
   }
 
   @Override
   public synchronized void save(String progress, Set<TableName> discarded) {
-    hold.run(
-        () -> {
-          dropPending();
-          hold.landings().save(progress, discarded);
-        });
+    locked.run(this::dropPending);
+    locked.run(() -> locked.chunks().save(progress, discarded));
   }
 
   @Override
   public synchronized Chunk chunk(PulledTable table) {
-    return hold.call(
-        () -> {
-          dropPending();
-          return hold.landings().chunk(table, this::countChunk);
-        });
+    locked.run(this::dropPending);
+    return locked.call(() -> locked.chunks().chunk(table, this::addUnreported));
   }
 
-  private void countChunk(Counts written, Map<String, Long> values) {
-    synchronized (replaced) {
-      loaded = loaded.plus(written);
-      values.forEach((column, count) -> replaced.merge(column, count, Long::sum));
-    }
+  private void addUnreported(SyncReport more) {
+    unreported.accumulateAndGet(more, SyncReport::plus);
   }
 
   @Override
   public synchronized void begin(List<PulledTable> tables) {
-    hold.run(
-        () -> {
-          dropPending();
-          pending = new PendingPull(hold, options, tables);
-        });
+    locked.run(this::dropPending);
+    pending = locked.call(() -> new PendingPull(locked, options, tables));
   }
 
   @Override
@@ -182,43 +159,39 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
     try {
       requireNonNull(pending, "no pull has begun").accept(change);
     } catch (FailureException e) {
-      throw hold.recordFailure(e);
+      throw locked.recordFailure(e);
     }
   }
 
   @Override
   public synchronized void beforeCommit(Pull pull) {
     if (options.verification() != SyncOptions.Verification.NONE) {
-      hold.run(() -> requireNonNull(pending).verify((SnapshotPull) pull));
+      locked.run(() -> requireNonNull(pending).verify(pull));
     }
   }
 
   @Override
   public synchronized void commit(Watermark watermark) {
     PendingPull pull = requireNonNull(pending, "no pull has begun");
-    hold.run(
+    locked.run(
         () -> {
           attempted = watermark;
-          Counts written = pull.commit(watermark);
-          countChunk(written, pull.replaced());
-          synchronized (replaced) {
-            replaced.forEach(
-                (column, count) ->
-                    options
-                        .notices()
-                        .accept(
-                            String.format(
-                                Locale.ROOT,
-                                "Warning: %s: replaced %,d value%s that the target cannot hold.",
-                                column,
-                                count,
-                                count == 1 ? "" : "s")));
-            report = report.plus(loaded, replaced, pull.differences(), pull.verification());
-            loaded = Counts.NONE;
-            replaced.clear();
-          }
+          addToReport(pull.commit(watermark));
           dropPending();
         });
+  }
+
+  private void addToReport(SyncReport pull) {
+    SyncReport withChunks = unreported.getAndSet(SyncReport.EMPTY).plus(pull);
+    withChunks.replaced().forEach(this::warnOfReplaced);
+    report = report.plus(withChunks);
+  }
+
+  private void warnOfReplaced(String column, long count) {
+    String values = String.format(Locale.ROOT, "%,d value%s", count, count == 1 ? "" : "s");
+    String warning =
+        "Warning: " + column + ": replaced " + values + " that the target cannot hold.";
+    options.notices().accept(warning);
   }
 
   private void dropPending() {
@@ -235,9 +208,9 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
     try {
       dropPending();
     } catch (FailureException alreadyBroken) {
-      // The server has dropped it all.
+      // The connection is gone, so the server has already rolled everything back.
     } finally {
-      hold.close();
+      locked.close();
     }
   }
 }

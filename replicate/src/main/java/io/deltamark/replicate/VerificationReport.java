@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * More of what the last verification found.
+ * Details of what the last verification found.
  *
  * @param columns those in which some row differs, by source table
  * @param replacedValues the values that count as equal only because a rule replaces them

@@ -3,6 +3,7 @@ package io.deltamark.replicate.mysql;
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.replicate.internal.engine.TableLayout;
 import io.deltamark.replicate.internal.value.TypeWidening;
 import java.util.List;
@@ -57,9 +58,7 @@ record InnodbSizeLimits(TableLayout table) {
     };
   }
 
-  /**
-   * The most bytes that a column outside the key may have, short of becoming a long text or blob.
-   */
+  /** The most bytes that a column outside the key may have before it must be a LONGTEXT or BLOB. */
   int rowBytes() {
     long inPage =
         table.columns().stream()
@@ -115,7 +114,7 @@ record InnodbSizeLimits(TableLayout table) {
     if (length.isPresent()) {
       return length.getAsInt() == ColumnType.UNLIMITED
           ? Integer.MAX_VALUE
-          : (long) length.getAsInt() * (type.kind() == ColumnType.Kind.BINARY ? 1 : characterBytes);
+          : (long) length.getAsInt() * (type.kind() == Kind.BINARY ? 1 : characterBytes);
     }
     return switch (type.kind()) {
       case BOOLEAN -> 1;

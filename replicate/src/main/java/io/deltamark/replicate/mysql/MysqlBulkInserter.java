@@ -2,9 +2,8 @@ package io.deltamark.replicate.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
-import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.Row;
 import io.deltamark.core.internal.session.Session;
@@ -16,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Sends rows in statements that each fit the server's {@code max_allowed_packet}. */
 final class MysqlBulkInserter {
@@ -78,12 +79,7 @@ final class MysqlBulkInserter {
             for (int i = from; i < to; i++) {
               Row row = batch.row(i);
               for (int column : columns) {
-                byte[] value = RowBuffer.copyValue(row, column);
-                insert.setObject(
-                    ++parameter,
-                    value == null
-                        ? null
-                        : MysqlTypeRules.toJdbc(batch.columns().get(column), value));
+                insert.setObject(++parameter, jdbcValue(row, column));
               }
             }
             insert.executeUpdate();
@@ -91,9 +87,7 @@ final class MysqlBulkInserter {
         });
   }
 
-  /**
-   * Long values go ahead in variables, so that only each value, and not the statement, must fit.
-   */
+  /** Sends long values first, in variables, so that only each value has to fit in a packet. */
   private void insertInPieces(Sql into, Row row, List<Integer> columns, int pieceBytes) {
     List<Sql> variables = new ArrayList<>();
     List<Sql> values = new ArrayList<>();
@@ -102,17 +96,13 @@ final class MysqlBulkInserter {
       if (row.isNull(index)) {
         values.add(Sql.of("NULL"));
       } else if (row.length(index) <= pieceBytes / columns.size() || !isString(column)) {
-        values.add(
-            Sql.bind(
-                MysqlTypeRules.toJdbc(column, requireNonNull(RowBuffer.copyValue(row, index)))));
+        values.add(Sql.bind(requireNonNull(jdbcValue(row, index))));
       } else {
         List<Sql> pieces = sendPieces(row, index, pieceBytes, variables.size());
         variables.addAll(pieces);
-        boolean binary = column.type().kind() == ColumnType.Kind.BINARY;
-        values.add(
-            Sql.of(
-                binary ? "CONCAT(%s)" : "CONVERT(CONCAT(%s) USING utf8mb4)",
-                Sql.join(", ", pieces)));
+        boolean binary = column.type().kind() == Kind.BINARY;
+        Sql whole = Sql.of("CONCAT(%s)", Sql.join(", ", pieces));
+        values.add(binary ? whole : Sql.of("CONVERT(%s USING utf8mb4)", whole));
       }
     }
     session.update(Sql.of("%s(%s)", into, Sql.join(", ", values)));
@@ -122,11 +112,13 @@ final class MysqlBulkInserter {
     }
   }
 
+  private static @Nullable Object jdbcValue(Row row, int column) {
+    byte[] value = RowBuffer.copyValue(row, column);
+    return value == null ? null : MysqlTypeRules.toJdbc(row.columns().get(column), value);
+  }
+
   private static boolean isString(Column column) {
-    return switch (column.type().kind()) {
-      case TEXT, BINARY, JSON, OTHER -> true;
-      default -> false;
-    };
+    return Set.of(Kind.TEXT, Kind.BINARY, Kind.JSON, Kind.OTHER).contains(column.type().kind());
   }
 
   private List<Sql> sendPieces(Row row, int column, int pieceBytes, int firstNumber) {

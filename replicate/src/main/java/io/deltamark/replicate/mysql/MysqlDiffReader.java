@@ -15,6 +15,7 @@ import io.deltamark.replicate.internal.value.CanonicalValues;
 import io.deltamark.replicate.internal.value.ComparisonForm;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class MysqlDiffReader implements DiffReader {
 
   @Override
   public void begin(Optional<String> asOf) {
+    session.rollback();
     close();
     settings = MysqlSessionSettings.forExactValues(session, Map.of());
     session.begin();
@@ -88,7 +90,7 @@ final class MysqlDiffReader implements DiffReader {
     return Optional.of(
         switch (form) {
           case NUMBER -> kind == Kind.DECIMAL ? withoutTrailingZeros(value) : value;
-          // Any other way to text, MySQL cuts a double to 22 characters.
+          // MySQL cuts a double to 22 characters in every cast to text but that through JSON.
           case SINGLE, DOUBLE ->
               MysqlDialect.isMariadb(session.dialect())
                   ? value
@@ -139,59 +141,45 @@ final class MysqlDiffReader implements DiffReader {
 
   @Override
   public Sql joinFields(List<HashField> fields) {
-    return Sql.of(
-        "CONCAT_WS(',', %s)",
-        Sql.join(
-            ", ",
-            fields,
-            field ->
-                field.free()
-                    ? Sql.of("IFNULL(CHAR_LENGTH(%s), -1), %s", field.text(), field.text())
-                    : Sql.of("IFNULL(%s, '')", field.text())));
+    Sql all = HashField.join(", ", fields, "IFNULL(CHAR_LENGTH(%s), -1), %s", "IFNULL(%s, '')");
+    return Sql.of("CONCAT_WS(',', %s)", all);
   }
 
   // Columns of one declared type have one character set, so their bytes need no conversion.
   @Override
   public Optional<Sql> nativeHash(List<Column> columns, List<Sql> references, long seed) {
-    if (columns.stream()
-        .anyMatch(
-            column ->
-                column.type().kind() == Kind.TEXT
-                    && !column.declaredType().contains(" CHARACTER SET "))) {
-      return Optional.empty();
+    List<Sql> fields = new ArrayList<>();
+    for (Column column : columns) {
+      if (column.type().kind() == Kind.TEXT && !column.declaredType().contains(" CHARACTER SET ")) {
+        return Optional.empty();
+      }
+      fields.add(nativeField(column, references.get(fields.size())));
     }
-    Sql fields =
-        Sql.join(
-            ", ",
-            columns.size(),
-            i -> {
-              Column column = columns.get(i);
-              Sql value = references.get(i);
-              int length = column.type().precision();
-              return switch (column.type().kind()) {
-                case TEXT, BINARY, JSON, OTHER ->
-                    length >= 0 && length <= LONGEST_INLINE
-                        ? Sql.of(
-                            "%s, %s",
-                            marked(column, "IFNULL(%s, -1)", Sql.of("LENGTH(%s)", value)), value)
-                        : Sql.of("IFNULL(%s, '')", sha256(value, true));
-                case FLOAT ->
-                    Sql.of(
-                        "IFNULL(%s, '')",
-                        portableText(column, ComparisonForm.DOUBLE, value).orElseThrow());
-                case BOOLEAN, INTEGER, DECIMAL ->
-                    marked(
-                        column,
-                        "IFNULL(%s, '')",
-                        new MysqlRowReader().selectExpression(column, value));
-                default -> marked(column, "IFNULL(CONCAT(%s), '')", value);
-              };
-            });
-    return Optional.of(hashAsNumber(sha256(Sql.of("CONCAT_WS(_binary ',', %s)", fields), true)));
+    Sql joined = Sql.of("CONCAT_WS(_binary ',', %s)", Sql.join(", ", fields));
+    return Optional.of(hashAsNumber(sha256(joined, true)));
   }
 
-  /** A value with a mark for NULL. Where none can occur, the same text comes cheaper without. */
-  private static Sql marked(Column column, String marking, Sql value) {
+  private Sql nativeField(Column column, Sql value) {
+    int length = column.type().precision();
+    return switch (column.type().kind()) {
+      case TEXT, BINARY, JSON, OTHER ->
+          length >= 0 && length <= LONGEST_INLINE
+              ? Sql.of(
+                  "%s, %s", markNull(column, "IFNULL(%s, -1)", Sql.of("LENGTH(%s)", value)), value)
+              : Sql.of("IFNULL(%s, '')", sha256(value, true));
+      case FLOAT ->
+          Sql.of(
+              "IFNULL(%s, '')", portableText(column, ComparisonForm.DOUBLE, value).orElseThrow());
+      case BOOLEAN, INTEGER, DECIMAL ->
+          markNull(column, "IFNULL(%s, '')", new MysqlRowReader().selectExpression(column, value));
+      default -> markNull(column, "IFNULL(CONCAT(%s), '')", value);
+    };
+  }
+
+  /**
+   * Replaces NULL by a mark. A column that cannot be NULL gives the same text without that work.
+   */
+  private static Sql markNull(Column column, String marking, Sql value) {
     return column.nullable() ? Sql.of(marking, value) : value;
   }
 
@@ -214,7 +202,7 @@ final class MysqlDiffReader implements DiffReader {
 
   @Override
   public void close() {
-    session.rollback();
+
     if (settings != null) {
       settings.close();
     }

@@ -3,10 +3,7 @@ package io.deltamark.replicate.mysql;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.mysql.MysqlDialect;
-import io.deltamark.replicate.internal.engine.DiffReader;
-import io.deltamark.replicate.internal.engine.MergeWriter;
 import io.deltamark.replicate.internal.engine.ReplicationEngine;
-import io.deltamark.replicate.internal.engine.TypeRules;
 
 /** Serves MariaDB and MySQL. */
 public final class MysqlReplicationEngine implements ReplicationEngine {
@@ -16,17 +13,12 @@ public final class MysqlReplicationEngine implements ReplicationEngine {
   }
 
   @Override
-  public TypeRules types(Dialect dialect) {
-    return new MysqlTypeRules(dialect);
-  }
-
-  @Override
-  public MergeWriter writer(Session session) {
-    return new MysqlMergeWriter(session);
-  }
-
-  @Override
-  public DiffReader reader(Session session) {
-    return new MysqlDiffReader(session);
+  public Roles roles(Session session) {
+    return new Roles(
+        new MysqlTypeRules(session.dialect()),
+        new MysqlDiffReader(session),
+        () -> new MysqlMergeWriter(session),
+        new MysqlTargetDdl(session),
+        stateTable -> new MysqlSyncLock(session, stateTable));
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.mysql.MysqlDialect;
@@ -12,6 +13,7 @@ import io.deltamark.core.mysql.MysqlTypes;
 import io.deltamark.replicate.internal.engine.TableLayout;
 import io.deltamark.replicate.internal.engine.TypeRules;
 import io.deltamark.replicate.internal.value.CanonicalValues;
+import io.deltamark.replicate.internal.value.ColumnLimits.Limit;
 import io.deltamark.replicate.internal.value.TypeWidening;
 import java.math.BigDecimal;
 import java.util.HexFormat;
@@ -59,7 +61,7 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
 
   private String string(Column column, int length, TableLayout table) {
     InnodbSizeLimits room = new InnodbSizeLimits(table);
-    boolean binary = column.type().kind() == ColumnType.Kind.BINARY;
+    boolean binary = column.type().kind() == Kind.BINARY;
     if (table.keyWidth(column) == 0) {
       boolean fits =
           length > 0
@@ -81,16 +83,15 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
         : "varchar(" + held + ") CHARACTER SET " + set + " COLLATE " + set + exact;
   }
 
-  // A list of labels would have to follow the source's, and keep those that left it.
+  // An ENUM or SET would have to follow the source's labels and keep the ones it dropped.
   @Override
   public boolean keepsDeclaredType(Column column, boolean inKey) {
     boolean labelled = Set.of("enum", "set").contains(MysqlTypes.baseName(column.declaredType()));
     ColumnType type = column.type();
     return !labelled
         && !(inKey
-            && (type.kind() == ColumnType.Kind.TEXT
-                || (type.kind() == ColumnType.Kind.BINARY
-                    && type.precision() == ColumnType.UNLIMITED)));
+            && (type.kind() == Kind.TEXT
+                || (type.kind() == Kind.BINARY && type.precision() == ColumnType.UNLIMITED)));
   }
 
   @Override
@@ -119,7 +120,7 @@ record MysqlTypeRules(Dialect dialect) implements TypeRules {
 
   /** A canonical value as the driver takes it. */
   static Object toJdbc(Column column, byte[] value) {
-    if (column.type().kind() == ColumnType.Kind.BINARY) {
+    if (column.type().kind() == Kind.BINARY) {
       return value;
     }
     String text = new String(value, UTF_8);

@@ -110,15 +110,7 @@ record OracleDiffReader(Session session) implements DiffReader {
 
   @Override
   public Sql joinFields(List<HashField> fields) {
-    return Sql.join(
-        " || ',' || ",
-        fields,
-        field ->
-            field.free()
-                ? Sql.of(
-                    "NVL2(%s, LENGTH(%s) || ',' || %s, '-1')",
-                    field.text(), field.text(), field.text())
-                : field.text());
+    return HashField.join(" || ',' || ", fields, "NVL2(%s, LENGTH(%s) || ',' || %s, '-1')", "%s");
   }
 
   @Override
@@ -132,15 +124,5 @@ record OracleDiffReader(Session session) implements DiffReader {
     return Sql.of(
         "((TRUNC(%s) - DATE '1970-01-01') * 86400 + EXTRACT(HOUR FROM %s) * 3600 + EXTRACT(MINUTE FROM %s) * 60 + EXTRACT(SECOND FROM %s))",
         time, time, time, time);
-  }
-
-  @Override
-  public Sql firstRow() {
-    return Sql.of("FETCH FIRST 1 ROWS ONLY");
-  }
-
-  @Override
-  public void close() {
-    session.rollback();
   }
 }

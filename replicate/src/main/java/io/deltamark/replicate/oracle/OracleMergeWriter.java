@@ -3,9 +3,8 @@ package io.deltamark.replicate.oracle;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.deltamark.core.Column;
-import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.FailureException;
-import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.errors.SqlErrors;
@@ -16,6 +15,9 @@ import io.deltamark.core.internal.values.StableHash;
 import io.deltamark.core.oracle.OracleDictionary;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.internal.engine.MergeWriter;
+import io.deltamark.replicate.internal.engine.MergeWriter.Constraints;
+import io.deltamark.replicate.internal.engine.MergeWriter.Effect;
+import io.deltamark.replicate.internal.engine.MergeWriter.Step;
 import io.deltamark.replicate.internal.value.CanonicalValues;
 import io.deltamark.replicate.internal.value.RowBatch;
 import java.sql.PreparedStatement;
@@ -35,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * when a statement ends.
  */
 final class OracleMergeWriter implements MergeWriter {
-  private static final int DUPLICATE_KEY = 1;
+  static final int DUPLICATE_KEY = 1;
   private static final int NAME_IN_USE = 955;
   private static final int TEMPORARY_TABLE_IN_USE = 14452;
 
@@ -46,8 +48,7 @@ final class OracleMergeWriter implements MergeWriter {
 
   private final Session session;
   private final Dialect dialect;
-  private final Set<Sql> scratch = new LinkedHashSet<>();
-  private @Nullable Session lockHolder;
+  private final Set<Sql> stagingTables = new LinkedHashSet<>();
 
   OracleMergeWriter(Session session) {
     this.session = session;
@@ -64,78 +65,30 @@ final class OracleMergeWriter implements MergeWriter {
     return List.of(Sql.of("SET CONSTRAINTS ALL DEFERRED"));
   }
 
-  // DBMS_LOCK needs a grant. A row lock in a session of its own outlasts this one's commits.
-  @Override
-  public boolean tryLock(TableName state) {
-    Session holder = lockHolder == null ? session.openAnother() : lockHolder;
-    lockHolder = holder;
-    try {
-      holder.update(
-          OracleReplicationEngine.template("lock-row")
-              .with("state", dialect.table(state))
-              .render());
-      holder.begin();
-      holder.forEach(
-          Sql.of("SELECT item FROM %s WHERE item = 'lock' FOR UPDATE NOWAIT", dialect.table(state)),
-          row -> {});
-      return true;
-    } catch (FailureException e) {
-      holder.rollback();
-      if (holder.errorKind(e) != Dialect.ErrorKind.CONTENTION
-          && SqlErrors.vendorCode(e) != DUPLICATE_KEY) {
-        throw e;
-      }
-      return false;
-    }
-  }
-
-  @Override
-  public void createSchema(String schema) {
-    if (session
-        .first(Sql.of("SELECT 1 FROM all_users WHERE username = %s", Sql.bind(schema)), row -> true)
-        .isEmpty()) {
-      throw new RefusedException(
-          schema,
-          "there is no such schema in the target",
-          "Create that user, or name another schema");
-    }
-  }
-
-  @Override
-  public Sql changeType(Column column, String type) {
-    return Sql.of("MODIFY (%s %s)", dialect.identifier(column.name()), Sql.of(type));
-  }
-
-  @Override
-  public Sql allowNull(Column column) {
-    return Sql.of("MODIFY (%s NULL)", dialect.identifier(column.name()));
-  }
-
-  // The name follows from the definition, so one that a killed process left is used again, and
-  // dropped.
+  // The name is derived from the definition, so a table left by a killed process is reused.
   @Override
   public Sql createStagingTable(String name, Sql columns, List<Column> lookedUpBy) {
     Sql table =
         dialect.reservedName(
             "dm_stage_" + StableHash.hex(8, List.of(name, columns.text())) + "_temp");
-    unless(
+    executeIgnoring(
         NAME_IN_USE,
         Sql.of("CREATE GLOBAL TEMPORARY TABLE %s (%s) ON COMMIT PRESERVE ROWS", table, columns));
-    scratch.add(table);
+    stagingTables.add(table);
     session.execute(Sql.of("TRUNCATE TABLE %s", table));
     return table;
   }
 
   @Override
   public void dropStagingTables() {
-    for (Sql table : scratch) {
+    for (Sql table : stagingTables) {
       session.execute(Sql.of("TRUNCATE TABLE %s", table));
-      unless(TEMPORARY_TABLE_IN_USE, Sql.of("DROP TABLE %s PURGE", table));
+      executeIgnoring(TEMPORARY_TABLE_IN_USE, Sql.of("DROP TABLE %s PURGE", table));
     }
-    scratch.clear();
+    stagingTables.clear();
   }
 
-  private void unless(int error, Sql statement) {
+  private void executeIgnoring(int error, Sql statement) {
     try {
       session.execute(statement);
     } catch (FailureException e) {
@@ -148,31 +101,21 @@ final class OracleMergeWriter implements MergeWriter {
   @Override
   public void load(Sql table, RowBatch batch, List<Integer> columns, int from, int to) {
     // A long text that is bound after a LOB fails with ORA-24816.
-    List<Integer> lobsLast =
-        columns.stream()
-            .sorted(
-                Comparator.comparing(index -> OracleTypeRules.isLob(batch.columns().get(index))))
-            .toList();
+    List<Integer> lobsLast = new ArrayList<>(columns);
+    lobsLast.sort(Comparator.comparing(i -> OracleTypeRules.isLob(batch.columns().get(i))));
     List<Column> given = lobsLast.stream().map(batch.columns()::get).toList();
     Sql values =
         Sql.of(
             "VALUES (%s)",
             Sql.join(", ", given, column -> OracleTypeRules.fromText(column, Sql.of("?"))));
+    Sql names = Sql.join(", ", given, column -> dialect.identifier(column.name()));
     session.run(
         () -> {
-          try (PreparedStatement insert =
-              session.prepare(
-                  insert(
-                      table,
-                      Sql.join(", ", given, column -> dialect.identifier(column.name())),
-                      values))) {
+          try (PreparedStatement insert = session.prepare(insert(table, names, values))) {
             for (int i = from; i < to; i++) {
               for (int n = 0; n < given.size(); n++) {
-                bind(
-                    insert,
-                    n + 1,
-                    given.get(n),
-                    RowBuffer.copyValue(batch.row(i), lobsLast.get(n)));
+                byte[] value = RowBuffer.copyValue(batch.row(i), lobsLast.get(n));
+                bind(insert, n + 1, given.get(n), value);
               }
               insert.addBatch();
             }
@@ -184,8 +127,8 @@ final class OracleMergeWriter implements MergeWriter {
   private static void bind(
       PreparedStatement insert, int index, Column column, byte @Nullable [] value)
       throws SQLException {
-    ColumnType.Kind kind = column.type().kind();
-    String text = value == null || kind == ColumnType.Kind.BINARY ? null : new String(value, UTF_8);
+    Kind kind = column.type().kind();
+    String text = value == null || kind == Kind.BINARY ? null : new String(value, UTF_8);
     switch (kind) {
       case BINARY -> insert.setBytes(index, value);
       case BOOLEAN, INTEGER, DECIMAL ->
@@ -210,17 +153,16 @@ final class OracleMergeWriter implements MergeWriter {
 
   @Override
   public Constraints constraints(TableName table) {
-    Constraints found = new Constraints();
-    session.forEach(about(table, "constraints"), found::add);
-    return found;
+    return Constraints.read(
+        false, rows -> session.forEach(catalogQuery(table, "constraints"), rows));
   }
 
   @Override
   public List<TableName> referencingTables(TableName table) {
-    return session.list(about(table, "children"), OracleDictionary::tableOf);
+    return session.list(catalogQuery(table, "children"), OracleDictionary::tableOf);
   }
 
-  private static Sql about(TableName table, String query) {
+  private static Sql catalogQuery(TableName table, String query) {
     return OracleReplicationEngine.template(query)
         .with("owner", Sql.bind(table.schema()))
         .with("name", Sql.bind(table.name()))
@@ -263,16 +205,12 @@ final class OracleMergeWriter implements MergeWriter {
     List<Step> late = new ArrayList<>();
     for (TableSteps table : parentsFirst(tables)) {
       boolean deletesFirst = afterDuplicate || !table.keyed() || table.foreignKeys().isEmpty();
-      (deletesFirst ? early : late)
-          .addAll(
-              0, table.steps().stream().filter(step -> step.effect() == Effect.DELETE).toList());
-      others.addAll(table.steps().stream().filter(step -> step.effect() != Effect.DELETE).toList());
+      List<Step> deletes = new ArrayList<>();
+      table.steps().forEach(step -> (step.effect() == Effect.DELETE ? deletes : others).add(step));
+      (deletesFirst ? early : late).addAll(0, deletes);
     }
     session.execute(Sql.of("SET CONSTRAINTS ALL DEFERRED"));
-    return Stream.of(early, others, late)
-        .flatMap(List::stream)
-        .map(step -> step.effect().of(session.update(step.statement())))
-        .reduce(Counts.NONE, Counts::plus);
+    return Step.runAll(session, Stream.of(early, others, late).flatMap(List::stream));
   }
 
   private static List<TableSteps> parentsFirst(List<TableSteps> tables) {
@@ -282,13 +220,7 @@ final class OracleMergeWriter implements MergeWriter {
     while (!left.isEmpty()) {
       TableSteps next =
           left.values().stream()
-              .filter(
-                  table ->
-                      table.foreignKeys().stream()
-                          .noneMatch(
-                              key ->
-                                  !key.parent().equals(table.table())
-                                      && left.containsKey(key.parent())))
+              .filter(table -> !hasParentAmong(table, left.keySet()))
               .findFirst()
               .orElse(left.values().iterator().next());
       ordered.add(next);
@@ -297,21 +229,14 @@ final class OracleMergeWriter implements MergeWriter {
     return ordered;
   }
 
-  @Override
-  public boolean isDuplicate(SQLException error) {
-    return error.getErrorCode() == DUPLICATE_KEY;
+  private static boolean hasParentAmong(TableSteps table, Set<TableName> others) {
+    return table.foreignKeys().stream()
+        .anyMatch(key -> !key.parent().equals(table.table()) && others.contains(key.parent()));
   }
 
   @Override
-  public void close() {
-    try {
-      dropStagingTables();
-    } catch (FailureException broken) {
-      session.abort();
-    }
-    if (lockHolder != null) {
-      lockHolder.close();
-    }
+  public boolean isDuplicate(SQLException error) {
+    return error.getErrorCode() == DUPLICATE_KEY;
   }
 
   @Override

@@ -5,10 +5,8 @@ import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.core.oracle.OracleDialect;
-import io.deltamark.replicate.internal.engine.DiffReader;
-import io.deltamark.replicate.internal.engine.MergeWriter;
 import io.deltamark.replicate.internal.engine.ReplicationEngine;
-import io.deltamark.replicate.internal.engine.TypeRules;
+import io.deltamark.replicate.internal.engine.ReplicationEngine.Routine;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -25,28 +23,26 @@ public final class OracleReplicationEngine implements ReplicationEngine {
   }
 
   @Override
-  public TypeRules types(Dialect dialect) {
-    return new OracleTypeRules(dialect);
-  }
-
-  @Override
-  public MergeWriter writer(Session session) {
-    return new OracleMergeWriter(session);
-  }
-
-  @Override
-  public DiffReader reader(Session session) {
-    return new OracleDiffReader(session);
+  public Roles roles(Session session) {
+    return new Roles(
+        new OracleTypeRules(session.dialect()),
+        new OracleDiffReader(session),
+        () -> new OracleMergeWriter(session),
+        new OracleTargetDdl(session),
+        stateTable -> new OracleSyncLock(session, stateTable));
   }
 
   @Override
   public Optional<Routine> calcDelta(Dialect dialect) {
-    return Optional.of(
-        new Routine(
-            Stream.of("calc-delta-procedure", "calc-delta-function", "calc-delta-check")
-                .map(name -> template(name).render())
-                .toList(),
-            List.of(
-                Sql.of("DROP FUNCTION calc_delta_cursor"), Sql.of("DROP PROCEDURE calc_delta"))));
+    Stream<String> create =
+        Stream.of("calc-delta-procedure", "calc-delta-function", "calc-delta-check");
+    List<Sql> drop =
+        List.of(Sql.of("DROP FUNCTION calc_delta_cursor"), Sql.of("DROP PROCEDURE calc_delta"));
+    return Optional.of(new Routine(create.map(name -> template(name).render()).toList(), drop));
+  }
+
+  @Override
+  public Sql firstRow() {
+    return Sql.of("FETCH FIRST 1 ROWS ONLY");
   }
 }

@@ -1,5 +1,7 @@
 package io.deltamark.replicate.oracle;
 
+import static io.deltamark.replicate.internal.value.CanonicalValues.isNonFinite;
+import static io.deltamark.replicate.internal.value.UnrepresentableValueException.rejectIf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.jr.ob.JSON;
@@ -12,8 +14,8 @@ import io.deltamark.extract.oracle.OracleTimes;
 import io.deltamark.replicate.internal.engine.TableLayout;
 import io.deltamark.replicate.internal.engine.TypeRules;
 import io.deltamark.replicate.internal.value.CanonicalValues;
+import io.deltamark.replicate.internal.value.ColumnLimits.Limit;
 import io.deltamark.replicate.internal.value.TypeWidening;
-import io.deltamark.replicate.internal.value.UnrepresentableValueException;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.UUID;
@@ -85,24 +87,17 @@ record OracleTypeRules(Dialect dialect) implements TypeRules {
                 : Math.max(TEXT_BYTES, column.type().precision());
     return switch (column.type().kind()) {
       case INTEGER ->
-          value ->
-              UnrepresentableValueException.rejectIf(
-                  new BigDecimal(value).precision() > mostDigits, "it is out of range");
+          value -> rejectIf(new BigDecimal(value).precision() > mostDigits, "it is out of range");
       case DECIMAL -> OracleTypeRules::checkNumber;
       case TEXT ->
           value -> {
-            UnrepresentableValueException.rejectIf(
-                value.isEmpty(), "it is empty, which Oracle stores as NULL");
-            UnrepresentableValueException.rejectIf(
-                value.getBytes(UTF_8).length > mostBytes, "it is too long");
+            rejectIf(value.isEmpty(), "it is empty, which Oracle stores as NULL");
+            rejectIf(value.getBytes(UTF_8).length > mostBytes, "it is too long");
           };
-      case BINARY ->
-          value ->
-              UnrepresentableValueException.rejectIf(
-                  value.isEmpty(), "it is empty, which Oracle stores as NULL");
+      case BINARY -> value -> rejectIf(value.isEmpty(), "it is empty, which Oracle stores as NULL");
       case TIMESTAMP, TIMESTAMP_TZ ->
           value ->
-              UnrepresentableValueException.rejectIf(
+              rejectIf(
                   value.endsWith("infinity")
                       || !CanonicalValues.isRealDate(value)
                       || CanonicalValues.year(value) > 9999
@@ -113,12 +108,11 @@ record OracleTypeRules(Dialect dialect) implements TypeRules {
   }
 
   private static void checkNumber(String value) {
-    UnrepresentableValueException.rejectIf(
-        CanonicalValues.isNonFinite(value), "it is not a finite number");
+    rejectIf(isNonFinite(value), "it is not a finite number");
     BigDecimal number = new BigDecimal(value).stripTrailingZeros();
     int exponent = number.precision() - number.scale();
-    UnrepresentableValueException.rejectIf(exponent > 126 || exponent < -129, "it is out of range");
-    UnrepresentableValueException.rejectIf(number.precision() > MOST_DIGITS, "it would be rounded");
+    rejectIf(exponent > 126 || exponent < -129, "it is out of range");
+    rejectIf(number.precision() > MOST_DIGITS, "it would be rounded");
   }
 
   static boolean isLob(Column column) {
@@ -132,7 +126,7 @@ record OracleTypeRules(Dialect dialect) implements TypeRules {
       case BOOLEAN, INTEGER, DECIMAL -> Sql.of(CanonicalValues.parseNumber(text).toPlainString());
       case FLOAT ->
           Sql.of(
-              !CanonicalValues.isNonFinite(text)
+              !isNonFinite(text)
                   ? text + (column.type().precision() == Float.SIZE ? "f" : "d")
                   : text.replace("NaN", "BINARY_DOUBLE_NAN")
                       .replace("Infinity", "BINARY_DOUBLE_INFINITY"));

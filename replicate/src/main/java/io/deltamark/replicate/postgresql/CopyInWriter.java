@@ -38,13 +38,9 @@ final class CopyInWriter {
         batch.columns().stream()
             .map(column -> column.type().kind())
             .toArray(ColumnType.Kind[]::new);
-    CopyInWriter lines =
-        new CopyInWriter(
-            session
-                .connection()
-                .unwrap(PGConnection.class)
-                .getCopyAPI()
-                .copyIn(Sql.of("/* deltamark */ COPY %s FROM STDIN", into).text()));
+    String statement = Sql.of("/* deltamark */ COPY %s FROM STDIN", into).text();
+    PGConnection connection = session.connection().unwrap(PGConnection.class);
+    CopyInWriter lines = new CopyInWriter(connection.getCopyAPI().copyIn(statement));
     for (int i = from; i < to; i++) {
       Row row = batch.row(i);
       for (int column : indexes) {

@@ -99,19 +99,12 @@ record PostgresqlDiffReader(Session session) implements DiffReader {
     return Sql.of("('x' || substr(%s, 1, 15))::bit(60)::bigint", hex);
   }
 
-  // A function takes at most 100 arguments; an array has no such limit, and its NULLs are left out
-  // alike.
+  // This is an array because concat_ws takes at most 100 arguments. Both leave out NULLs.
   @Override
   public Sql joinFields(List<HashField> fields) {
-    return Sql.of(
-        "array_to_string(ARRAY[%s], ',')",
-        Sql.join(
-            ", ",
-            fields,
-            field ->
-                field.free()
-                    ? Sql.of("coalesce(length(%s), -1)::text, %s", field.text(), field.text())
-                    : Sql.of("coalesce(%s, '')", field.text())));
+    Sql all =
+        HashField.join(", ", fields, "coalesce(length(%s), -1)::text, %s", "coalesce(%s, '')");
+    return Sql.of("array_to_string(ARRAY[%s], ',')", all);
   }
 
   /**
@@ -150,10 +143,5 @@ record PostgresqlDiffReader(Session session) implements DiffReader {
   @Override
   public Sql epochSeconds(Column column, Sql reference) {
     return Sql.of("extract(epoch FROM %s)", reference);
-  }
-
-  @Override
-  public void close() {
-    session.rollback();
   }
 }

@@ -1,11 +1,7 @@
 package io.deltamark.replicate.postgresql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.deltamark.core.Column;
-import io.deltamark.core.ColumnType;
 import io.deltamark.core.FailureException;
-import io.deltamark.core.RefusedException;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.session.Session;
@@ -13,6 +9,9 @@ import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.postgresql.PostgresqlDictionary;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.internal.engine.MergeWriter;
+import io.deltamark.replicate.internal.engine.MergeWriter.Constraints;
+import io.deltamark.replicate.internal.engine.MergeWriter.Effect;
+import io.deltamark.replicate.internal.engine.MergeWriter.Step;
 import io.deltamark.replicate.internal.engine.TypeRules;
 import io.deltamark.replicate.internal.value.RowBatch;
 import java.sql.SQLException;
@@ -20,8 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes to PostgreSQL: COPY into temporary tables, and one statement for all tables that foreign
@@ -30,14 +29,14 @@ import org.jspecify.annotations.Nullable;
 final class PostgresqlMergeWriter implements MergeWriter {
   private final Session session;
   private final Dialect dialect;
-  private TemporaryTables scratch;
-  private @Nullable PostgresqlSyncLock lock;
+  private TemporaryTables staging;
+
   private int serial;
 
   PostgresqlMergeWriter(Session session) {
     this.session = session;
     this.dialect = session.dialect();
-    this.scratch = new TemporaryTables(session);
+    this.staging = new TemporaryTables(session);
   }
 
   @Override
@@ -55,144 +54,60 @@ final class PostgresqlMergeWriter implements MergeWriter {
   }
 
   @Override
-  public boolean tryLock(TableName state) {
-    PostgresqlSyncLock wanted = new PostgresqlSyncLock(session, state);
-    lock = wanted.tryTake() ? wanted : null;
-    return lock != null;
-  }
-
-  @Override
-  public Optional<IdleHolder> idleHolder(TableName state) {
-    return new PostgresqlSyncLock(session, state).idleHolder();
-  }
-
-  @Override
-  public void joinLock(TableName state) {
-    new PostgresqlSyncLock(session, state).join();
-  }
-
-  @Override
   public void requireCapacity(List<TableName> tables, int tablesToCreate) {
-    scratch.requireCapacity(tables, tablesToCreate);
-  }
-
-  @Override
-  public boolean keepsSchemas() {
-    return true;
-  }
-
-  // IF NOT EXISTS would still ask for the right to create one.
-  @Override
-  public void createSchema(String schema) {
-    requireNameFits("schema", schema);
-    if (session
-        .first(
-            Sql.of("SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = %s", Sql.bind(schema)),
-            row -> true)
-        .isEmpty()) {
-      session.execute(Sql.of("CREATE SCHEMA IF NOT EXISTS %s", dialect.identifier(schema)));
-    }
-  }
-
-  @Override
-  public void requireNameFits(Object owner, String name) {
-    if (name.getBytes(UTF_8).length > PostgresqlTypeRules.NAME_BYTES) {
-      throw new RefusedException(
-          owner,
-          "the name " + name + " is longer than PostgreSQL's 63 bytes",
-          "Rename it, or leave it out");
-    }
-  }
-
-  @Override
-  public boolean hasType(String declared) {
-    return !declared.contains(".")
-        || session.one(
-            Sql.of("SELECT pg_catalog.to_regtype(%s) IS NOT NULL", Sql.bind(declared)),
-            row -> row.getBoolean(1));
-  }
-
-  @Override
-  public Sql changeType(Column column, String type) {
-    Sql name = dialect.identifier(column.name());
-    // Through text, a float keeps all its digits and any type has a cast.
-    String cast =
-        type.equals("bytea")
-            ? "convert_to(%s::text, 'UTF8')"
-            : column.type().kind() == ColumnType.Kind.TEXT ? "%s" : "%s::text";
-    return Sql.of(
-        "ALTER %s TYPE %s USING " + cast + "::%s", name, Sql.of(type), name, Sql.of(type));
-  }
-
-  @Override
-  public Sql allowNull(Column column) {
-    return Sql.of("ALTER %s DROP NOT NULL", dialect.identifier(column.name()));
+    staging.requireCapacity(tables, tablesToCreate);
   }
 
   @Override
   public Sql createStagingTable(String name, Sql columns, List<Column> lookedUpBy) {
-    return scratch.create(columns);
+    return staging.create(columns);
   }
 
   @Override
   public Optional<Sql> sharedStagingTable(List<Column> columns, TypeRules types) {
-    return scratch.share(columns, types);
+    return staging.share(columns, types);
   }
 
   @Override
   public void dropStagingTables() {
     serial = 0;
-    scratch = new TemporaryTables(session);
+    staging = new TemporaryTables(session);
   }
 
   @Override
   public void load(Sql table, RowBatch batch, List<Integer> columns, int from, int to) {
-    Optional<SharedStagingTable.Part> part = scratch.part(table);
+    Optional<SharedStagingTable.Part> part = staging.part(table);
     part.ifPresent(shared -> shared.choose(session));
-    Sql into =
-        Sql.of(
-            "%s (%s)",
-            part.map(SharedStagingTable.Part::table).orElse(table),
-            Sql.join(
-                ", ",
-                columns,
-                i ->
-                    part.isPresent()
-                        ? part.get().stored().get(i)
-                        : dialect.identifier(batch.columns().get(i).name())));
+    IntFunction<Sql> name =
+        i ->
+            part.isPresent()
+                ? part.get().stored().get(i)
+                : dialect.identifier(batch.columns().get(i).name());
+    Sql names = Sql.join(", ", columns, name::apply);
+    Sql into = Sql.of("%s (%s)", part.map(SharedStagingTable.Part::table).orElse(table), names);
     session.run(() -> CopyInWriter.send(session, into, batch, columns, from, to));
   }
 
   @Override
   public void analyze(Sql table, List<Column> key) {
-    if (!key.isEmpty() && scratch.part(table).isEmpty()) {
-      session.execute(
-          Sql.of(
-              "ANALYZE %s (%s)",
-              table, Sql.join(", ", key, column -> dialect.identifier(column.name()))));
+    if (!key.isEmpty() && staging.part(table).isEmpty()) {
+      Sql names = Sql.join(", ", key, column -> dialect.identifier(column.name()));
+      session.execute(Sql.of("ANALYZE %s (%s)", table, names));
     }
   }
 
   @Override
   public Constraints constraints(TableName table) {
-    Constraints found = new Constraints();
-    session.forEach(
-        about(table, "constraints"),
-        row -> {
-          found.add(row);
-          if (row.getBoolean("is_insert_only")) {
-            found.insertOnly().add(row.getString("column_name"));
-          }
-        });
-    return found;
+    return Constraints.read(
+        true, rows -> session.forEach(catalogQuery(table, "constraints"), rows));
   }
 
   @Override
   public List<TableName> referencingTables(TableName table) {
-    return session.list(about(table, "children"), PostgresqlDictionary::tableOf);
+    return session.list(catalogQuery(table, "children"), PostgresqlDictionary::tableOf);
   }
 
-  private static Sql about(TableName table, String query) {
+  private static Sql catalogQuery(TableName table, String query) {
     return PostgresqlReplicationEngine.template(query)
         .with("chosen", PostgresqlDictionary.tablesQuery(List.of(table)))
         .render();
@@ -250,11 +165,9 @@ final class PostgresqlMergeWriter implements MergeWriter {
                 value.getValue().text().equals("NULL")
                     ? Sql.of("NULLIF(t.%s, t.%s)", value.getKey(), value.getKey())
                     : value.getValue());
+    Sql delete = Sql.of("%s RETURNING %s", delete(ownRows, staged, condition, Sql.EMPTY), returned);
     return List.of(
-        new Step(
-            Effect.UPDATE,
-            Sql.of("%s RETURNING %s", delete(ownRows, staged, condition, Sql.EMPTY), returned),
-            name),
+        new Step(Effect.UPDATE, delete, name),
         new Step(Effect.NONE, insert(table, columns, Sql.of("SELECT * FROM " + name))));
   }
 
@@ -273,28 +186,22 @@ final class PostgresqlMergeWriter implements MergeWriter {
   }
 
   /**
-   * Foreign keys are checked when a statement ends, so any order will do within one, even for a
-   * cycle. Unique keys are checked row by row, so the steps must still run in order, which counting
-   * them one after another brings about.
+   * Foreign keys are checked when a statement ends, so within one any order works, even for a
+   * cycle. Unique keys are checked row by row, so the steps must still run in order. Counting their
+   * rows one after another forces that order.
    */
   private Counts asOneStatement(List<Step> steps) {
-    List<Sql> names =
-        IntStream.range(0, steps.size())
-            .mapToObj(
-                i -> Sql.of(steps.get(i).name().isEmpty() ? "dm_step_" + i : steps.get(i).name()))
-            .toList();
+    List<Sql> definitions = new ArrayList<>();
+    List<Sql> counts = new ArrayList<>();
+    for (Step step : steps) {
+      boolean named = !step.name().isEmpty();
+      Sql name = Sql.of(named ? step.name() : "dm_step_" + counts.size());
+      definitions.add(
+          Sql.of(named ? "%s AS (%s)" : "%s AS (%s RETURNING 1)", name, step.statement()));
+      counts.add(Sql.of("(SELECT count(*) FROM %s)", name));
+    }
     Sql query =
-        Sql.of(
-            "WITH %s\nSELECT ARRAY[%s]",
-            Sql.join(
-                ",\n",
-                steps.size(),
-                i ->
-                    Sql.of(
-                        steps.get(i).name().isEmpty() ? "%s AS (%s RETURNING 1)" : "%s AS (%s)",
-                        names.get(i),
-                        steps.get(i).statement())),
-            Sql.join(", ", names, name -> Sql.of("(SELECT count(*) FROM %s)", name)));
+        Sql.of("WITH %s\nSELECT ARRAY[%s]", Sql.join(",\n", definitions), Sql.join(", ", counts));
     Long[] rows = session.one(query, row -> (Long[]) row.getArray(1).getArray());
     return IntStream.range(0, rows.length)
         .mapToObj(i -> steps.get(i).effect().of(rows[i]))
@@ -304,16 +211,5 @@ final class PostgresqlMergeWriter implements MergeWriter {
   @Override
   public boolean isDuplicate(SQLException error) {
     return "23505".equals(error.getSQLState()) || "23P01".equals(error.getSQLState());
-  }
-
-  @Override
-  public void close() {
-    try {
-      if (lock != null) {
-        lock.release();
-      }
-    } catch (FailureException broken) {
-      session.abort();
-    }
   }
 }

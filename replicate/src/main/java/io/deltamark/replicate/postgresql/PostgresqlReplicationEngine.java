@@ -6,10 +6,8 @@ import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.core.postgresql.PostgresqlDialect;
 import io.deltamark.core.postgresql.TransactionLocalSettings;
-import io.deltamark.replicate.internal.engine.DiffReader;
-import io.deltamark.replicate.internal.engine.MergeWriter;
 import io.deltamark.replicate.internal.engine.ReplicationEngine;
-import io.deltamark.replicate.internal.engine.TypeRules;
+import io.deltamark.replicate.internal.engine.ReplicationEngine.Routine;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,26 +29,19 @@ public final class PostgresqlReplicationEngine implements ReplicationEngine {
   }
 
   @Override
-  public TypeRules types(Dialect dialect) {
-    return new PostgresqlTypeRules(dialect);
-  }
-
-  @Override
-  public MergeWriter writer(Session session) {
-    return new PostgresqlMergeWriter(session);
-  }
-
-  @Override
-  public DiffReader reader(Session session) {
-    return new PostgresqlDiffReader(session);
+  public Roles roles(Session session) {
+    return new Roles(
+        new PostgresqlTypeRules(session.dialect()),
+        new PostgresqlDiffReader(session),
+        () -> new PostgresqlMergeWriter(session),
+        new PostgresqlTargetDdl(session),
+        stateTable -> new PostgresqlSyncLock(session, stateTable));
   }
 
   @Override
   public Optional<Routine> calcDelta(Dialect dialect) {
-    return Optional.of(
-        new Routine(
-            List.of(template("calc-delta-function").render()),
-            List.of(
-                Sql.of("DROP FUNCTION IF EXISTS calc_delta(text, text, text, text, boolean)"))));
+    Sql drop = Sql.of("DROP FUNCTION IF EXISTS calc_delta(text, text, text, text, boolean)");
+    Sql create = template("calc-delta-function").render();
+    return Optional.of(new Routine(List.of(create), List.of(drop)));
   }
 }

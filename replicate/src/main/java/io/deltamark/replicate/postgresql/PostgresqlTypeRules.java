@@ -1,5 +1,7 @@
 package io.deltamark.replicate.postgresql;
 
+import static io.deltamark.replicate.internal.value.CanonicalValues.isNonFinite;
+import static io.deltamark.replicate.internal.value.UnrepresentableValueException.rejectIf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.jr.ob.JSON;
@@ -11,7 +13,7 @@ import io.deltamark.extract.postgresql.PostgresqlKeyRangeSyntax;
 import io.deltamark.replicate.internal.engine.TableLayout;
 import io.deltamark.replicate.internal.engine.TypeRules;
 import io.deltamark.replicate.internal.value.CanonicalValues;
-import io.deltamark.replicate.internal.value.UnrepresentableValueException;
+import io.deltamark.replicate.internal.value.ColumnLimits.Limit;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.UUID;
@@ -55,7 +57,7 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
     };
   }
 
-  // Money is read by the rules of a locale, and an object id names nothing in another database.
+  // Money depends on the locale, and an object id means nothing in another database.
   @Override
   public boolean keepsDeclaredType(Column column, boolean inKey) {
     return !isMoney(column) && !column.declaredType().startsWith("reg");
@@ -75,36 +77,35 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
     return switch (column.type().kind()) {
       case TEXT, JSON, OTHER ->
           value -> {
-            UnrepresentableValueException.rejectIf(
-                value.indexOf(0) >= 0, "it holds a NUL character");
-            UnrepresentableValueException.rejectIf(
+            rejectIf(value.indexOf(0) >= 0, "it holds a NUL character");
+            rejectIf(
                 column.declaredType().equals("name") && value.getBytes(UTF_8).length > NAME_BYTES,
                 "it is too long");
           };
       case DECIMAL ->
           value -> {
-            UnrepresentableValueException.rejectIf(
+            rejectIf(
                 value.endsWith("Infinity") && column.type().precision() != ColumnType.UNLIMITED,
                 "it is infinite");
-            UnrepresentableValueException.rejectIf(
+            rejectIf(
                 isMoney(column)
-                    && (CanonicalValues.isNonFinite(value)
+                    && (isNonFinite(value)
                         || new BigDecimal(value).stripTrailingZeros().scale() > 2),
                 "it would be rounded");
           };
       case DATE, TIMESTAMP, TIMESTAMP_TZ ->
           value ->
-              UnrepresentableValueException.rejectIf(
+              rejectIf(
                   !value.endsWith("infinity") && !CanonicalValues.isRealDate(value),
                   "the calendar has no such day");
       case TIME ->
           value ->
-              UnrepresentableValueException.rejectIf(
+              rejectIf(
                   value.indexOf(':') != 2 || value.compareTo("24:00:00") > 0,
                   "it is not a time of day");
       case INTERVAL ->
           value ->
-              UnrepresentableValueException.rejectIf(
+              rejectIf(
                   CanonicalValues.fractionDigits(value) > MICROSECONDS,
                   "its fraction of a second would be rounded");
       default -> Limit.NONE;
@@ -117,7 +118,7 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
     return switch (column.type().kind()) {
       case BOOLEAN, INTEGER -> Sql.of(text);
       case DECIMAL ->
-          CanonicalValues.isNonFinite(text)
+          isNonFinite(text)
               ? dialect.literal(text)
               : Sql.of(isMoney(column) ? "(" + text + ")::numeric::money" : text);
       case BINARY -> Sql.of("decode('" + HexFormat.of().formatHex(value) + "', 'hex')");
@@ -141,12 +142,8 @@ record PostgresqlTypeRules(Dialect dialect) implements TypeRules {
 
   @Override
   public Sql equalsValue(Column column, Sql reference, byte[] value) {
-    return Sql.of(
-        "NOT (%s)",
-        differs(
-            column,
-            reference,
-            Sql.of("CAST(%s AS %s)", literal(column, value), Sql.of(column.declaredType()))));
+    Sql typed = Sql.of("CAST(%s AS %s)", literal(column, value), Sql.of(column.declaredType()));
+    return Sql.of("NOT (%s)", differs(column, reference, typed));
   }
 
   @Override

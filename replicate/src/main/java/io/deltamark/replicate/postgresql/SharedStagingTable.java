@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One temporary table that stages the rows of many, since each of its own would take several locks.
- * A part is the rows of one number, in columns that it shares with other parts by their type.
+ * One temporary table that stages the rows of many, since a table for each would take too many
+ * locks. Each part has a number, and shares the columns of each type with the other parts.
  */
 final class SharedStagingTable {
   /** Far below the server's limit, as every row has a bit for each. */
@@ -30,7 +30,7 @@ final class SharedStagingTable {
    * @param stored the columns that hold them, in the same order
    */
   record Part(Sql table, int number, Sql rows, List<Sql> stored) {
-    /** Has the next COPY into the table add to this part. */
+    /** Makes the next COPY into the table add to this part. */
     void choose(Session session) {
       session.execute(Sql.of("SET LOCAL deltamark.part = %s", Sql.number(number)));
     }
@@ -53,6 +53,7 @@ final class SharedStagingTable {
     Map<String, Integer> used = new HashMap<>();
     List<Sql> stored = new ArrayList<>();
     List<Sql> additions = new ArrayList<>();
+    List<Sql> aliases = new ArrayList<>();
     for (Column column : columns) {
       String type = types.stagingType(column);
       List<Sql> ofType = columnsByType.computeIfAbsent(type, first -> new ArrayList<>());
@@ -62,23 +63,15 @@ final class SharedStagingTable {
         additions.add(Sql.of("ADD %s %s", ofType.get(index), Sql.of(type)));
       }
       stored.add(ofType.get(index));
+      aliases.add(
+          Sql.of("%s AS %s", ofType.get(index), session.dialect().identifier(column.name())));
     }
     if (!additions.isEmpty()) {
       session.execute(Sql.of("ALTER TABLE %s %s", table, Sql.join(", ", additions)));
     }
-    Sql names =
-        Sql.join(
-            ", ",
-            columns.size(),
-            i ->
-                Sql.of(
-                    "%s AS %s",
-                    stored.get(i), session.dialect().identifier(columns.get(i).name())));
-    parts++;
-    return new Part(
-        table,
-        parts,
-        Sql.of("(SELECT %s FROM %s WHERE part = %s)", names, table, Sql.number(parts)),
-        stored);
+    Sql number = Sql.number(++parts);
+    Sql rows =
+        Sql.of("(SELECT %s FROM %s WHERE part = %s)", Sql.join(", ", aliases), table, number);
+    return new Part(table, parts, rows, stored);
   }
 }

@@ -13,14 +13,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One transaction's temporary tables. It keeps that transaction within half of the lock table. */
+/** One transaction's temporary tables, kept within half of the server's lock table. */
 final class TemporaryTables {
   /** Each of these has statistics of its own; later ones share a table. */
   private static final int MOST_UNSHARED = 16;
 
-  /**
-   * On the table, its two types, its TOAST table and that one's index, and on what goes with them.
-   */
+  /** The locks on the table, its two types, its TOAST table and index, and their dependents. */
   private static final int LOCKS_EACH = 8;
 
   private static final int TABLES_PER_CHECK = 32;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.FailureException;
+import io.deltamark.core.Row;
 import io.deltamark.core.internal.errors.TableErrors;
 import io.deltamark.core.internal.sql.ListSlices;
 import io.deltamark.core.internal.sql.Sql;
@@ -25,7 +26,7 @@ import java.util.stream.IntStream;
  * both differ, so it is still compared with itself.
  */
 final class BucketComparison {
-  /** Past this share of the buckets, picking rows out costs more than it saves. */
+  /** If more than this share of the buckets differs, fetching all rows is quicker. */
   private static final double MOST_PICKED = 0.25;
 
   /** Oracle's limit on a list. */
@@ -40,7 +41,11 @@ final class BucketComparison {
     this.comparison = comparison;
   }
 
-  private record Sum(long rows, String hashes) {}
+  private record Sum(long rows, String hashes) {
+    static Sum of(Row row) {
+      return new Sum(Long.parseLong(requireNonNull(row.text(1))), requireNonNull(row.text(2)));
+    }
+  }
 
   void fetch(CandidateRows candidates) {
     if (!isHashable(true) || !isHashable(false)) {
@@ -56,7 +61,7 @@ final class BucketComparison {
     if (differing.size() > MOST_PICKED * RowHashSql.BUCKETS) {
       fetchAll(candidates);
     } else if (!differing.isEmpty() && hasLongBinaries()) {
-      // Such a value can take three times its size to read, and the heap may not hold that twice.
+      // Reading a long value can take three times its size, so the sides take turns.
       fetch(candidates, true, differing, sums.get(0));
       fetch(candidates, false, differing, sums.get(1));
     } else if (!differing.isEmpty()) {
@@ -68,9 +73,8 @@ final class BucketComparison {
   private boolean hasLongBinaries() {
     return comparison.columns(true).stream()
         .map(Column::type)
-        .anyMatch(
-            type ->
-                type.kind() == ColumnType.Kind.BINARY && type.precision() == ColumnType.UNLIMITED);
+        .filter(type -> type.kind() == ColumnType.Kind.BINARY)
+        .anyMatch(type -> type.precision() == ColumnType.UNLIMITED);
   }
 
   private void fetchAll(CandidateRows candidates) {
@@ -87,18 +91,20 @@ final class BucketComparison {
             : Optional.empty();
     keys.ifPresentOrElse(
         known -> known.forEachCondition(MOST_IN_LIST, some -> fetch(candidates, leftSide, some)),
-        () -> fetch(candidates, leftSide, among(bucket(leftSide), buckets)));
+        () -> fetch(candidates, leftSide, inBuckets(bucket(leftSide), buckets)));
   }
 
   private void fetch(CandidateRows candidates, boolean leftSide, Sql condition) {
     DiffRelation side = comparison.side(leftSide);
     List<Column> columns = comparison.columns(leftSide);
+    Sql query = side.select(side.values(columns), condition);
+    read(side, query, columns, row -> candidates.add(leftSide, row, 0));
+  }
+
+  private static void read(
+      DiffRelation side, Sql query, List<Column> columns, Consumer<Row> visitor) {
     try {
-      side.link()
-          .forEach(
-              side.select(side.values(columns), condition),
-              columns,
-              row -> candidates.add(leftSide, row, 0));
+      side.db().forEach(query, columns, visitor);
     } catch (FailureException e) {
       throw TableErrors.whileReading(side.label(), e);
     }
@@ -117,39 +123,24 @@ final class BucketComparison {
   private Map<Integer, Sum> sums(boolean leftSide) {
     DiffRelation side = comparison.side(leftSide);
     Sql hash = comparison.hashing(leftSide).rowHash(comparison.pairs()).orElseThrow();
-    Sql query =
-        Sql.of(
-            "SELECT b, COUNT(*), SUM(h) FROM (%s) hashed GROUP BY b",
-            side.select(
-                Sql.of("%s AS b, %s AS h", bucket(leftSide), hash),
-                comparison.sampleFilter(leftSide)));
+    Sql values = Sql.of("%s AS b, %s AS h", bucket(leftSide), hash);
+    Sql hashed = side.select(values, comparison.sampleFilter(leftSide));
+    Sql query = Sql.of("SELECT b, COUNT(*), SUM(h) FROM (%s) hashed GROUP BY b", hashed);
     Map<Integer, Sum> sums = new HashMap<>();
-    try {
-      side.link()
-          .forEach(
-              query,
-              List.of(NUMBER, NUMBER, NUMBER),
-              row ->
-                  sums.put(
-                      Integer.valueOf(requireNonNull(row.text(0))),
-                      new Sum(
-                          Long.parseLong(requireNonNull(row.text(1))),
-                          requireNonNull(row.text(2)))));
-    } catch (FailureException e) {
-      throw TableErrors.whileReading(side.label(), e);
-    }
+    read(
+        side,
+        query,
+        List.of(NUMBER, NUMBER, NUMBER),
+        row -> sums.put(Integer.valueOf(requireNonNull(row.text(0))), Sum.of(row)));
     return sums;
   }
 
-  private static Sql among(Sql bucket, List<Integer> buckets) {
+  private static Sql inBuckets(Sql bucket, List<Integer> buckets) {
 
     // A row's bucket is worked out once for each list.
-    return Sql.of(
-        "(%s)",
-        Sql.join(
-            " OR ",
-            ListSlices.of(buckets, MOST_IN_LIST),
-            some -> Sql.of("%s IN (%s)", bucket, Sql.join(",", some, each -> Sql.number(each)))));
+    Function<List<Integer>, Sql> inList =
+        some -> Sql.of("%s IN (%s)", bucket, Sql.join(",", some, each -> Sql.number(each)));
+    return Sql.of("(%s)", Sql.join(" OR ", ListSlices.of(buckets, MOST_IN_LIST), inList));
   }
 
   private void runOnBothSides(Consumer<Boolean> work) {
@@ -175,7 +166,7 @@ final class BucketComparison {
     try {
       left = work.apply(true);
     } catch (RuntimeException | Error e) {
-      comparison.right().link().session().terminate("the other side of the comparison failed");
+      comparison.right().db().session().terminate("the other side of the comparison failed");
       right.handle((result, failure) -> true).join();
       throw e;
     }

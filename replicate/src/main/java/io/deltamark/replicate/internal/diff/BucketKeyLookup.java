@@ -1,23 +1,24 @@
 package io.deltamark.replicate.internal.diff;
 
 import io.deltamark.core.Column;
+import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
-import java.math.BigInteger;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * The integer keys that can be in some buckets. Where keys are dense, looking these up spares the
- * table a second scan.
+ * Lists the integer keys that can fall into some buckets. Where keys are dense, looking them up is
+ * quicker than scanning the table again.
  *
  * @param remainders those that the buckets' keys leave, whatever their sign
  */
 record BucketKeyLookup(Sql key, long least, long greatest, List<Integer> remainders) {
   private static final int ROWS_SCANNED_PER_LOOKUP = 10;
 
-  /** Leaves room to add to a key, and to take one from another. */
+  /** Keys of at most this size can be added and subtracted without overflow. */
   private static final int MOST_BITS = 61;
 
   /** Empty if a scan of the side's rows would be as quick. */
@@ -27,28 +28,23 @@ record BucketKeyLookup(Sql key, long least, long greatest, List<Integer> remaind
       return Optional.empty();
     }
     Sql reference = side.reference(key);
-    List<BigInteger> ends =
-        side.link()
-            .session()
-            .one(
-                Sql.of("SELECT MIN(%s), MAX(%s) FROM %s t", reference, reference, side.from()),
-                row ->
-                    List.of(
-                        row.getBigDecimal(1).toBigInteger(), row.getBigDecimal(2).toBigInteger()));
-    if (ends.stream().anyMatch(end -> end.bitLength() > MOST_BITS)) {
+    Sql query = Sql.of("SELECT MIN(%s), MAX(%s) FROM %s t", reference, reference, side.from());
+    Session session = side.db().session();
+    List<BigDecimal> ends =
+        session.one(query, row -> List.of(row.getBigDecimal(1), row.getBigDecimal(2)));
+    if (ends.stream().anyMatch(end -> end.toBigInteger().bitLength() > MOST_BITS)) {
       return Optional.empty();
     }
     long least = ends.get(0).longValueExact();
     long greatest = ends.get(1).longValueExact();
     double lookups = ((double) (greatest - least) / RowHashSql.BUCKETS + 1) * buckets.size();
+    List<Integer> remainders = buckets.stream().map(RowHashSql::remainder).toList();
     return lookups * ROWS_SCANNED_PER_LOOKUP > (double) rows
         ? Optional.empty()
-        : Optional.of(
-            new BucketKeyLookup(
-                reference, least, greatest, buckets.stream().map(RowHashSql::remainder).toList()));
+        : Optional.of(new BucketKeyLookup(reference, least, greatest, remainders));
   }
 
-  /** Gives conditions that between them pick each of the keys once. */
+  /** Gives conditions that together select each of the keys once. */
   void forEachCondition(int mostInList, Consumer<Sql> action) {
     List<Long> keys = new ArrayList<>();
     Runnable flush =

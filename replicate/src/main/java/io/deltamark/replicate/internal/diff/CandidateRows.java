@@ -3,6 +3,7 @@ package io.deltamark.replicate.internal.diff;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.Row;
 import io.deltamark.core.internal.values.RowBuffer;
+import io.deltamark.replicate.internal.diff.ExternalSorter.Entry;
 import io.deltamark.replicate.internal.value.CanonicalValues;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -42,15 +43,11 @@ final class CandidateRows implements AutoCloseable {
         byte[] adjusted = pairs.get(i).adjustment().get().apply(RowBuffer.copyValue(row, column));
         values.add(adjusted == null ? null : ByteBuffer.wrap(adjusted));
       } else {
-        values.add(
-            row.isNull(column)
-                ? null
-                : ByteBuffer.wrap(row.bytes(), row.offset(column), row.length(column)));
+        values.add(row.isNull(column) ? null : ColumnPair.slice(row, column));
       }
     }
     if (!samplesHere || isSampled(values)) {
-      (leftSide ? left : right)
-          .add(ExternalSorter.Entry.ofSlices(sortKey(matched, values), values));
+      (leftSide ? left : right).add(Entry.ofSlices(sortKey(matched, values), values));
     }
   }
 
@@ -64,18 +61,15 @@ final class CandidateRows implements AutoCloseable {
     SortKey key = new SortKey();
     for (int i : columns) {
       ByteBuffer value = values.get(i);
-      byte[] bytes = null;
-      if (value != null) {
-        bytes = new byte[value.remaining()];
-        value.get(value.position(), bytes);
-      }
+      byte[] bytes =
+          value == null ? null : Arrays.copyOfRange(value.array(), value.position(), value.limit());
       key.add(pairs.get(i).form(), bytes == null ? null : pairs.get(i).notation().normalize(bytes));
     }
     return key.toBytes();
   }
 
   SortedDifferences match(boolean withDeletes) {
-    SortedDifferences findings = new SortedDifferences(comparison);
+    SortedDifferences differences = new SortedDifferences(comparison);
     try {
       Cursor ones = new Cursor(true, left.sorted());
       Cursor others = new Cursor(false, right.sorted());
@@ -86,20 +80,20 @@ final class CandidateRows implements AutoCloseable {
                 : !others.rest.hasNext()
                     ? -1
                     : Arrays.compareUnsigned(ones.rest.nextKey(), others.rest.nextKey());
-        ExternalSorter.Entry one = order <= 0 ? ones.take() : null;
-        ExternalSorter.Entry other = order >= 0 ? others.take() : null;
+        Entry one = order <= 0 ? ones.take() : null;
+        Entry other = order >= 0 ? others.take() : null;
         if (one == null ? withDeletes : other == null || !same(one, other)) {
-          findings.add(one, other);
+          differences.add(one, other);
         }
       }
-      return findings;
+      return differences;
     } catch (RuntimeException e) {
-      findings.close();
+      differences.close();
       throw e;
     }
   }
 
-  private boolean same(ExternalSorter.Entry one, ExternalSorter.Entry other) {
+  private boolean same(Entry one, Entry other) {
     if (Arrays.equals(one.packed(), other.packed())) {
       return true;
     }
@@ -117,8 +111,8 @@ final class CandidateRows implements AutoCloseable {
       this.rest = entries;
     }
 
-    ExternalSorter.Entry take() {
-      ExternalSorter.Entry taken = rest.next();
+    Entry take() {
+      Entry taken = rest.next();
       if (comparison.byKey() && Arrays.equals(rest.nextKey(), taken.key())) {
         throw new RefusedException(
             comparison.side(leftSide).label(),

@@ -10,9 +10,9 @@ import io.deltamark.core.internal.values.RowBuffer;
 import io.deltamark.replicate.Replacement;
 import io.deltamark.replicate.internal.value.CanonicalValues;
 import io.deltamark.replicate.internal.value.ComparisonForm;
-import io.deltamark.replicate.internal.value.UnrepresentableValueException;
 import io.deltamark.replicate.internal.value.ValueConverter;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -40,13 +40,9 @@ public record ColumnPair(
   }
 
   public static ColumnPair of(Column left, Column right) {
+    ComparisonForm form = ComparisonForm.of(left, right);
     return new ColumnPair(
-        left,
-        right,
-        ComparisonForm.of(left, right),
-        ValueNotation.EXACT,
-        Optional.empty(),
-        Optional.empty());
+        left, right, form, ValueNotation.EXACT, Optional.empty(), Optional.empty());
   }
 
   ColumnPair withNotation(ValueNotation how) {
@@ -54,9 +50,7 @@ public record ColumnPair(
   }
 
   public ColumnPair withTolerance(BigDecimal distance) {
-    if (form == ComparisonForm.TEXT
-        || form == ComparisonForm.TRIMMED
-        || form == ComparisonForm.BYTES) {
+    if (form.isText() || form == ComparisonForm.BYTES) {
       throw new RefusedException(
           "--tolerance",
           "column " + left.name() + " is not a number or a timestamp on both sides",
@@ -66,27 +60,9 @@ public record ColumnPair(
   }
 
   /** {@code replaced} is run for each value that the rule applies to. */
-  public ColumnPair withReplacement(ValueConverter fit, Replacement rule, Runnable replaced) {
-    Adjustment replace =
-        value -> {
-          try {
-            fit.convertExactly(value);
-            return value;
-          } catch (UnrepresentableValueException unfit) {
-            replaced.run();
-            return replacement(fit, rule, value);
-          }
-        };
+  public ColumnPair withReplacement(ValueConverter converter, Replacement rule, Runnable replaced) {
+    Adjustment replace = value -> converter.asStored(value, rule, replaced);
     return new ColumnPair(left, right, form, notation, tolerance, Optional.of(replace));
-  }
-
-  private static byte @Nullable [] replacement(
-      ValueConverter fit, Replacement rule, byte @Nullable [] value) {
-    try {
-      return fit.replace(value, rule);
-    } catch (UnrepresentableValueException either) {
-      return value;
-    }
   }
 
   Column of(boolean leftSide) {
@@ -97,14 +73,7 @@ public record ColumnPair(
     if (ones.isNull(column) || others.isNull(column)) {
       return ones.isNull(column) && others.isNull(column);
     }
-    boolean sameBytes =
-        Arrays.equals(
-            ones.bytes(),
-            ones.offset(column),
-            ones.offset(column) + ones.length(column),
-            others.bytes(),
-            others.offset(column),
-            others.offset(column) + others.length(column));
+    boolean sameBytes = slice(ones, column).equals(slice(others, column));
     if (sameBytes
         || (notation == ValueNotation.EXACT
             && (form == ComparisonForm.TEXT || form == ComparisonForm.BYTES))) {
@@ -114,6 +83,10 @@ public record ColumnPair(
     byte[] other = notation.normalize(requireNonNull(RowBuffer.copyValue(others, column)));
     return Arrays.equals(SortKey.of(form, one), SortKey.of(form, other))
         || tolerance.filter(distance -> isWithin(one, other, distance)).isPresent();
+  }
+
+  static ByteBuffer slice(Row row, int column) {
+    return ByteBuffer.wrap(row.bytes(), row.offset(column), row.length(column));
   }
 
   private boolean isWithin(byte[] one, byte[] other, BigDecimal distance) {

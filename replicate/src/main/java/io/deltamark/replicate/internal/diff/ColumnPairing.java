@@ -19,7 +19,7 @@ public final class ColumnPairing {
 
   public static TableComparison of(DiffRelation left, DiffRelation right, DiffOptions options) {
     List<String> key = key(left, right, options);
-    List<String> chosen = ColumnNames.resolve(left.label(), left.columns(), options.columns());
+    List<String> chosen = resolve(left, options.columns());
     List<Column> both =
         Stream.concat(
                 left.columns().stream(),
@@ -32,13 +32,9 @@ public final class ColumnPairing {
           "--exclude", "it names a column of the key", "Leave that one in, or give another --key");
     }
     Map<String, BigDecimal> tolerances = new HashMap<>();
-    options
-        .tolerances()
-        .forEach(
-            (name, distance) ->
-                tolerances.put(
-                    ColumnNames.resolve(left.label(), left.columns(), List.of(name)).get(0),
-                    distance));
+    for (Map.Entry<String, BigDecimal> each : options.tolerances().entrySet()) {
+      tolerances.put(resolve(left, List.of(each.getKey())).get(0), each.getValue());
+    }
     if (!tolerances.isEmpty()
         && (key.isEmpty() || !Collections.disjoint(key, tolerances.keySet()))) {
       throw new RefusedException(
@@ -58,10 +54,8 @@ public final class ColumnPairing {
       }
       if (partner.isPresent() && !excluded.contains(column.name()) && (named || chosen.isEmpty())) {
         ColumnPair exact = ColumnPair.of(column, partner.get());
-        pairs.add(
-            Optional.ofNullable(tolerances.get(column.name()))
-                .map(exact::withTolerance)
-                .orElse(exact));
+        BigDecimal tolerance = tolerances.get(column.name());
+        pairs.add(tolerance == null ? exact : exact.withTolerance(tolerance));
       }
     }
     if (pairs.isEmpty()) {
@@ -88,25 +82,25 @@ public final class ColumnPairing {
   /** The columns that only one side has, and that no option leaves out, each with its side. */
   public static List<String> unmatchedColumns(
       DiffRelation left, DiffRelation right, DiffOptions options) {
-    return Stream.of(List.of(left, right), List.of(right, left))
-        .flatMap(
-            sides ->
-                sides.get(0).columns().stream()
-                    .filter(
-                        column ->
-                            options.columns().isEmpty()
-                                && partner(column, sides.get(0), sides.get(1)).isEmpty()
-                                && options.excluded().stream()
-                                    .noneMatch(column.name()::equalsIgnoreCase))
-                    .map(column -> column.name() + " of " + sides.get(0).label()))
-        .toList();
+    return options.columns().isEmpty()
+        ? Stream.concat(onlyIn(left, right, options), onlyIn(right, left, options)).toList()
+        : List.of();
+  }
+
+  private static Stream<String> onlyIn(DiffRelation own, DiffRelation other, DiffOptions options) {
+    return own.columns().stream()
+        .filter(column -> partner(column, own, other).isEmpty())
+        .filter(column -> options.excluded().stream().noneMatch(column.name()::equalsIgnoreCase))
+        .map(column -> column.name() + " of " + own.label());
+  }
+
+  private static List<String> resolve(DiffRelation side, List<String> written) {
+    return ColumnNames.resolve(side.label(), side.columns(), written);
   }
 
   private static List<String> key(DiffRelation left, DiffRelation right, DiffOptions options) {
     if (!options.key().isEmpty()) {
-      return ColumnNames.resolve(left.label(), left.columns(), options.key()).stream()
-          .distinct()
-          .toList();
+      return resolve(left, options.key()).stream().distinct().toList();
     }
     List<String> fromRight =
         right.uniqueKey().stream()

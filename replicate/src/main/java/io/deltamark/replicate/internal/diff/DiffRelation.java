@@ -30,7 +30,7 @@ import java.util.regex.Pattern;
  * @param table empty for a view or a query
  */
 public record DiffRelation(
-    EngineSession link,
+    EngineSession db,
     String label,
     Sql from,
     Sql filter,
@@ -40,14 +40,22 @@ public record DiffRelation(
   private static final Pattern QUERY =
       Pattern.compile("(?is)[\\s(]*+(select|with|values)[\\s(*].*");
 
+  /** All rows of a FROM item that has no known key. */
+  public static DiffRelation of(EngineSession db, String label, Sql from, List<Column> columns) {
+    return new DiffRelation(db, label, from, Sql.EMPTY, columns, List.of(), Optional.empty());
+  }
+
+  public DiffRelation where(Sql condition) {
+    return new DiffRelation(db, label, from, condition, columns, uniqueKey, table);
+  }
+
   /**
-   * Looks a table, a view or a query up. It must come before the link's transaction, which a name
-   * that is missing would end.
+   * Looks up a table, a view or a query. Call it before the session's transaction begins, since
+   * looking up a missing name would abort that transaction.
    */
   public static DiffRelation find(
-      EngineSession link, String written, Optional<String> where, Optional<String> asOf) {
-    DiffRelation found =
-        QUERY.matcher(written).matches() ? query(link, written) : named(link, written);
+      EngineSession db, String written, Optional<String> where, Optional<String> asOf) {
+    DiffRelation found = QUERY.matcher(written).matches() ? query(db, written) : named(db, written);
     List<Column> columns =
         found.columns.stream()
             .filter(column -> !ReservedNames.isReservedColumn(column.name()))
@@ -56,98 +64,78 @@ public record DiffRelation(
       throw new RefusedException(
           found.label, "two of its columns have one name", "Give each a name of its own");
     }
+    Sql from =
+        asOf.map(time -> db.reader().asOf(found.from, found.table.isPresent(), time))
+            .orElse(found.from);
+    Sql filter = where.map(condition -> Sql.of("(%s\n)", Sql.of(condition))).orElse(Sql.EMPTY);
     DiffRelation relation =
-        new DiffRelation(
-            link,
-            found.label,
-            asOf.map(time -> link.reader().asOf(found.from, found.table.isPresent(), time))
-                .orElse(found.from),
-            where.map(condition -> Sql.of("(%s\n)", Sql.of(condition))).orElse(Sql.EMPTY),
-            columns,
-            found.uniqueKey,
-            found.table);
+        new DiffRelation(db, found.label, from, filter, columns, found.uniqueKey, found.table);
     if (where.isPresent()) {
-      describe(link, "--where", relation.select(Sql.of("1 AS one"), Sql.of("1 = 0")));
+      describe(db, "--where", relation.select(Sql.of("1 AS one"), Sql.of("1 = 0")));
     }
     return relation;
   }
 
-  private static DiffRelation query(EngineSession link, String written) {
+  private static DiffRelation query(EngineSession db, String written) {
     Sql from = Sql.of("(%s\n)", Sql.of(written.strip().replaceFirst(";\\z", "")));
-    return new DiffRelation(
-        link,
-        "the query",
-        from,
-        Sql.EMPTY,
-        describe(link, "the query", Sql.of("SELECT * FROM %s t WHERE 1 = 0", from)),
-        List.of(),
-        Optional.empty());
+    return of(db, "the query", from, describe(db, "the query", selectNothing(from)));
   }
 
-  private static DiffRelation named(EngineSession link, String written) {
+  private static DiffRelation named(EngineSession db, String written) {
     TablePattern pattern = TablePattern.parseName(written);
     TablePattern.Part schema = pattern.schema();
     for (String candidate :
-        schema == null
-            ? link.session().dictionary().searchPath()
-            : List.of(schema.storedName(link.dialect()))) {
-      TableName name = new TableName(candidate, pattern.name().storedName(link.dialect()));
-      Sql from = link.dialect().table(name);
-      Optional<Table> table = link.describe(name);
-      if (table.isPresent()) {
+        schema == null ? db.dictionary().searchPath() : List.of(schema.storedName(db.dialect()))) {
+      TableName name = new TableName(candidate, pattern.name().storedName(db.dialect()));
+      Table table = db.describe(name).orElse(null);
+      if (table != null) {
+        Sql rows = db.dictionary().dataOutside(name).ownRows(db.dialect(), name);
         return new DiffRelation(
-            link,
-            name.toString(),
-            link.session().dictionary().dataOutside(name).ownRows(link.dialect(), name),
-            Sql.EMPTY,
-            table.get().columns(),
-            table.get().key(),
-            Optional.of(name));
+            db, name.toString(), rows, Sql.EMPTY, table.columns(), table.key(), Optional.of(name));
       }
       try {
-        return new DiffRelation(
-            link,
-            name.toString(),
-            from,
-            Sql.EMPTY,
-            columnsOf(link, Sql.of("SELECT * FROM %s t WHERE 1 = 0", from)),
-            List.of(),
-            Optional.empty());
+        return of(
+            db, name.toString(), db.table(name), columnsOf(db, selectNothing(db.table(name))));
       } catch (FailureException e) {
-        if (link.session().errorKind(e) != Dialect.ErrorKind.MISSING_OBJECT) {
+        if (db.session().errorKind(e) != Dialect.ErrorKind.MISSING_OBJECT) {
           throw e;
         }
       }
     }
-    TableMatcher.ofDatabase(link.session()).single(written);
+    TableMatcher.ofDatabase(db.session()).single(written);
     throw new RefusedException(pattern, "this user may not read it", "Grant SELECT on it");
   }
 
-  private static List<Column> describe(EngineSession link, String label, Sql query) {
-    // A query may hold more than one statement, and none may write.
-    link.reader().begin(Optional.empty());
+  private static Sql selectNothing(Sql from) {
+    return Sql.of("SELECT * FROM %s t WHERE 1 = 0", from);
+  }
+
+  private static List<Column> describe(EngineSession db, String label, Sql query) {
+    // The transaction is read-only because a user's query may hide further statements.
+    db.reader().begin(Optional.empty());
     try {
-      return columnsOf(link, query);
+      return columnsOf(db, query);
     } catch (FailureException e) {
-      boolean passes =
-          e.isRetryable() && link.session().errorKind(e) != Dialect.ErrorKind.UNAVAILABLE;
-      throw passes ? e : new RefusedException(label, e.problem(), "Correct the SQL", e);
+      boolean retryable =
+          e.isRetryable() && db.session().errorKind(e) != Dialect.ErrorKind.UNAVAILABLE;
+      throw retryable ? e : new RefusedException(label, e.problem(), "Correct the SQL", e);
     } finally {
-      link.reader().close();
+      db.session().rollback();
+      db.reader().close();
     }
   }
 
-  private static List<Column> columnsOf(EngineSession link, Sql query) {
-    return link.session()
+  private static List<Column> columnsOf(EngineSession db, Sql query) {
+    return db.session()
         .call(
             () -> {
-              try (Statement statement = link.session().connection().createStatement()) {
+              try (Statement statement = db.session().connection().createStatement()) {
                 statement.setEscapeProcessing(false);
                 try (ResultSet none = statement.executeQuery(query.text())) {
                   List<Column> columns = new ArrayList<>();
                   ResultSetMetaData result = none.getMetaData();
                   for (int i = 1; i <= result.getColumnCount(); i++) {
-                    columns.add(link.reader().describe(result, i));
+                    columns.add(db.reader().describe(result, i));
                   }
                   return columns;
                 }
@@ -160,13 +148,12 @@ public record DiffRelation(
   }
 
   public Sql reference(Column column) {
-    return link.column("t", column);
+    return db.column("t", column);
   }
 
   /** The select list from which a cursor reads these columns. */
   public Sql values(List<Column> chosen) {
-    return Sql.join(
-        ", ", chosen, column -> link.rows().selectExpression(column, reference(column)));
+    return Sql.join(", ", chosen, column -> db.rows().selectExpression(column, reference(column)));
   }
 
   /** A query for these columns under the names c0, c1 and so on. */

@@ -1,5 +1,8 @@
 package io.deltamark.replicate.internal.diff;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Column;
@@ -11,11 +14,13 @@ import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -46,11 +51,9 @@ final class ExternalSorter implements AutoCloseable {
   @SuppressWarnings("ArrayRecordComponent") // Entries are ordered, never compared by equals.
   record Entry(byte[] key, byte[] packed) {
     static Entry of(byte[] key, List<byte @Nullable []> values) {
-      return ofSlices(
-          key,
-          values.stream()
-              .<@Nullable ByteBuffer>map(value -> value == null ? null : ByteBuffer.wrap(value))
-              .toList());
+      List<@Nullable ByteBuffer> slices = new ArrayList<>();
+      values.forEach(value -> slices.add(value == null ? null : ByteBuffer.wrap(value)));
+      return ofSlices(key, slices);
     }
 
     static Entry ofSlices(byte[] key, List<@Nullable ByteBuffer> values) {
@@ -180,16 +183,11 @@ final class ExternalSorter implements AutoCloseable {
 
   private static Run write(Iterator<Entry> entries, int level) {
     try {
-      FileChannel file =
-          FileChannel.open(
-              Files.createTempFile("deltamark-diff", null),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
+      Path path = Files.createTempFile("deltamark-diff", null);
+      FileChannel file = FileChannel.open(path, READ, WRITE, DELETE_ON_CLOSE);
       try {
-        DataOutputStream out =
-            new DataOutputStream(
-                new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+        OutputStream raw = Channels.newOutputStream(file);
+        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(raw, BUFFER_BYTES));
         long count = 0;
         for (; entries.hasNext(); count++) {
           Entry entry = entries.next();
@@ -211,10 +209,8 @@ final class ExternalSorter implements AutoCloseable {
 
   private static Entries read(Run run) {
     try {
-      DataInputStream in =
-          new DataInputStream(
-              new BufferedInputStream(
-                  Channels.newInputStream(run.file().position(0)), BUFFER_BYTES));
+      InputStream file = Channels.newInputStream(run.file().position(0));
+      DataInputStream in = new DataInputStream(new BufferedInputStream(file, BUFFER_BYTES));
       return new Entries() {
         private long left = run.entries();
         private byte @Nullable [] key = left > 0 ? part(in) : null;

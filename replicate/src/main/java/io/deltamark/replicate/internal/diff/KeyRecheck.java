@@ -9,7 +9,8 @@ import io.deltamark.core.RefusedException;
 import io.deltamark.core.Row;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.values.RowBuffer;
-import io.deltamark.replicate.internal.engine.TypeRules;
+import io.deltamark.replicate.internal.diff.ExternalSorter.Entry;
+import io.deltamark.replicate.internal.engine.EngineSession;
 import io.deltamark.replicate.internal.value.ComparisonForm;
 import io.deltamark.replicate.internal.value.UnrepresentableValueException;
 import io.deltamark.replicate.internal.value.ValueConverter;
@@ -42,9 +43,9 @@ public final class KeyRecheck {
       while (keys.hasNext()) {
         distinct.add(entry(keys.next()));
       }
-      SortedMap<byte[], ExternalSorter.Entry> batch = new TreeMap<>(Arrays::compareUnsigned);
-      for (Iterator<ExternalSorter.Entry> rest = distinct.sorted(); rest.hasNext(); ) {
-        ExternalSorter.Entry next = rest.next();
+      SortedMap<byte[], Entry> batch = new TreeMap<>(Arrays::compareUnsigned);
+      for (Iterator<Entry> rest = distinct.sorted(); rest.hasNext(); ) {
+        Entry next = rest.next();
         if (batch.size() == KEYS_PER_QUERY && !batch.containsKey(next.key())) {
           fetch(batch, candidates);
         }
@@ -55,7 +56,7 @@ public final class KeyRecheck {
     }
   }
 
-  private ExternalSorter.Entry entry(List<@Nullable String> texts) {
+  private Entry entry(List<@Nullable String> texts) {
     if (texts.size() != key.size()) {
       throw new RefusedException(
           "scan", "it was made with another key", "Run the whole comparison again");
@@ -72,10 +73,10 @@ public final class KeyRecheck {
                   : text.getBytes(UTF_8));
       sortKey.add(key.get(i).form(), values.get(i));
     }
-    return ExternalSorter.Entry.of(sortKey.toBytes(), values);
+    return Entry.of(sortKey.toBytes(), values);
   }
 
-  private void fetch(SortedMap<byte[], ExternalSorter.Entry> batch, CandidateRows candidates) {
+  private void fetch(SortedMap<byte[], Entry> batch, CandidateRows candidates) {
     for (boolean leftSide : List.of(true, false)) {
       DiffRelation side = comparison.side(leftSide);
       List<Sql> matches =
@@ -84,20 +85,14 @@ public final class KeyRecheck {
               .toList();
       List<Column> columns = comparison.columns(leftSide);
       if (!matches.isEmpty()) {
-        side.link()
+        Sql query = side.select(side.values(columns), Sql.of("(%s)", Sql.join(" OR ", matches)));
+        side.db()
             .forEach(
-                side.select(side.values(columns), Sql.of("(%s)", Sql.join(" OR ", matches))),
+                query,
                 columns,
                 row -> {
-                  // A collation may take other keys for these.
-                  SortKey found = new SortKey();
-                  comparison
-                      .key()
-                      .forEach(
-                          i ->
-                              found.add(
-                                  comparison.pairs().get(i).form(), RowBuffer.copyValue(row, i)));
-                  if (batch.containsKey(found.toBytes())) {
+                  // Under a collation, the query may also return rows whose keys are only similar.
+                  if (batch.containsKey(sortKey(row))) {
                     candidates.add(leftSide, row, 0);
                   }
                 });
@@ -108,38 +103,34 @@ public final class KeyRecheck {
 
   /** Empty for a key that this side could not hold. */
   private Optional<Sql> match(boolean leftSide, List<byte @Nullable []> values) {
-    DiffRelation side = comparison.side(leftSide);
-    TypeRules types = side.link().types();
     try {
-      return Optional.of(
-          Sql.of(
-              "(%s)",
-              Sql.join(
-                  " AND ",
-                  key.size(),
-                  i -> {
-                    Column column = key.get(i).of(leftSide);
-                    byte[] value = values.get(i);
-                    if (value == null) {
-                      return Sql.of("%s IS NULL", side.reference(column));
-                    }
-                    if (key.get(i).form() == ComparisonForm.TRIMMED) {
-                      return Sql.of(
-                          "RTRIM(%s) = RTRIM(%s)",
-                          side.reference(column),
-                          side.link().dialect().literal(new String(value, UTF_8)));
-                    }
-                    return Sql.of(
-                        "%s = %s",
-                        side.reference(column),
-                        types.literal(
-                            column,
-                            requireNonNull(
-                                new ValueConverter(key.get(i).left(), column, types)
-                                    .convertExactly(value))));
-                  })));
+      Sql all = Sql.join(" AND ", key.size(), i -> equalTo(leftSide, key.get(i), values.get(i)));
+      return Optional.of(Sql.of("(%s)", all));
     } catch (UnrepresentableValueException notHere) {
       return Optional.empty();
     }
+  }
+
+  private Sql equalTo(boolean leftSide, ColumnPair pair, byte @Nullable [] value) {
+    EngineSession db = comparison.side(leftSide).db();
+    Column column = pair.of(leftSide);
+    Sql reference = db.column("t", column);
+    if (value == null) {
+      return Sql.of("%s IS NULL", reference);
+    }
+    if (pair.form() == ComparisonForm.TRIMMED) {
+      Sql text = db.dialect().literal(new String(value, UTF_8));
+      return Sql.of("RTRIM(%s) = RTRIM(%s)", reference, text);
+    }
+    byte[] converted = new ValueConverter(pair.left(), column, db.types()).convertExactly(value);
+    return Sql.of("%s = %s", reference, db.types().literal(column, requireNonNull(converted)));
+  }
+
+  private byte[] sortKey(Row row) {
+    SortKey sortKey = new SortKey();
+    for (int i : comparison.key()) {
+      sortKey.add(comparison.pairs().get(i).form(), RowBuffer.copyValue(row, i));
+    }
+    return sortKey.toBytes();
   }
 }

@@ -2,9 +2,9 @@ package io.deltamark.replicate.internal.diff;
 
 import io.deltamark.core.FailureException;
 import io.deltamark.core.TableName;
+import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.replicate.internal.engine.EngineSession;
-import io.deltamark.replicate.internal.value.ColumnNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -16,51 +16,49 @@ public final class ResultTableWriter {
 
   /** Returns by how many rows that meet each condition the table grew. */
   public static List<Long> fill(
-      EngineSession link, String written, List<Sql> names, Supplier<Sql> query, List<Sql> counted) {
-    TableName name = ColumnNames.toCreate(link.session(), written);
-    Sql table = link.dialect().table(name);
+      EngineSession db, String written, List<Sql> names, Supplier<Sql> query, List<Sql> counted) {
+    TablePattern pattern = TablePattern.parseName(written);
+    TablePattern.Part part = pattern.schema();
+    String schema = part == null ? db.defaultSchema() : part.storedName(db.dialect());
+    TableName name = new TableName(schema, pattern.name().storedName(db.dialect()));
+    Sql table = db.table(name);
     boolean created = false;
-    link.writer().requireNameFits("--into", name.name());
-    link.writer().begin();
+    db.ddl().requireNameFits("--into", name.name());
+    db.writer().begin();
     try {
       Sql rows = query.get();
-      if (link.describe(name).isEmpty()) {
-        link.session()
-            .execute(Sql.of("CREATE TABLE %s AS SELECT * FROM (%s) q WHERE 1 = 0", table, rows));
+      if (db.describe(name).isEmpty()) {
+        db.execute("CREATE TABLE %s AS SELECT * FROM (%s) q WHERE 1 = 0", table, rows);
         created = true;
       }
-      List<Long> before = count(link, table, counted);
-      link.session().execute(Sql.of("INSERT INTO %s (%s) %s", table, Sql.join(", ", names), rows));
-      List<Long> after = count(link, table, counted);
-      link.session().commit();
+      List<Long> before = count(db, table, counted);
+      db.execute("INSERT INTO %s (%s) %s", table, Sql.join(", ", names), rows);
+      List<Long> after = count(db, table, counted);
+      db.session().commit();
       return IntStream.range(0, counted.size())
           .mapToObj(i -> after.get(i) - before.get(i))
           .toList();
     } catch (FailureException e) {
-      link.session().rollback();
-      if (created && !e.isRetryable() && link.describe(name).isPresent()) {
-        link.session().execute(Sql.of("DROP TABLE %s", table));
+      db.session().rollback();
+      if (created && !e.isRetryable() && db.describe(name).isPresent()) {
+        db.execute("DROP TABLE %s", table);
       }
       throw e;
     }
   }
 
-  private static List<Long> count(EngineSession link, Sql table, List<Sql> conditions) {
-    return link.session()
-        .one(
-            Sql.of(
-                "SELECT %s FROM %s",
-                Sql.join(
-                    ", ",
-                    conditions,
-                    condition -> Sql.of("COUNT(CASE WHEN %s THEN 1 END)", condition)),
-                table),
+  private static List<Long> count(EngineSession db, Sql table, List<Sql> conditions) {
+    Sql columns =
+        Sql.join(", ", conditions, when -> Sql.of("COUNT(CASE WHEN %s THEN 1 END)", when));
+    List<Long> counts = new ArrayList<>();
+    db.session()
+        .forEach(
+            Sql.of("SELECT %s FROM %s", columns, table),
             row -> {
-              List<Long> counts = new ArrayList<>();
               for (int i = 1; i <= conditions.size(); i++) {
                 counts.add(row.getLong(i));
               }
-              return counts;
             });
+    return counts;
   }
 }

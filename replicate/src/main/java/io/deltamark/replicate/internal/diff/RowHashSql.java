@@ -3,6 +3,7 @@ package io.deltamark.replicate.internal.diff;
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.replicate.internal.engine.DiffReader;
 import io.deltamark.replicate.internal.engine.EngineSession;
@@ -14,9 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
-/**
- * The SQL by which one side hashes its rows so that the other's hashes can be compared with them.
- */
+/** The SQL that hashes one side's rows, so that equal rows hash alike on both sides. */
 public final class RowHashSql {
   /**
    * A prime. The share of rows that is fetched depends on it and on the number of differences, not
@@ -33,30 +32,26 @@ public final class RowHashSql {
   private static final int LONGEST_INLINE = 255;
   private static final int SHORT_FIELD = 70;
 
-  /** A hash, a number or a time, counted in characters of four bytes. */
+  /** The room that a hash, a number or a time needs, in characters of four bytes. */
   private static final int ASCII_FIELD = 17;
 
-  private final EngineSession link;
+  private final EngineSession db;
   private final boolean leftSide;
   private final boolean sameEngine;
 
-  RowHashSql(EngineSession link, boolean leftSide, boolean sameEngine) {
-    this.link = link;
+  RowHashSql(EngineSession db, boolean leftSide, boolean sameEngine) {
+    this.db = db;
     this.leftSide = leftSide;
     this.sameEngine = sameEngine;
   }
 
   /** The count and the summed hashes of a table's rows; empty if they cannot be hashed. */
-  public static Optional<String> tableChecksum(
-      EngineSession link, Sql table, List<Column> columns) {
-    return new RowHashSql(link, true, true)
-        .rowHash(columns.stream().map(column -> ColumnPair.of(column, column)).toList())
-        .map(
-            hash ->
-                link.session()
-                    .one(
-                        Sql.of("SELECT COUNT(*), SUM(%s) FROM %s t", hash, table),
-                        row -> row.getString(1) + " " + row.getString(2)));
+  public static Optional<String> tableChecksum(EngineSession db, Sql table, List<Column> columns) {
+    List<ColumnPair> pairs = columns.stream().map(c -> ColumnPair.of(c, c)).toList();
+    return new RowHashSql(db, true, true)
+        .rowHash(pairs)
+        .map(hash -> Sql.of("SELECT COUNT(*), SUM(%s) FROM %s t", hash, table))
+        .map(query -> db.session().one(query, row -> row.getString(1) + " " + row.getString(2)));
   }
 
   /**
@@ -69,45 +64,38 @@ public final class RowHashSql {
         sameEngine
             && pairs.stream()
                 .allMatch(pair -> pair.left().declaredType().equals(pair.right().declaredType()));
-    return (sameTypes
-            ? link.reader()
-                .nativeHash(
-                    columns,
-                    columns.stream().map(column -> link.column("t", column)).toList(),
-                    SEED)
-            : Optional.<Sql>empty())
-        .or(() -> portable(pairs));
+    List<Sql> references = columns.stream().map(column -> db.column("t", column)).toList();
+    return sameTypes
+        ? db.reader().nativeHash(columns, references, SEED).or(() -> portableHash(pairs))
+        : portableHash(pairs);
   }
 
-  private Optional<Sql> portable(List<ColumnPair> pairs) {
+  private Optional<Sql> portableHash(List<ColumnPair> pairs) {
     List<DiffReader.HashField> fields = new ArrayList<>();
     long characters = 0;
     for (ColumnPair pair : pairs) {
-      Optional<Sql> text = text(pair, link.column("t", pair.of(leftSide)));
+      Optional<Sql> text = text(pair, db.column("t", pair.of(leftSide)));
       if (text.isEmpty()) {
         return Optional.empty();
       }
-      boolean free = pair.form() == ComparisonForm.TEXT || pair.form() == ComparisonForm.TRIMMED;
+      boolean free = pair.form().isText();
       int length = Math.max(longest(pair.left()), longest(pair.right()));
       if (pair.form() == ComparisonForm.BYTES || (free && length > LONGEST_INLINE)) {
-        fields.add(new DiffReader.HashField(link.reader().sha256(text.get(), !free), false));
+        fields.add(new DiffReader.HashField(db.reader().sha256(text.get(), !free), false));
         characters += ASCII_FIELD;
       } else {
         fields.add(new DiffReader.HashField(text.get(), free));
         characters += free ? length + 2 : ASCII_FIELD;
       }
     }
-    return link.reader().canJoinFields(characters)
-        ? Optional.of(
-            link.reader()
-                .hashAsNumber(link.reader().sha256(link.reader().joinFields(fields), false)))
-        : Optional.empty();
+    Sql hash = db.reader().hashAsNumber(db.reader().sha256(db.reader().joinFields(fields), false));
+    return db.reader().canJoinFields(characters) ? Optional.of(hash) : Optional.empty();
   }
 
   Optional<Sql> text(ColumnPair pair, Sql reference) {
     Column column = pair.of(leftSide);
     return pair.form().hasServerText(column)
-        ? link.reader().portableText(column, pair.form(), reference)
+        ? db.reader().portableText(column, pair.form(), reference)
         : Optional.empty();
   }
 
@@ -125,10 +113,10 @@ public final class RowHashSql {
   static boolean isOneInteger(List<ColumnPair> key) {
     return key.size() == 1
         && Stream.of(key.get(0).left(), key.get(0).right())
-            .allMatch(column -> column.type().kind() == ColumnType.Kind.INTEGER);
+            .allMatch(column -> column.type().kind() == Kind.INTEGER);
   }
 
-  /** What the integer keys of a bucket leave, without their sign, when divided by the buckets. */
+  /** The remainder, ignoring its sign, of a bucket's integer keys divided by the bucket count. */
   static int remainder(int bucket) {
     return bucket * UNSCATTER % BUCKETS;
   }
@@ -137,11 +125,10 @@ public final class RowHashSql {
   Optional<Sql> bucket(List<ColumnPair> key) {
     if (isOneInteger(key)) {
       // Arithmetic is a fair hash of one integer, and costs next to nothing.
-      return Optional.of(
-          Sql.of(
-              "COALESCE(MOD(ABS(MOD(%s, " + BUCKETS + ")) * " + SCATTER + ", " + BUCKETS + "), 0)",
-              link.column("t", key.get(0).of(leftSide))));
+      String bucket = "MOD(ABS(MOD(%s, " + BUCKETS + ")) * " + SCATTER + ", " + BUCKETS + ")";
+      Sql value = db.column("t", key.get(0).of(leftSide));
+      return Optional.of(Sql.of("COALESCE(" + bucket + ", 0)", value));
     }
-    return portable(key).map(hash -> Sql.of("MOD(%s, " + BUCKETS + ")", hash));
+    return portableHash(key).map(hash -> Sql.of("MOD(%s, " + BUCKETS + ")", hash));
   }
 }

@@ -2,6 +2,7 @@ package io.deltamark.replicate.internal.diff;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.RefusedException;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.sql.SqlTemplate;
@@ -22,63 +23,44 @@ import java.util.stream.Stream;
  * of each row's copies.
  */
 public final class SingleQueryComparison {
-  private static final Column TEXT =
-      new Column("text", ColumnType.of(ColumnType.Kind.TEXT), "text", true, "");
+  private static final Column TEXT = new Column("text", ColumnType.of(Kind.TEXT), "text", true, "");
 
   private final TableComparison comparison;
-  private final EngineSession link;
+  private final EngineSession db;
   private final List<ColumnPair> pairs;
 
   public SingleQueryComparison(TableComparison comparison) {
     this.comparison = comparison;
-    this.link = comparison.left().link();
+    this.db = comparison.left().db();
     this.pairs = comparison.pairs();
   }
 
-  /** False, with nothing fetched, if no one statement would be both right and quick. */
+  /** Returns false, and fetches nothing, if no single query would be both correct and quick. */
   boolean fetch(CandidateRows candidates) {
     List<Column> both =
         Stream.concat(comparison.columns(true).stream(), comparison.columns(false).stream())
             .toList();
     int width = pairs.size();
     if (!comparison.byKey()) {
-      Optional<Sql> copies = copies();
-      List<Column> columns =
-          Stream.concat(
-                  both.stream(),
-                  Stream.of(
-                      new Column("side", ColumnType.of(ColumnType.Kind.INTEGER), "int", false, "")))
-              .toList();
-      copies.ifPresent(
-          query ->
-              link.forEach(
-                  query,
-                  columns,
-                  row -> {
-                    boolean leftSide = "1".equals(row.text(2 * width));
-                    candidates.add(leftSide, row, leftSide ? 0 : width);
-                  }));
-      return copies.isPresent();
+      return fetchCopies(candidates, both);
     }
     boolean indexed =
         isKeyed(true)
             && isKeyed(false)
             && comparison.keyPairs().stream().allMatch(SingleQueryComparison::comparesNatively);
     if (sameKey().isEmpty()
-        || !(indexed || link.reader().hasHashJoins())
-        || hasBadKeys(true)
-        || hasBadKeys(false)) {
+        || !(indexed || db.reader().hasHashJoins())
+        || hasNullOrRepeatedKeys(true)
+        || hasNullOrRepeatedKeys(false)) {
       return false;
     }
     int key = comparison.key().get(0);
-    Sql lefts = values(true, "l");
     Sql rights = values(false, "r");
+    Sql bothSides = Sql.of("%s, %s", values(true, "l"), rights);
     // A pair that SQL cannot compare is fetched, and compared here.
-    link.forEach(
-        joined(
-            Sql.of("%s, %s", lefts, rights),
-            Sql.of("%s, %s", nulls(), rights),
-            pair -> Sql.of("1 = 1")),
+    Sql query = joined(bothSides, Sql.of("%s, %s", nulls(), rights), pair -> Sql.of("1 = 1"));
+    db.forEach(
+        query,
         both,
         row -> {
           if (!row.isNull(key)) {
@@ -94,7 +76,7 @@ public final class SingleQueryComparison {
   /** A query for each differing key, in columns of these names, and its flag. */
   public Sql flaggedKeysQuery(List<Sql> names, Sql flag) {
     for (boolean leftSide : List.of(true, false)) {
-      if (hasBadKeys(leftSide)) {
+      if (hasNullOrRepeatedKeys(leftSide)) {
         throw new RefusedException(
             comparison.side(leftSide).label(),
             "its key is not unique, or is NULL in some row",
@@ -106,17 +88,11 @@ public final class SingleQueryComparison {
     }
     List<Integer> key = comparison.key();
     Sql first = Sql.of("c" + key.get(0));
-    boolean full = link.reader().hasHashJoins();
+    boolean full = db.reader().hasHashJoins();
+    String value = full ? "COALESCE(l.c#, r.c#) AS %s" : "l.c# AS %s";
     Sql keys =
         Sql.join(
-            ", ",
-            key.size(),
-            n ->
-                Sql.of(
-                    full
-                        ? "COALESCE(l.c" + key.get(n) + ", r.c" + key.get(n) + ") AS %s"
-                        : "l.c" + key.get(n) + " AS %s",
-                    names.get(n)));
+            ", ", key.size(), n -> Sql.of(value.replace("#", key.get(n).toString()), names.get(n)));
     return joined(
         Sql.of(
             "%s, CAST(CASE WHEN r.%s IS NULL THEN 'I' WHEN l.%s IS NULL THEN 'D' ELSE 'U' END AS CHAR(1)) AS %s",
@@ -128,13 +104,10 @@ public final class SingleQueryComparison {
   }
 
   private static RefusedException incomparable(ColumnPair pair) {
+    String types = pair.left().declaredType() + " with " + pair.right().declaredType();
     return new RefusedException(
         "column " + pair.left().name(),
-        "the database cannot compare "
-            + pair.left().declaredType()
-            + " with "
-            + pair.right().declaredType()
-            + " exactly",
+        "the database cannot compare " + types + " exactly",
         "Leave it out with --exclude, or leave --into out");
   }
 
@@ -154,24 +127,17 @@ public final class SingleQueryComparison {
         .filter(i -> !comparison.key().contains(i))
         .forEach(i -> reasons.add(differs(i).orElseGet(() -> ifIncomparable.apply(pairs.get(i)))));
     Sql differs = Sql.join(" OR ", reasons);
-    if (link.reader().hasHashJoins()) {
+    if (db.reader().hasHashJoins()) {
       return Sql.of(
           "SELECT %s FROM (%s) l FULL JOIN (%s) r ON %s WHERE %s",
           values, lefts, rights, on, differs);
     }
+    String join = "SELECT %s FROM (%s) l LEFT JOIN (%s) r ON %s WHERE %s";
+    String rest = "SELECT %s FROM (%s) r LEFT JOIN (%s) l ON %s WHERE %s IS NULL";
     return Sql.of(
-        "SELECT %s FROM (%s) l LEFT JOIN (%s) r ON %s WHERE %s\nUNION ALL SELECT %s FROM (%s) r LEFT JOIN (%s) l ON %s WHERE l.c"
-            + key
-            + " IS NULL",
-        values,
-        lefts,
-        rights,
-        on,
-        differs,
-        valuesOfRightAlone,
-        rights,
-        lefts,
-        on);
+        "%s\nUNION ALL %s",
+        Sql.of(join, values, lefts, rights, on, differs),
+        Sql.of(rest, valuesOfRightAlone, rights, lefts, on, left(key)));
   }
 
   private Optional<Sql> sameKey() {
@@ -180,8 +146,8 @@ public final class SingleQueryComparison {
       ColumnPair pair = pairs.get(i);
       Optional<Sql> term =
           comparesNatively(pair)
-              ? Optional.of(link.types().sameKey(pair.left(), collated(i), right(i)))
-              : texts(i, (one, other) -> link.types().sameKey(TEXT, one, other));
+              ? Optional.of(db.types().sameKey(pair.left(), collated(i), right(i)))
+              : compareAsText(i, (one, other) -> db.types().sameKey(TEXT, one, other));
       if (term.isEmpty()) {
         return Optional.empty();
       }
@@ -190,81 +156,63 @@ public final class SingleQueryComparison {
     return Optional.of(Sql.join(" AND ", terms));
   }
 
-  /**
-   * Two columns of one declared type can still have two collations, between which a join cannot
-   * choose.
-   */
+  /** Two text columns may have different collations, and a join would then fail. */
   private Sql collated(int i) {
     boolean collatable =
-        pairs.get(i).left().type().kind() == ColumnType.Kind.TEXT && link.reader().hasHashJoins();
-    return collatable ? link.reader().bytewise(left(i)) : left(i);
+        pairs.get(i).left().type().kind() == Kind.TEXT && db.reader().hasHashJoins();
+    return collatable ? db.reader().bytewise(left(i)) : left(i);
   }
 
   private Optional<Sql> differs(int i) {
     ColumnPair pair = pairs.get(i);
-    if (pair.tolerance().isPresent()) {
-      Sql distance =
-          pair.form() == ComparisonForm.TIMESTAMP
-              ? Sql.of(
-                  "%s - %s",
-                  link.reader().epochSeconds(pair.left(), left(i)),
-                  link.reader().epochSeconds(pair.right(), right(i)))
-              : Sql.of("%s - %s", left(i), right(i));
-      return exactly(i)
-          .map(
-              differs ->
-                  Sql.of(
-                      "(%s AND CASE WHEN ABS(%s) <= %s THEN 0 ELSE 1 END = 1)",
-                      differs, distance, Sql.of(pair.tolerance().get().toPlainString())));
+    if (pair.tolerance().isEmpty()) {
+      return differsExactly(i);
     }
-    return exactly(i);
+    boolean times = pair.form() == ComparisonForm.TIMESTAMP;
+    Sql one = times ? db.reader().epochSeconds(pair.left(), left(i)) : left(i);
+    Sql other = times ? db.reader().epochSeconds(pair.right(), right(i)) : right(i);
+    Sql tolerance = Sql.of(pair.tolerance().get().toPlainString());
+    Sql beyond =
+        Sql.of("CASE WHEN ABS(%s - %s) <= %s THEN 0 ELSE 1 END = 1", one, other, tolerance);
+    return differsExactly(i).map(differs -> Sql.of("(%s AND %s)", differs, beyond));
   }
 
-  private Optional<Sql> exactly(int i) {
+  private Optional<Sql> differsExactly(int i) {
     ColumnPair pair = pairs.get(i);
     if (!comparesNatively(pair)) {
-      return texts(i, (one, other) -> link.types().differs(TEXT, one, other));
+      return compareAsText(i, (one, other) -> db.types().differs(TEXT, one, other));
     }
     // As integers, numbers are compared by value and not by their spelling.
     Column as =
         CanonicalValues.isNumeric(pair.left().type().kind())
-            ? new Column("", ColumnType.of(ColumnType.Kind.INTEGER), "", true, "")
+            ? new Column("", ColumnType.of(Kind.INTEGER), "", true, "")
             : pair.left();
-    return Optional.of(link.types().differs(as, left(i), right(i)));
+    return Optional.of(db.types().differs(as, left(i), right(i)));
   }
 
   private static boolean comparesNatively(ColumnPair pair) {
     boolean integers =
-        pair.left().type().kind() == ColumnType.Kind.INTEGER
-            && pair.right().type().kind() == ColumnType.Kind.INTEGER;
+        pair.left().type().kind() == Kind.INTEGER && pair.right().type().kind() == Kind.INTEGER;
     // A MySQL query's type does not tell its character set.
-    boolean told =
-        pair.left().type().kind() != ColumnType.Kind.TEXT
+    boolean charsetKnown =
+        pair.left().type().kind() != Kind.TEXT
             || !pair.left().declaredType().matches("(var)?char|(tiny|medium|long)text");
     return integers
-        || (told
+        || (charsetKnown
             && pair.left().declaredType().equals(pair.right().declaredType())
             && pair.left().type().kind() == pair.right().type().kind());
   }
 
-  private Optional<Sql> texts(int i, BinaryOperator<Sql> compare) {
+  private Optional<Sql> compareAsText(int i, BinaryOperator<Sql> compare) {
     ColumnPair pair = pairs.get(i);
     UnaryOperator<Sql> asText =
         value ->
             pair.form() == ComparisonForm.BYTES
-                ? link.reader().sha256(value, true)
-                : link.reader().bytewise(value);
-    return comparison
-        .hashing(true)
-        .text(pair, left(i))
-        .map(asText)
-        .flatMap(
-            one ->
-                comparison
-                    .hashing(false)
-                    .text(pair, right(i))
-                    .map(asText)
-                    .map(other -> compare.apply(one, other)));
+                ? db.reader().sha256(value, true)
+                : db.reader().bytewise(value);
+    Optional<Sql> one = comparison.hashing(true).text(pair, left(i)).map(asText);
+    Optional<Sql> other = comparison.hashing(false).text(pair, right(i)).map(asText);
+    return one.flatMap(left -> other.map(right -> compare.apply(left, right)));
   }
 
   private boolean isKeyed(boolean leftSide) {
@@ -275,55 +223,57 @@ public final class SingleQueryComparison {
     return comparison.keyPairs().stream().map(pair -> pair.of(leftSide)).toList();
   }
 
-  /** A join would hide a key that repeats, and match no NULL. */
-  private boolean hasBadKeys(boolean leftSide) {
+  /** A join would hide a repeated key, and would never match a NULL one. */
+  private boolean hasNullOrRepeatedKeys(boolean leftSide) {
     List<Column> key = keyColumns(leftSide);
     if (isKeyed(leftSide) && key.stream().noneMatch(Column::nullable)) {
       return false;
     }
     Sql names = Sql.join(", ", key.size(), i -> Sql.of("c" + i));
-    return link.hasRows(
-        Sql.of(
-            "SELECT 1 AS one FROM (%s) k GROUP BY %s HAVING COUNT(*) > 1 OR %s",
-            comparison.side(leftSide).selectNumbered(key, Sql.EMPTY),
-            names,
-            Sql.join(" OR ", key.size(), i -> Sql.of("COUNT(c" + i + ") = 0"))));
+    Sql keys = comparison.side(leftSide).selectNumbered(key, Sql.EMPTY);
+    Sql anyNull = Sql.join(" OR ", key.size(), i -> Sql.of("COUNT(c" + i + ") = 0"));
+    String query = "SELECT 1 AS one FROM (%s) k GROUP BY %s HAVING COUNT(*) > 1 OR %s";
+    return db.hasRows(Sql.of(query, keys, names, anyNull));
   }
 
-  private Optional<Sql> copies() {
-    Optional<Sql> one = comparison.hashing(true).rowHash(pairs);
-    Optional<Sql> other = comparison.hashing(false).rowHash(pairs);
-    if (one.isEmpty() || other.isEmpty()) {
-      return Optional.empty();
+  /** With no key, fetches each row of which the two sides have different numbers of copies. */
+  private boolean fetchCopies(CandidateRows candidates, List<Column> both) {
+    Sql one = comparison.hashing(true).rowHash(pairs).orElse(null);
+    Sql other = comparison.hashing(false).rowHash(pairs).orElse(null);
+    if (one == null || other == null) {
+      return false;
     }
     DiffRelation left = comparison.left();
     DiffRelation right = comparison.right();
-    return Optional.of(
+    Sql lefts = Sql.of("%s, %s, 1", left.values(comparison.columns(true)), nulls());
+    Sql rights = Sql.of("%s, %s, 2", nulls(), right.values(comparison.columns(false)));
+    String inSurplus = "%s IN (SELECT h FROM dm_surplus)";
+    Sql added = left.select(Sql.of("%s AS h, 1 AS n", one), comparison.sampleFilter(true));
+    Sql removed = right.select(Sql.of("%s, -1", other), comparison.sampleFilter(false));
+    Sql query =
         SqlTemplate.load(SingleQueryComparison.class, "copies")
-            .with(
-                "left_hashes",
-                left.select(Sql.of("%s AS h, 1 AS n", one.get()), comparison.sampleFilter(true)))
-            .with(
-                "right_hashes",
-                right.select(Sql.of("%s, -1", other.get()), comparison.sampleFilter(false)))
-            .with(
-                "left_rows",
-                left.select(
-                    Sql.of("%s, %s, 1", left.values(comparison.columns(true)), nulls()),
-                    Sql.of("%s IN (SELECT h FROM dm_surplus)", one.get())))
-            .with(
-                "right_rows",
-                right.select(
-                    Sql.of("%s, %s, 2", nulls(), right.values(comparison.columns(false))),
-                    Sql.of("%s IN (SELECT h FROM dm_surplus)", other.get())))
-            .render());
+            .with("left_hashes", added)
+            .with("right_hashes", removed)
+            .with("left_rows", left.select(lefts, Sql.of(inSurplus, one)))
+            .with("right_rows", right.select(rights, Sql.of(inSurplus, other)))
+            .render();
+    List<Column> columns = new ArrayList<>(both);
+    columns.add(new Column("side", ColumnType.of(Kind.INTEGER), "int", false, ""));
+    db.forEach(
+        query,
+        columns,
+        row -> {
+          boolean leftSide = "1".equals(row.text(both.size()));
+          candidates.add(leftSide, row, leftSide ? 0 : pairs.size());
+        });
+    return true;
   }
 
   private Sql values(boolean leftSide, String alias) {
     return Sql.join(
         ", ",
         pairs.size(),
-        i -> link.rows().selectExpression(pairs.get(i).of(leftSide), Sql.of(alias + ".c" + i)));
+        i -> db.rows().selectExpression(pairs.get(i).of(leftSide), Sql.of(alias + ".c" + i)));
   }
 
   private Sql nulls() {

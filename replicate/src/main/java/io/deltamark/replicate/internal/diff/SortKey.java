@@ -49,14 +49,13 @@ final class SortKey {
   private void number(ComparisonForm form, String text) {
     BigDecimal number;
     try {
-      number =
-          (form == ComparisonForm.NUMBER
-                  ? CanonicalValues.parseNumber(text)
-                  : new BigDecimal(
-                      form == ComparisonForm.SINGLE
-                          ? Float.toString(Float.parseFloat(text))
-                          : Double.toString(Double.parseDouble(text))))
-              .stripTrailingZeros();
+      BigDecimal parsed =
+          switch (form) {
+            case SINGLE -> new BigDecimal(Float.toString(Float.parseFloat(text)));
+            case DOUBLE -> BigDecimal.valueOf(Double.parseDouble(text));
+            default -> CanonicalValues.parseNumber(text);
+          };
+      number = parsed.stripTrailingZeros();
     } catch (NumberFormatException notFinite) {
       out.write(NOT_FINITE);
       bytes(text.getBytes(UTF_8), false);
@@ -75,7 +74,7 @@ final class SortKey {
   }
 
   /**
-   * Ends with two zeros, which the value cannot hold, as each zero of its own gets a one after it.
+   * Ends the value with two zeros. Each zero inside it is followed by a one, to tell them apart.
    */
   private void bytes(byte[] value, boolean trimmed) {
     int end = value.length;

@@ -1,16 +1,17 @@
 package io.deltamark.replicate.internal.diff;
 
 import io.deltamark.core.Column;
-import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.internal.errors.TableErrors;
 import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.replicate.internal.engine.TypeRules;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What is compared.
+ * One comparison: its two sides, their paired columns, and how rows are matched.
  *
  * @param key the indexes of the key's pairs
  * @param byKey whether rows are matched by their key; if not, by all their values, with copies
@@ -27,24 +28,20 @@ public record TableComparison(
     boolean updates,
     double sample) {
   public TableComparison {
-    pairs =
-        pairs.stream()
-            .map(
-                pair ->
-                    pair.withNotation(
-                        ValueNotation.of(pair, left.link().types(), right.link().types())))
-            .toList();
+    TypeRules ones = left.db().types();
+    TypeRules others = right.db().types();
+    pairs = pairs.stream().map(p -> p.withNotation(ValueNotation.of(p, ones, others))).toList();
   }
 
-  /** Compares, inside the transactions that the links have open. */
+  /** Compares, inside the transactions that the sessions have open. */
   public SortedDifferences run(boolean withDeletes) {
     return TableErrors.catchOutOfMemory(left::label, () -> compare(withDeletes));
   }
 
   private SortedDifferences compare(boolean withDeletes) {
     try (CandidateRows candidates = new CandidateRows(this)) {
-      left.link().reader().prepareForFullScans();
-      right.link().reader().prepareForFullScans();
+      left.db().reader().prepareForFullScans();
+      right.db().reader().prepareForFullScans();
       if (!inOneSession() || !new SingleQueryComparison(this).fetch(candidates)) {
         new BucketComparison(this).fetch(candidates);
       }
@@ -52,9 +49,9 @@ public record TableComparison(
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // A link is its connection.
+  @SuppressWarnings("ReferenceEquality") // A session is equal only to itself.
   public boolean inOneSession() {
-    return left.link() == right.link();
+    return left.db() == right.db();
   }
 
   DiffRelation side(boolean leftSide) {
@@ -81,11 +78,12 @@ public record TableComparison(
     return key.isEmpty() ? pairs : keyPairs();
   }
 
+  public boolean sameEngine() {
+    return left.db().dialect().id().equals(right.db().dialect().id());
+  }
+
   RowHashSql hashing(boolean leftSide) {
-    return new RowHashSql(
-        side(leftSide).link(),
-        leftSide,
-        left.link().dialect().id().equals(right.link().dialect().id()));
+    return new RowHashSql(side(leftSide).db(), leftSide, sameEngine());
   }
 
   /** Whether both servers put equal keys in one bucket, and so can draw a sample themselves. */
@@ -93,22 +91,17 @@ public record TableComparison(
     return sample < 1
         && hashing(true).bucket(bucketPairs()).isPresent()
         && hashing(false).bucket(bucketPairs()).isPresent()
-        && bucketPairs().stream()
-            .allMatch(
-                pair ->
-                    switch (pair.form()) {
-                      case NUMBER, TIMESTAMP, BYTES, TRIMMED -> true;
-                      case TEXT ->
-                          Stream.of(pair.left(), pair.right())
-                              .allMatch(
-                                  column ->
-                                      Set.of(
-                                              ColumnType.Kind.TEXT,
-                                              ColumnType.Kind.UUID,
-                                              ColumnType.Kind.DATE)
-                                          .contains(column.type().kind()));
-                      case SINGLE, DOUBLE -> false;
-                    });
+        && bucketPairs().stream().allMatch(TableComparison::hashesEqualValuesAlike);
+  }
+
+  private static boolean hashesEqualValuesAlike(ColumnPair pair) {
+    Set<Kind> plainText = Set.of(Kind.TEXT, Kind.UUID, Kind.DATE);
+    return switch (pair.form()) {
+      case NUMBER, TIMESTAMP, BYTES, TRIMMED -> true;
+      case TEXT ->
+          plainText.containsAll(List.of(pair.left().type().kind(), pair.right().type().kind()));
+      case SINGLE, DOUBLE -> false;
+    };
   }
 
   /** The buckets below this one are in the sample. */

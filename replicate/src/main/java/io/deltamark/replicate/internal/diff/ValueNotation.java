@@ -3,7 +3,7 @@ package io.deltamark.replicate.internal.diff;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.jr.ob.JSON;
-import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.text.Json;
 import io.deltamark.replicate.internal.engine.TypeRules;
 import io.deltamark.replicate.internal.value.ComparisonForm;
@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 
-/** How values are written alike where one side's type stores what they mean, and not their text. */
+/** How two sides' texts are made comparable where a type stores a value and not its spelling. */
 public enum ValueNotation {
   EXACT,
   JSON,
@@ -23,17 +23,17 @@ public enum ValueNotation {
   UUID;
 
   static ValueNotation of(ColumnPair pair, TypeRules left, TypeRules right) {
-    Set<ColumnType.Kind> kinds = EnumSet.of(pair.left().type().kind(), pair.right().type().kind());
+    Set<Kind> kinds = EnumSet.of(pair.left().type().kind(), pair.right().type().kind());
     if (pair.form() == ComparisonForm.BYTES) {
       return EXACT;
     }
     if (left.normalizesJson(pair.left()) || right.normalizesJson(pair.right())) {
       return JSON;
     }
-    if (kinds.size() == 2 && kinds.contains(ColumnType.Kind.INTERVAL)) {
+    if (kinds.size() == 2 && kinds.contains(Kind.INTERVAL)) {
       return DURATION;
     }
-    return kinds.size() == 2 && kinds.contains(ColumnType.Kind.UUID) ? UUID : EXACT;
+    return kinds.size() == 2 && kinds.contains(Kind.UUID) ? UUID : EXACT;
   }
 
   /** A value that cannot be read in this way stays as it is. */

@@ -1,6 +1,6 @@
 /**
- * Compares two relations. The servers only narrow the rows down; the last word on each is said
- * here. Not API.
+ * Compares two tables, views or queries. The servers only narrow down the rows that may differ,
+ * which are then compared exactly here. Not API.
  */
 @NullMarked
 package io.deltamark.replicate.internal.diff;

@@ -7,10 +7,11 @@ import io.deltamark.replicate.internal.value.ComparisonForm;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** How one database is read for a comparison, over one session. */
+/** The SQL by which one database is read as a side of a comparison, over one session. */
 public interface DiffReader extends AutoCloseable {
   /**
    * Starts a read-only transaction with one snapshot, perhaps an earlier one, in which values come
@@ -28,8 +29,8 @@ public interface DiffReader extends AutoCloseable {
   Column describe(ResultSetMetaData result, int index) throws SQLException;
 
   /**
-   * A value as the text that every database gives for it in this form. Different values must give
-   * different texts; equal ones that do so too only cost time. Empty if there is no such text.
+   * A value as the text that every database gives for it in this form, if there is one. Different
+   * values must give different texts. Equal values with different texts only cost time.
    */
   Optional<Sql> portableText(Column column, ComparisonForm form, Sql reference);
 
@@ -42,7 +43,7 @@ public interface DiffReader extends AutoCloseable {
   /** The first 60 bits of a hash in hex, as a number. */
   Sql hashAsNumber(Sql hex);
 
-  /** The fields joined by commas. One of free text has its length before it. */
+  /** The fields joined by commas. A field of free text is preceded by its length. */
   Sql joinFields(List<HashField> fields);
 
   /** Whether {@link #joinFields} can hold so many characters. */
@@ -66,21 +67,27 @@ public interface DiffReader extends AutoCloseable {
     return true;
   }
 
-  /** The clause that keeps only a query's first row. */
-  default Sql firstRow() {
-    return Sql.of("LIMIT 1");
-  }
-
-  /** Ends the transaction, if it began one. Never fails. */
+  /** Restores the settings that {@link #begin} changed, after a rollback. Never fails. */
   @Override
-  void close();
+  default void close() {}
 
   /**
    * One value of a hash.
    *
    * @param free whether its text may be empty or hold a comma
    */
-  record HashField(Sql text, boolean free) {}
+  record HashField(Sql text, boolean free) {
+    /** Spells each field by one of two formats, in which every {@code %s} is its text. */
+    public static Sql join(String separator, List<HashField> fields, String free, String fixed) {
+      return Sql.join(separator, fields, field -> field.fill(field.free ? free : fixed));
+    }
+
+    private Sql fill(String format) {
+      Sql[] parts = new Sql[format.split("%s", -1).length - 1];
+      Arrays.fill(parts, text);
+      return Sql.of(format, parts);
+    }
+  }
 
   /** A result column by its JDBC type, which suits the types that databases share. */
   static ColumnType standardType(ResultSetMetaData result, int index) throws SQLException {

@@ -3,11 +3,14 @@ package io.deltamark.replicate.internal.engine;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.Database;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.RefusedException;
 import io.deltamark.core.Row;
 import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Dialects;
+import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.extract.internal.cursor.RowCursor;
@@ -18,20 +21,19 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A session with its database's roles. Closing it closes the session. */
+/** A database session with that database's roles for sync and diff. It owns the session. */
 public final class EngineSession implements AutoCloseable {
   private final Session session;
   private final ReplicationEngine engine;
-  private final TypeRules types;
-  private final DiffReader reads;
+  private final ReplicationEngine.Roles roles;
   private final RowReader rows;
-  private @Nullable MergeWriter writes;
+  private @Nullable MergeWriter writer;
+  private @Nullable SyncLock lock;
 
   public EngineSession(Session session) {
     this.session = session;
     this.engine = ReplicationEngine.of(session.dialect());
-    this.types = engine.types(session.dialect());
-    this.reads = engine.reader(session);
+    this.roles = engine.roles(session);
     this.rows = Dialects.role(RowReader.class, session.dialect());
   }
 
@@ -47,12 +49,16 @@ public final class EngineSession implements AutoCloseable {
     return session.dialect();
   }
 
+  public Dictionary dictionary() {
+    return session.dictionary();
+  }
+
   public TypeRules types() {
-    return types;
+    return roles.types();
   }
 
   public DiffReader reader() {
-    return reads;
+    return roles.reader();
   }
 
   public RowReader rows() {
@@ -61,10 +67,40 @@ public final class EngineSession implements AutoCloseable {
 
   /** The first call sets the session up for writing. */
   public MergeWriter writer() {
-    if (writes == null) {
-      writes = engine.writer(session);
+    if (writer == null) {
+      writer = roles.writer().get();
     }
-    return writes;
+    return writer;
+  }
+
+  /** DDL needs the same session settings as writing, so this also applies those. */
+  public TargetDdl ddl() {
+    writer();
+    return roles.ddl();
+  }
+
+  /** This session's handle on a target's lock, which {@link #close} releases. */
+  public SyncLock syncLock(TableName stateTable) {
+    if (lock == null) {
+      lock = roles.syncLock().apply(stateTable);
+    }
+    return lock;
+  }
+
+  public Sql firstRow() {
+    return engine.firstRow();
+  }
+
+  public void execute(String format, Sql... parts) {
+    session.execute(Sql.of(format, parts));
+  }
+
+  public long count(Sql query) {
+    return session.one(query, row -> row.getLong(1));
+  }
+
+  public Sql table(TableName name) {
+    return dialect().table(name);
   }
 
   public Sql name(Column column) {
@@ -74,6 +110,11 @@ public final class EngineSession implements AutoCloseable {
   /** A column of the table with this alias. */
   public Sql column(String alias, Column column) {
     return Sql.of(alias + ".%s", name(column));
+  }
+
+  /** The condition that the tables with two aliases are equal in these columns. */
+  public Sql equalOn(String one, String other, List<Column> columns) {
+    return Sql.join(" AND ", columns, c -> Sql.of("%s = %s", column(one, c), column(other, c)));
   }
 
   /** Visits each row of a query, which is valid only during the visit. */
@@ -87,14 +128,23 @@ public final class EngineSession implements AutoCloseable {
 
   /** Whether a query gives any row. */
   public boolean hasRows(Sql query) {
-    List<Column> one =
-        List.of(new Column("one", ColumnType.of(ColumnType.Kind.INTEGER), "int", false, ""));
+    Column one = new Column("one", ColumnType.of(ColumnType.Kind.INTEGER), "int", false, "");
+    Sql first = Sql.of("SELECT 1 FROM (%s) found %s", query, firstRow());
     AtomicBoolean found = new AtomicBoolean();
-    forEach(
-        Sql.of("SELECT 1 FROM (%s) found %s", query, reads.firstRow()),
-        one,
-        row -> found.set(true));
+    forEach(first, List.of(one), row -> found.set(true));
     return found.get();
+  }
+
+  /** The schema in which an unqualified name is created. */
+  public String defaultSchema() {
+    List<String> path = dictionary().searchPath();
+    if (path.isEmpty()) {
+      throw new RefusedException(
+          "URL",
+          "it leads to no default schema or database",
+          "Name one, in the URL or with the table");
+    }
+    return path.get(0);
   }
 
   public Optional<Table> describe(TableName table) {
@@ -104,10 +154,25 @@ public final class EngineSession implements AutoCloseable {
   @Override
   public void close() {
     session.rollback();
-    reads.close();
-    if (writes != null) {
-      writes.close();
+    reader().close();
+    if (writer != null) {
+      runOrAbort(writer::dropStagingTables);
+    }
+    if (lock != null) {
+      runOrAbort(lock::release);
+    }
+    if (writer != null) {
+      writer.close();
     }
     session.close();
+  }
+
+  /** A connection that cannot be cleaned up is dropped, so that it never returns to a pool. */
+  private void runOrAbort(Runnable cleanup) {
+    try {
+      cleanup.run();
+    } catch (FailureException broken) {
+      session.abort();
+    }
   }
 }

@@ -3,21 +3,22 @@ package io.deltamark.replicate.internal.engine;
 import io.deltamark.core.Column;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.internal.value.RowBatch;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
- * How one database is written to, over one session. In a merge the table's alias is {@code t} and
- * the staged rows' is {@code s}.
+ * How one database stages and merges rows, for a sync or a converge, over one session. In a merge
+ * the table's alias is {@code t} and the staged rows' is {@code s}.
  */
 public interface MergeWriter extends AutoCloseable {
   /** Starts a transaction in which values are taken exactly, and times in UTC. */
@@ -26,80 +27,34 @@ public interface MergeWriter extends AutoCloseable {
   /** The statements with which a script starts such a transaction. */
   List<Sql> beginStatements();
 
-  /** Takes the lock that goes with a sync's state table, until {@link #close}. Never waits. */
-  boolean tryLock(TableName state);
-
-  /** The session that holds that lock, if this user can see that it waits for its client. */
-  default Optional<IdleHolder> idleHolder(TableName state) {
-    return Optional.empty();
-  }
-
-  /** A session that has waited this long for its client, and the way to end it. */
-  record IdleHolder(Duration idle, Runnable end) {}
-
-  /** Marks this transaction as work for the holder of that lock, which the next holder may end. */
-  default void joinLock(TableName state) {}
-
-  /**
-   * Refuses a transaction on these tables, and on some new ones, that the server has no room for.
-   */
+  /** Refuses a transaction on these tables and some new ones if it would need too many locks. */
   default void requireCapacity(List<TableName> tables, int tablesToCreate) {}
-
-  /** Whether tables from the same kind of database go to schemas of the same names. */
-  default boolean keepsSchemas() {
-    return false;
-  }
-
-  /** Creates a schema unless it is there. */
-  void createSchema(String schema);
-
-  /** Refuses a name that the database would cut short without a word. */
-  default void requireNameFits(Object owner, String name) {}
-
-  /** Whether a declared type from the same kind of database exists here. */
-  default boolean hasType(String declared) {
-    return true;
-  }
-
-  /** What follows the column list of CREATE TABLE. */
-  default Sql tableOptions() {
-    return Sql.EMPTY;
-  }
-
-  /** The clause of ALTER TABLE that gives a column another type. */
-  Sql changeType(Column column, String type);
-
-  /** The clause of ALTER TABLE that lets a column be NULL. */
-  Sql allowNull(Column column);
 
   /**
    * Creates an empty table that only this session sees, and returns its name. It may commit.
    *
-   * @param name unique among this session's scratch tables
+   * @param name unique among this session's staging tables
    * @param lookedUpBy the columns by which a merge looks for its rows
    */
   Sql createStagingTable(String name, Sql columns, List<Column> lookedUpBy);
 
-  /** Where scratch tables are scarce, a FROM item that can be loaded and read in place of one. */
+  /** Where staging tables are costly, a FROM item that can be loaded and read in place of one. */
   default Optional<Sql> sharedStagingTable(List<Column> columns, TypeRules types) {
     return Optional.empty();
   }
 
-  /** Whether creating a scratch table commits the transaction. */
+  /** Whether creating a staging table commits the transaction. */
   default boolean stagingTableCommits() {
     return false;
   }
 
-  /** Drops the scratch tables, once the transaction has ended. */
+  /** Drops the staging tables, once the transaction has ended. */
   void dropStagingTables();
 
-  /**
-   * Adds the batch's rows from {@code from} up to {@code to} to a table. It gives the columns at
-   * these indexes.
-   */
+  /** Inserts these columns of the batch's rows {@code from} up to {@code to} into a table. */
   void load(Sql table, RowBatch batch, List<Integer> columns, int from, int to);
 
-  /** Tells the planner of a table that was just loaded. */
+  /** Updates the planner's statistics for a table that was just loaded. */
   default void analyze(Sql table, List<Column> key) {}
 
   /** What a merge must know of a table, or a refusal if it cannot take one. */
@@ -113,7 +68,7 @@ public interface MergeWriter extends AutoCloseable {
     return true;
   }
 
-  /** Turns them off until the transaction ends, if this user may. */
+  /** Turns foreign keys off until the transaction ends, and returns whether this user may. */
   default boolean suspendForeignKeys() {
     return false;
   }
@@ -136,10 +91,8 @@ public interface MergeWriter extends AutoCloseable {
 
   /** The list after SET, with a prefix before each column. */
   static Sql assignments(String prefix, Map<Sql, Sql> values) {
-    return Sql.join(
-        ", ",
-        values.entrySet(),
-        value -> Sql.of(prefix + "%s = %s", value.getKey(), value.getValue()));
+    String format = prefix + "%s = %s";
+    return Sql.join(", ", values.entrySet(), v -> Sql.of(format, v.getKey(), v.getValue()));
   }
 
   /** An INSERT that may give a value to any stored column. */
@@ -148,8 +101,8 @@ public interface MergeWriter extends AutoCloseable {
   }
 
   /**
-   * Takes rows out and puts them back with new values, so that unique values can swap. Empty where
-   * one UPDATE can do that.
+   * Deletes rows and inserts them again with new values, so that unique values can be swapped.
+   * Empty where one UPDATE can do that.
    *
    * @param values every stored column's, by its quoted name
    */
@@ -165,9 +118,9 @@ public interface MergeWriter extends AutoCloseable {
   /** Whether an error is that of a unique key. */
   boolean isDuplicate(SQLException error);
 
-  /** Lets go of the lock, and puts the session's settings back. Never fails. */
+  /** Restores the session's settings. Never fails. */
   @Override
-  void close();
+  default void close() {}
 
   /**
    * What limits the writes to a table.
@@ -177,18 +130,24 @@ public interface MergeWriter extends AutoCloseable {
    * @param insertOnly those that an INSERT can write but an UPDATE cannot
    */
   record Constraints(Set<String> generated, Set<String> unique, Set<String> insertOnly) {
-    public Constraints() {
-      this(new HashSet<>(), new HashSet<>(), new HashSet<>());
-    }
 
-    /** Takes in one row of a database's {@code constraints.sql}. */
-    public void add(ResultSet row) throws SQLException {
-      if (row.getBoolean("is_generated")) {
-        generated.add(row.getString("column_name"));
-      }
-      if (row.getBoolean("is_unique")) {
-        unique.add(row.getString("column_name"));
-      }
+    /** Reads the rows of a database's {@code constraints.sql}, which {@code query} visits. */
+    public static Constraints read(boolean hasInsertOnly, Consumer<Session.RowVisitor> query) {
+      Constraints found = new Constraints(new HashSet<>(), new HashSet<>(), new HashSet<>());
+      query.accept(
+          row -> {
+            String column = row.getString("column_name");
+            if (row.getBoolean("is_generated")) {
+              found.generated.add(column);
+            }
+            if (row.getBoolean("is_unique")) {
+              found.unique.add(column);
+            }
+            if (hasInsertOnly && row.getBoolean("is_insert_only")) {
+              found.insertOnly.add(column);
+            }
+          });
+      return found;
     }
   }
 
@@ -201,6 +160,13 @@ public interface MergeWriter extends AutoCloseable {
   record Step(Effect effect, Sql statement, String name) {
     public Step(Effect effect, Sql statement) {
       this(effect, statement, "");
+    }
+
+    /** Runs the steps one after another, and adds up their row counts. */
+    public static Counts runAll(Session session, Stream<Step> steps) {
+      return steps
+          .map(step -> step.effect.of(session.update(step.statement)))
+          .reduce(Counts.NONE, Counts::plus);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.deltamark.replicate.internal.engine;
 
+import io.deltamark.core.TableName;
 import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.DialectRole;
 import io.deltamark.core.internal.Dialects;
@@ -7,20 +8,35 @@ import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** One database's three roles. Found as a service. */
+/** The roles that one database fills for sync and diff. Found as a service. */
 public interface ReplicationEngine extends DialectRole {
   static ReplicationEngine of(Dialect dialect) {
     return Dialects.role(ReplicationEngine.class, dialect);
   }
 
-  TypeRules types(Dialect dialect);
+  /** The roles over one session, which they leave unchanged until they are used. */
+  Roles roles(Session session);
 
-  /** Sets the session up for writing, until the result is closed. */
-  MergeWriter writer(Session session);
+  /**
+   * What a database implements for sync and diff.
+   *
+   * @param writer sets the session up for writing, until the writer is closed
+   * @param syncLock the lock that guards the target with a given state table
+   */
+  record Roles(
+      TypeRules types,
+      DiffReader reader,
+      Supplier<MergeWriter> writer,
+      TargetDdl ddl,
+      Function<TableName, SyncLock> syncLock) {}
 
-  /** The SQL for comparing. It changes nothing in the session before {@link DiffReader#begin}. */
-  DiffReader reader(Session session);
+  /** The clause that keeps only a query's first row. */
+  default Sql firstRow() {
+    return Sql.of("LIMIT 1");
+  }
 
   /** The routine {@code calc_delta}, where the database has cursors to return. */
   default Optional<Routine> calcDelta(Dialect dialect) {

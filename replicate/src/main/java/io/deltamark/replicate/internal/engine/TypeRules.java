@@ -3,11 +3,11 @@ package io.deltamark.replicate.internal.engine;
 import io.deltamark.core.Column;
 import io.deltamark.core.ColumnType;
 import io.deltamark.core.internal.sql.Sql;
-import io.deltamark.replicate.internal.value.UnrepresentableValueException;
+import io.deltamark.replicate.internal.value.ColumnLimits;
 
 /** What one database's types can hold, and how their values are written and compared. */
-public interface TypeRules {
-  /** The nearest type that loses nothing of a column's logical one, in a table of this layout. */
+public interface TypeRules extends ColumnLimits {
+  /** The nearest type that holds every value of a column, in a table of this layout. */
   String nearestType(Column column, TableLayout table);
 
   /** Whether a column from the same kind of database is best created as it was declared. */
@@ -22,14 +22,6 @@ public interface TypeRules {
   default boolean normalizesJson(Column column) {
     return column.type().kind() == ColumnType.Kind.JSON;
   }
-
-  /** Whether CHAR gives its text back padded with spaces, and not without them. */
-  default boolean padsText() {
-    return true;
-  }
-
-  /** The limits of a column that its logical type does not tell. */
-  Limit limit(Column column);
 
   /** A canonical value as a constant for this column. */
   Sql literal(Column column, byte[] value);
@@ -49,17 +41,5 @@ public interface TypeRules {
     return kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.OTHER
         ? Sql.of("%s AND NOT (%s)", equal, differs(column, one, other))
         : equal;
-  }
-
-  /** Checks values for one column. */
-  interface Limit {
-    Limit NONE = value -> {};
-
-    /**
-     * Takes canonical text, or for a binary column one character per byte.
-     *
-     * @throws UnrepresentableValueException if the column cannot hold it
-     */
-    void check(String value);
   }
 }

@@ -14,43 +14,43 @@ import java.util.stream.IntStream;
 
 /** Streams source rows of one shape into a table, by the database's bulk path. For one thread. */
 public final class BulkLoader {
-  private final EngineSession link;
-  private final MergeTarget destination;
-  private final RowConverter fit;
+  private final EngineSession db;
+  private final MergeTarget target;
+  private final RowConverter converter;
   private final Sql table;
   private final List<Integer> all;
   private RowBatch batch;
 
-  /** {@code table} is asked for the table once the loader knows its columns. */
+  /** {@code table} gives the table to load into, for the columns that will be loaded. */
   public BulkLoader(
-      EngineSession link,
-      MergeTarget destination,
+      EngineSession db,
+      MergeTarget target,
       List<Column> source,
       boolean wholeRows,
       Map<String, Long> replaced,
       Function<List<Column>, Sql> table) {
-    this.link = link;
-    this.destination = destination;
-    this.fit = new RowConverter(destination, source, wholeRows, link.types(), replaced);
-    this.batch = new RowBatch(fit.targets());
-    this.all = IntStream.range(0, fit.targets().size()).boxed().toList();
-    this.table = table.apply(fit.targets());
+    this.db = db;
+    this.target = target;
+    this.converter = new RowConverter(target, source, wholeRows, db.types(), replaced);
+    this.batch = new RowBatch(converter.targets());
+    this.all = IntStream.range(0, converter.targets().size()).boxed().toList();
+    this.table = table.apply(converter.targets());
   }
 
-  /** Columns as CREATE TABLE lists them, for rows on their way to those columns. */
-  public static Sql columnDefinitions(EngineSession link, List<Column> columns) {
+  /** The column list of a CREATE TABLE that stages rows for these columns. */
+  public static Sql columnDefinitions(EngineSession db, List<Column> columns) {
     return Sql.join(
         ", ",
         columns,
-        column -> Sql.of("%s %s", link.name(column), Sql.of(link.types().stagingType(column))));
+        column -> Sql.of("%s %s", db.name(column), Sql.of(db.types().stagingType(column))));
   }
 
   StagingTable staged() {
-    return new StagingTable(table, fit.targets());
+    return new StagingTable(table, converter.targets());
   }
 
   public void add(Row row) {
-    fit.add(row, batch);
+    converter.add(row, batch);
     if (batch.isFull()) {
       send();
     }
@@ -59,70 +59,64 @@ public final class BulkLoader {
   /** Sends what is held back, and frees the memory for it. */
   public void flush() {
     send();
-    batch = new RowBatch(fit.targets());
+    batch = new RowBatch(converter.targets());
   }
 
   private void send() {
     try {
       if (batch.rows() > 0) {
-        link.writer().load(table, batch, all, 0, batch.rows());
+        db.writer().load(table, batch, all, 0, batch.rows());
       }
       batch.clear();
     } catch (FailureException e) {
       if (e.isRetryable()) {
         throw e;
       }
-      if (e.sqlCause().filter(link.writer()::isDuplicate).isPresent()) {
+      if (e.sqlCause().filter(db.writer()::isDuplicate).isPresent()) {
         throw FailureException.lasting(
-            destination.label(),
+            target.label(),
             "two of its rows have one key in the target: " + e.problem(),
             "Make the key unique in the source, and exact in the target",
             e.getCause());
       }
-      throw culprit().orElse(e);
+      throw findRejectedValue().orElse(e);
     }
   }
 
   /**
    * Finds the value that the server refused, by trying each column alone and then halving the rows.
    */
-  private Optional<FailureException> culprit() {
+  private Optional<FailureException> findRejectedValue() {
     for (int column : all) {
       int from = 0;
       int to = batch.rows();
-      Optional<String> refusal = refusal(column, from, to);
-      while (refusal.isPresent() && to - from > 1) {
+      Optional<String> rejection = rejection(column, from, to);
+      while (rejection.isPresent() && to - from > 1) {
         int middle = (from + to) / 2;
-        if (refusal(column, from, middle).isPresent()) {
+        if (rejection(column, from, middle).isPresent()) {
           to = middle;
         } else {
           from = middle;
         }
       }
-      if (refusal.isPresent()) {
+      if (rejection.isPresent()) {
+        String reason = rejection(column, from, to).orElse(rejection.get());
+        Column rejected = batch.columns().get(column);
         return Optional.of(
-            RowConverter.failure(
-                destination,
-                batch.row(from),
-                fit.key(),
-                batch.columns().get(column),
-                refusal(column, from, to).orElse(refusal.get()),
-                ""));
+            RowConverter.failure(target, batch.row(from), converter.key(), rejected, reason, ""));
       }
     }
     return Optional.empty();
   }
 
-  private Optional<String> refusal(int column, int from, int to) {
-    link.session().rollback();
-    link.writer().dropStagingTables();
-    link.writer().begin();
-    Sql probe =
-        link.writer()
-            .createStagingTable(
-                "probe", columnDefinitions(link, List.of(batch.columns().get(column))), List.of());
+  private Optional<String> rejection(int column, int from, int to) {
+    db.session().rollback();
+    db.writer().dropStagingTables();
+    db.writer().begin();
+    Sql definition = columnDefinitions(db, List.of(batch.columns().get(column)));
+    Sql probe = db.writer().createStagingTable("probe", definition, List.of());
     try {
-      link.writer().load(probe, batch, List.of(column), from, to);
+      db.writer().load(probe, batch, List.of(column), from, to);
       return Optional.empty();
     } catch (FailureException e) {
       return Optional.of(e.problem());

@@ -1,7 +1,7 @@
 package io.deltamark.replicate.internal.merge;
 
 import io.deltamark.core.FailureException;
-import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.catalog.Dictionary.ForeignKey;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.replicate.internal.engine.EngineSession;
 import java.util.HashMap;
@@ -15,33 +15,33 @@ import java.util.stream.Stream;
  * database's own checks are off.
  */
 final class ForeignKeyGuard {
-  private final EngineSession link;
-  private final MergeTarget destination;
-  private final List<Dictionary.ForeignKey> keys;
-  private final Map<Dictionary.ForeignKey, Long> orphans = new HashMap<>();
+  private final EngineSession db;
+  private final MergeTarget target;
+  private final List<ForeignKey> keys;
+  private final Map<ForeignKey, Long> orphans = new HashMap<>();
 
-  ForeignKeyGuard(EngineSession link, MergeTarget destination) {
-    this.link = link;
-    this.destination = destination;
-    this.keys = MergeRunner.foreignKeys(link, destination.table().name());
+  ForeignKeyGuard(EngineSession db, MergeTarget target) {
+    this.db = db;
+    this.target = target;
+    this.keys = MergeRunner.foreignKeys(db, target.table().name());
   }
 
-  List<Dictionary.ForeignKey> keys() {
+  List<ForeignKey> keys() {
     return keys;
   }
 
-  void checkBefore(Optional<StagingTable> gone) {
-    if (!link.writer().enforcesForeignKeys()) {
+  void checkBefore(Optional<StagingTable> deletedKeys) {
+    if (!db.writer().enforcesForeignKeys()) {
       keys.forEach(key -> orphans.put(key, countOrphans(key)));
     }
-    gone.ifPresent(
-        doomed ->
-            cascades().filter(key -> hasChildren(key, doomed)).findFirst().ifPresent(this::refuse));
+    if (deletedKeys.isPresent()) {
+      cascades().filter(key -> hasChildren(key, deletedKeys.get())).forEach(this::refuse);
+    }
   }
 
-  /** For writes of which it is not known whether they would cascade. */
+  /** Refuses if any foreign key cascades, for writes whose affected rows are not known. */
   void refuseCascades() {
-    cascades().findFirst().ifPresent(this::refuse);
+    cascades().forEach(this::refuse);
   }
 
   void checkAfter() {
@@ -49,7 +49,7 @@ final class ForeignKeyGuard {
         (key, before) -> {
           if (countOrphans(key) > before) {
             throw FailureException.lasting(
-                destination.table().name(),
+                target.table().name(),
                 "the changes would break foreign key " + key.name() + " of " + key.child(),
                 "None of them was applied",
                 null);
@@ -57,70 +57,52 @@ final class ForeignKeyGuard {
         });
   }
 
-  private Stream<Dictionary.ForeignKey> cascades() {
+  private Stream<ForeignKey> cascades() {
     return keys.stream()
-        .filter(
-            key ->
-                link.writer().enforcesForeignKeys()
-                    && key.cascades()
-                    && key.parent().equals(destination.table().name()));
+        .filter(key -> db.writer().enforcesForeignKeys() && key.cascades())
+        .filter(key -> key.parent().equals(target.table().name()));
   }
 
-  private void refuse(Dictionary.ForeignKey key) {
+  private void refuse(ForeignKey key) {
     throw FailureException.lasting(
-        destination.table().name(),
+        target.table().name(),
         "the changes would cascade through foreign key " + key.name() + " of " + key.child(),
         "None of them was applied. Converge that table first",
         null);
   }
 
-  private boolean hasChildren(Dictionary.ForeignKey key, StagingTable doomed) {
-    return link.hasRows(
+  private boolean hasChildren(ForeignKey key, StagingTable deleted) {
+    boolean selfReferring = key.child().equals(key.parent());
+    Sql childStays = selfReferring ? Sql.of("NOT %s", isAmong("c", deleted)) : Sql.EMPTY;
+    Sql where = Sql.where(isAmong("p", deleted), childStays);
+    return db.hasRows(
         Sql.of(
             "SELECT 1 AS one FROM %s c JOIN %s p ON %s %s",
-            link.dialect().table(key.child()),
-            link.dialect().table(key.parent()),
-            refers(key),
-            Sql.where(
-                isAmong("p", doomed),
-                key.child().equals(key.parent())
-                    ? Sql.of("NOT %s", isAmong("c", doomed))
-                    : Sql.EMPTY)));
+            db.table(key.child()), db.table(key.parent()), refers(key), where));
   }
 
-  private Sql isAmong(String alias, StagingTable keysOfRows) {
-    return Sql.of(
-        "EXISTS (SELECT 1 FROM %s s WHERE %s)",
-        keysOfRows.table(),
-        Sql.join(
-            " AND ",
-            destination.targetKey(),
-            column -> Sql.of("%s = %s", link.column(alias, column), link.column("s", column))));
+  private Sql isAmong(String alias, StagingTable rowKeys) {
+    Sql match = db.equalOn(alias, "s", target.targetKey());
+    return Sql.of("EXISTS (SELECT 1 FROM %s s WHERE %s)", rowKeys.table(), match);
   }
 
-  private long countOrphans(Dictionary.ForeignKey key) {
-    return link.session()
-        .one(
-            Sql.of(
-                "SELECT COUNT(*) FROM %s c WHERE %s AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)",
-                link.dialect().table(key.child()),
-                Sql.join(
-                    " AND ",
-                    key.columns(),
-                    column -> Sql.of("c.%s IS NOT NULL", link.dialect().identifier(column))),
-                link.dialect().table(key.parent()),
-                refers(key)),
-            row -> row.getLong(1));
+  private long countOrphans(ForeignKey key) {
+    Sql hasParent =
+        Sql.join(" AND ", key.columns(), name -> Sql.of("c.%s IS NOT NULL", quote(name)));
+    return db.count(
+        Sql.of(
+            "SELECT COUNT(*) FROM %s c WHERE %s AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)",
+            db.table(key.child()), hasParent, db.table(key.parent()), refers(key)));
   }
 
-  private Sql refers(Dictionary.ForeignKey key) {
+  private Sql refers(ForeignKey key) {
     return Sql.join(
         " AND ",
         key.columns().size(),
-        i ->
-            Sql.of(
-                "c.%s = p.%s",
-                link.dialect().identifier(key.columns().get(i)),
-                link.dialect().identifier(key.parentColumns().get(i))));
+        i -> Sql.of("c.%s = p.%s", quote(key.columns().get(i)), quote(key.parentColumns().get(i))));
+  }
+
+  private Sql quote(String name) {
+    return db.dialect().identifier(name);
   }
 }

@@ -7,6 +7,9 @@ import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.replicate.Deletes;
 import io.deltamark.replicate.internal.engine.EngineSession;
 import io.deltamark.replicate.internal.engine.MergeWriter;
+import io.deltamark.replicate.internal.engine.MergeWriter.Constraints;
+import io.deltamark.replicate.internal.engine.MergeWriter.Effect;
+import io.deltamark.replicate.internal.engine.MergeWriter.Step;
 import io.deltamark.replicate.internal.value.RetentionMode;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,72 +24,62 @@ import java.util.stream.Stream;
  * touched by two.
  */
 final class MergeStatements {
-  private final EngineSession link;
-  private final MergeWriter writes;
+  private final EngineSession db;
+  private final MergeWriter writer;
   private final StagedChanges merge;
-  private final MergeTarget destination;
-  private final RetentionMode keeping;
+  private final MergeTarget target;
+  private final RetentionMode retention;
   private final Sql table;
   private final Sql current;
   private final byte[] now;
-  private final List<MergeWriter.Step> steps = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
 
-  MergeStatements(EngineSession link, StagedChanges merge, Instant now) {
-    this.link = link;
-    this.writes = link.writer();
+  MergeStatements(EngineSession db, StagedChanges merge, Instant now) {
+    this.db = db;
+    this.writer = db.writer();
     this.merge = merge;
-    this.destination = merge.destination();
-    this.keeping = destination.keeping();
-    this.table = destination.rows();
-    this.current = destination.isCurrentRow(link);
+    this.target = merge.target();
+    this.retention = target.retention();
+    this.table = target.rows();
+    this.current = target.isCurrentRow(db);
     this.now = now.toString().getBytes(US_ASCII);
   }
 
-  /** With constraints, rows whose unique values change are taken out and put back. */
-  List<MergeWriter.Step> steps(Optional<MergeWriter.Constraints> swapping) {
-    if (keeping.deletes() != Deletes.IGNORE) {
-      removals();
+  /** Given constraints, it deletes and reinserts the rows whose unique values change. */
+  List<Step> steps(Optional<Constraints> swapping) {
+    if (retention.deletes() != Deletes.IGNORE) {
+      addRemovals();
     }
-    merge
-        .rows()
-        .ifPresent(
-            rows -> {
-              if (destination.key().isEmpty()) {
-                insert(rows, Map.of(), Sql.EMPTY);
-              } else if (keeping.history()) {
-                versions(rows);
-              } else {
-                update(rows, swapping);
-                insert(rows, Map.of(), absent(sameKey("s")));
-              }
-            });
+    StagingTable rows = merge.rows().orElse(null);
+    if (rows == null) {
+      return steps;
+    }
+    if (target.key().isEmpty()) {
+      insert(rows, Map.of(), Sql.EMPTY);
+    } else if (retention.history()) {
+      addVersions(rows);
+    } else {
+      update(rows, swapping);
+      insert(rows, Map.of(), absent(sameKey("s")));
+    }
     return steps;
   }
 
   /** A query for the rows whose changes no UPDATE can make; empty if there can be none. */
   Optional<Sql> rowsNeedingReinsert() {
-    return merge
-        .rows()
-        .filter(rows -> !keeping.history() && !destination.key().isEmpty())
-        .flatMap(
-            rows -> {
-              List<Column> fixed =
-                  rows.columns().stream()
-                      .filter(
-                          column ->
-                              isInsertOnly(column) && !destination.targetKey().contains(column))
-                      .toList();
-              return fixed.isEmpty()
-                  ? Optional.empty()
-                  : Optional.of(
-                      Sql.of(
-                          "SELECT 1 AS one FROM %s t, %s s %s",
-                          table, rows.table(), Sql.where(sameKey("s"), anyDiffers(fixed))));
-            });
+    if (merge.rows().isEmpty() || retention.history() || target.key().isEmpty()) {
+      return Optional.empty();
+    }
+    StagingTable rows = merge.rows().get();
+    List<Column> fixed = outsideKey(rows).filter(this::isInsertOnly).toList();
+    Sql where = Sql.where(sameKey("s"), anyDiffers(fixed));
+    return fixed.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Sql.of("SELECT 1 AS one FROM %s t, %s s %s", table, rows.table(), where));
   }
 
   private boolean isInsertOnly(Column column) {
-    return destination.insertOnly().contains(column.name());
+    return target.insertOnly().contains(column.name());
   }
 
   /**
@@ -94,172 +87,125 @@ final class MergeStatements {
    * them.
    */
   Optional<Sql> countUnappliedRows() {
-    return merge
-        .rows()
-        .map(
-            rows -> {
-              List<Column> columns =
-                  rows.columns().stream().filter(destination.columns()::containsValue).toList();
-              return Sql.of(
-                  "SELECT COUNT(*) FROM %s s WHERE %s",
-                  rows.table(),
-                  absent(Sql.and(sameKey("s"), current, Sql.of("NOT %s", anyDiffers(columns)))));
-            });
+    return merge.rows().map(this::countMissing);
+  }
+
+  private Sql countMissing(StagingTable rows) {
+    List<Column> columns = rows.columns().stream().filter(target.columns()::containsValue).toList();
+    Sql same = Sql.and(sameKey("s"), current, Sql.of("NOT %s", anyDiffers(columns)));
+    return Sql.of("SELECT COUNT(*) FROM %s s WHERE %s", rows.table(), absent(same));
   }
 
   /** Counts its deleted keys that the table still holds. */
   Optional<Sql> countUnappliedDeletes() {
+    Sql deleted = absent(Sql.and(sameKey("s"), current));
     return merge
-        .gone()
-        .map(
-            keys ->
-                Sql.of(
-                    "SELECT COUNT(*) FROM %s s WHERE NOT (%s)",
-                    keys.table(), absent(Sql.and(sameKey("s"), current))));
+        .deletedKeys()
+        .map(keys -> Sql.of("SELECT COUNT(*) FROM %s s WHERE NOT (%s)", keys.table(), deleted));
   }
 
-  private void removals() {
-    Sql notStaged =
-        merge
-            .rows()
-            .filter(rows -> !destination.key().isEmpty())
-            .map(
-                rows ->
-                    Sql.of("NOT EXISTS (SELECT 1 FROM %s r WHERE %s)", rows.table(), sameKey("r")))
-            .orElse(Sql.EMPTY);
-    if (merge.whole()) {
+  private void addRemovals() {
+    Optional<StagingTable> rows = merge.rows().filter(any -> !target.key().isEmpty());
+    String format = "NOT EXISTS (SELECT 1 FROM %s r WHERE %s)";
+    Sql notStaged = rows.map(r -> Sql.of(format, r.table(), sameKey("r"))).orElse(Sql.EMPTY);
+    if (!merge.wholeTable()) {
+      merge.deletedKeys().ifPresent(keys -> remove(keys, sameKey("s"), notStaged));
+      // A child refers to its parent by the database's equality, not by bytes.
+      merge
+          .clearedParents()
+          .ifPresent(keys -> remove(keys, db.equalOn("t", "s", keys.columns()), notStaged));
+    } else if (current.isEmpty()) {
+      add(Effect.DELETE, writer.deleteWhere(table, notStaged));
+    } else {
+      Sql end = MergeWriter.assignments("", endOfRow());
       add(
-          MergeWriter.Effect.DELETE,
-          current.isEmpty()
-              ? writes.deleteWhere(table, notStaged)
-              : Sql.of(
-                  "UPDATE %s t SET %s = %s %s",
-                  table,
-                  link.name(destination.endColumn()),
-                  nowFor(destination.endColumn()),
-                  Sql.where(current, notStaged)));
-      return;
+          Effect.DELETE,
+          Sql.of("UPDATE %s t SET %s %s", table, end, Sql.where(current, notStaged)));
     }
-    merge.gone().ifPresent(gone -> remove(gone, sameKey("s"), notStaged));
-    // A child refers to its parent by the database's equality, not by bytes.
-    merge
-        .cleared()
-        .ifPresent(
-            parents ->
-                remove(
-                    parents,
-                    Sql.join(
-                        " AND ",
-                        parents.columns(),
-                        column ->
-                            Sql.of("%s = %s", link.column("t", column), link.column("s", column))),
-                    notStaged));
   }
 
   private void remove(StagingTable keys, Sql match, Sql notStaged) {
     add(
-        MergeWriter.Effect.DELETE,
+        Effect.DELETE,
         current.isEmpty()
-            ? writes.delete(table, keys.table(), match, notStaged)
-            : writes.update(table, keys.table(), match, Sql.and(current, notStaged), ending()));
+            ? writer.delete(table, keys.table(), match, notStaged)
+            : writer.update(table, keys.table(), match, Sql.and(current, notStaged), endOfRow()));
   }
 
-  private void update(StagingTable rows, Optional<MergeWriter.Constraints> swapping) {
-    List<Column> columns =
-        rows.columns().stream()
-            .filter(column -> !destination.targetKey().contains(column))
-            .toList();
+  private void update(StagingTable rows, Optional<Constraints> swapping) {
+    List<Column> columns = outsideKey(rows).toList();
     Map<Sql, Sql> values = fromStaged(columns);
     Sql differs = anyDiffers(columns);
-    if (keeping.deletes() == Deletes.MARK) {
-      values.put(link.name(destination.endColumn()), Sql.of("NULL"));
+    if (retention.deletes() == Deletes.MARK) {
+      values.put(db.name(target.endColumn()), Sql.of("NULL"));
       differs = Sql.of("(%s OR NOT (%s))", differs, current);
     }
     Sql stays =
         swapping.map(constraints -> reinsert(rows, columns, values, constraints)).orElse(Sql.EMPTY);
-    columns.stream().filter(this::isInsertOnly).forEach(column -> values.remove(link.name(column)));
+    columns.stream().filter(this::isInsertOnly).forEach(column -> values.remove(db.name(column)));
     if (!values.isEmpty()) {
-      add(
-          MergeWriter.Effect.UPDATE,
-          writes.update(table, rows.table(), sameKey("s"), Sql.and(differs, stays), values));
+      updateMatching(Effect.UPDATE, rows, Sql.and(differs, stays), values);
     }
   }
 
   /** Returns the condition for the rows that are left to a plain update. */
   private Sql reinsert(
-      StagingTable rows,
-      List<Column> columns,
-      Map<Sql, Sql> changed,
-      MergeWriter.Constraints constraints) {
+      StagingTable rows, List<Column> columns, Map<Sql, Sql> changed, Constraints constraints) {
     List<Column> unique =
         columns.stream()
             .filter(column -> constraints.unique().contains(column.name()) || isInsertOnly(column))
             .toList();
     Map<Sql, Sql> values = new LinkedHashMap<>();
-    for (Column column : destination.table().columns()) {
+    for (Column column : target.table().columns()) {
       if (!constraints.generated().contains(column.name())) {
-        values.put(
-            link.name(column), changed.getOrDefault(link.name(column), link.column("t", column)));
+        values.put(db.name(column), changed.getOrDefault(db.name(column), db.column("t", column)));
       }
     }
-    List<MergeWriter.Step> moves =
-        unique.isEmpty()
-            ? List.of()
-            : writes.reinsert(
-                link.dialect().table(destination.table().name()),
-                table,
-                rows.table(),
-                Sql.and(sameKey("s"), anyDiffers(unique)),
-                values);
+    if (unique.isEmpty()) {
+      return Sql.EMPTY;
+    }
+    Sql moved = Sql.and(sameKey("s"), anyDiffers(unique));
+    List<Step> moves =
+        writer.reinsert(db.table(target.table().name()), table, rows.table(), moved, values);
     steps.addAll(moves);
     return moves.isEmpty() ? Sql.EMPTY : Sql.of("NOT %s", anyDiffers(unique));
   }
 
-  private void versions(StagingTable rows) {
-    Column hash = destination.ownColumn(RetentionMode.ROW_HASH);
+  private void addVersions(StagingTable rows) {
+    Column hash = target.ownColumn(RetentionMode.ROW_HASH);
     List<Column> untracked =
-        destination.targetColumns(destination.untracked()).stream()
-            .filter(rows.columns()::contains)
-            .toList();
+        target.targetColumns(target.untracked()).stream().filter(rows.columns()::contains).toList();
     List<Column> refreshed = Stream.concat(untracked.stream(), Stream.of(hash)).toList();
-    List<Column> tracked =
-        rows.columns().stream()
-            .filter(
-                column -> !refreshed.contains(column) && !destination.targetKey().contains(column))
-            .toList();
-    // The hash also changes when a column is renamed, retyped or no longer tracked, which is no new
-    // version.
+    List<Column> tracked = outsideKey(rows).filter(column -> !refreshed.contains(column)).toList();
+    // The hash alone must not open a version, since it also changes when a column is renamed,
+    // retyped or no longer tracked.
     Sql changed = Sql.of("(%s AND %s)", anyDiffers(List.of(hash)), anyDiffers(tracked));
     Sql same = Sql.of("NOT %s", changed);
-    add(
-        MergeWriter.Effect.NONE,
-        writes.update(table, rows.table(), sameKey("s"), Sql.and(current, changed), ending()));
-    add(
-        MergeWriter.Effect.UPDATE,
-        writes.update(
-            table,
-            rows.table(),
-            sameKey("s"),
-            Sql.and(current, same, anyDiffers(refreshed)),
-            fromStaged(refreshed)));
-    Column validFrom = destination.ownColumn(RetentionMode.VALID_FROM);
+    updateMatching(Effect.NONE, rows, Sql.and(current, changed), endOfRow());
+    Sql needsRefresh = Sql.and(current, same, anyDiffers(refreshed));
+    updateMatching(Effect.UPDATE, rows, needsRefresh, fromStaged(refreshed));
+    Column validFrom = target.ownColumn(RetentionMode.VALID_FROM);
     insert(
         rows,
-        Map.of(link.name(validFrom), nowFor(validFrom)),
+        Map.of(db.name(validFrom), nowFor(validFrom)),
         absent(Sql.and(sameKey("s"), current, same)));
   }
 
   private void insert(StagingTable rows, Map<Sql, Sql> more, Sql condition) {
     Map<Sql, Sql> values = fromStaged(rows.columns());
     values.putAll(more);
-    add(
-        MergeWriter.Effect.INSERT,
-        writes.insert(
-            link.dialect().table(destination.table().name()),
-            Sql.join(", ", values.keySet()),
-            Sql.of(
-                "SELECT %s FROM %s s %s",
-                Sql.join(", ", values.values()), rows.table(), Sql.where(condition))));
+    Sql selected = Sql.join(", ", values.values());
+    Sql query = Sql.of("SELECT %s FROM %s s %s", selected, rows.table(), Sql.where(condition));
+    Sql columns = Sql.join(", ", values.keySet());
+    add(Effect.INSERT, writer.insert(db.table(target.table().name()), columns, query));
+  }
+
+  private void updateMatching(Effect effect, StagingTable rows, Sql filter, Map<Sql, Sql> values) {
+    add(effect, writer.update(table, rows.table(), sameKey("s"), filter, values));
+  }
+
+  private Stream<Column> outsideKey(StagingTable rows) {
+    return rows.columns().stream().filter(column -> !target.targetKey().contains(column));
   }
 
   private Sql absent(Sql match) {
@@ -268,40 +214,32 @@ final class MergeStatements {
 
   private Map<Sql, Sql> fromStaged(List<Column> columns) {
     Map<Sql, Sql> values = new LinkedHashMap<>();
-    columns.forEach(column -> values.put(link.name(column), link.column("s", column)));
+    columns.forEach(column -> values.put(db.name(column), db.column("s", column)));
     return values;
   }
 
-  private Map<Sql, Sql> ending() {
-    return Map.of(link.name(destination.endColumn()), nowFor(destination.endColumn()));
+  private Map<Sql, Sql> endOfRow() {
+    return Map.of(db.name(target.endColumn()), nowFor(target.endColumn()));
   }
 
   private Sql nowFor(Column column) {
-    return link.types().literal(column, now);
+    return db.types().literal(column, now);
   }
 
   private Sql sameKey(String alias) {
     return Sql.join(
         " AND ",
-        destination.targetKey(),
-        column ->
-            link.types().sameKey(column, link.column("t", column), link.column(alias, column)));
+        target.targetKey(),
+        column -> db.types().sameKey(column, db.column("t", column), db.column(alias, column)));
   }
 
   private Sql anyDiffers(List<Column> columns) {
-    return columns.isEmpty()
-        ? Sql.of("(1 = 0)")
-        : Sql.of(
-            "(%s)",
-            Sql.join(
-                " OR ",
-                columns,
-                column ->
-                    link.types()
-                        .differs(column, link.column("t", column), link.column("s", column))));
+    Sql any =
+        Sql.join(" OR ", columns, c -> db.types().differs(c, db.column("t", c), db.column("s", c)));
+    return Sql.of("(%s)", columns.isEmpty() ? Sql.of("1 = 0") : any);
   }
 
-  private void add(MergeWriter.Effect effect, Sql statement) {
-    steps.add(new MergeWriter.Step(effect, statement));
+  private void add(Effect effect, Sql statement) {
+    steps.add(new Step(effect, statement));
   }
 }

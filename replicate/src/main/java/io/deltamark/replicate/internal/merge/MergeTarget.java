@@ -13,6 +13,7 @@ import io.deltamark.replicate.Replacement;
 import io.deltamark.replicate.internal.engine.EngineSession;
 import io.deltamark.replicate.internal.value.ColumnNames;
 import io.deltamark.replicate.internal.value.RetentionMode;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,7 @@ public record MergeTarget(
     Set<String> insertOnly,
     Map<String, Column> columns,
     List<String> key,
-    RetentionMode keeping,
+    RetentionMode retention,
     Set<String> untracked,
     Map<String, Replacement> rules,
     boolean sameEngine) {
@@ -50,11 +51,20 @@ public record MergeTarget(
         .toList();
   }
 
+  /** The columns of the rows that are staged for it. */
+  public List<Column> stagedColumns() {
+    List<Column> staged = new ArrayList<>(columns.values());
+    if (retention.hashed()) {
+      staged.add(ownColumn(RetentionMode.ROW_HASH));
+    }
+    return staged;
+  }
+
   public List<Column> targetKey() {
     return targetColumns(key);
   }
 
-  /** One of the columns that a history or a mark adds. */
+  /** One of the columns that a sync adds, for a history or to mark deleted rows. */
   public Column ownColumn(String name) {
     return ColumnNames.match(table.columns(), name, List.of()).orElseThrow();
   }
@@ -68,21 +78,21 @@ public record MergeTarget(
         Set.of(),
         columns,
         key,
-        new RetentionMode(false, Deletes.APPLY, keeping.hashed()),
+        new RetentionMode(false, Deletes.APPLY, retention.hashed()),
         untracked,
         rules,
         sameEngine);
   }
 
-  /** The condition on {@code t} for the rows that stand for the source's present ones. */
-  public Sql isCurrentRow(EngineSession link) {
-    return keeping.history() || keeping.deletes() == Deletes.MARK
-        ? Sql.of("%s IS NULL", link.column("t", endColumn()))
+  /** The condition on {@code t} that leaves out closed versions and rows marked as deleted. */
+  public Sql isCurrentRow(EngineSession db) {
+    return retention.history() || retention.deletes() == Deletes.MARK
+        ? Sql.of("%s IS NULL", db.column("t", endColumn()))
         : Sql.EMPTY;
   }
 
   /** The column that says when a row ceased to be current. */
   Column endColumn() {
-    return ownColumn(keeping.history() ? RetentionMode.VALID_TO : ReservedNames.DELETED_AT);
+    return ownColumn(retention.history() ? RetentionMode.VALID_TO : ReservedNames.DELETED_AT);
   }
 }

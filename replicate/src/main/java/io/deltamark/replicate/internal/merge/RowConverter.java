@@ -1,5 +1,7 @@
 package io.deltamark.replicate.internal.merge;
 
+import static io.deltamark.replicate.internal.value.UnrepresentableValueException.rejectIf;
+
 import io.deltamark.core.Column;
 import io.deltamark.core.FailureException;
 import io.deltamark.core.Row;
@@ -18,14 +20,12 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns source rows of one shape into a destination's, with a history's hash last. For one thread.
- */
-public final class RowConverter {
-  /** A value of this size is worth not copying. */
+/** Converts source rows to a target's columns, and appends a history's hash. For one thread. */
+final class RowConverter {
+  /** Values above this size are passed on without copying, if they need no conversion. */
   private static final int LARGE_BYTES = 1 << 16;
 
-  private final MergeTarget destination;
+  private final MergeTarget table;
   private final List<Column> targets = new ArrayList<>();
   private final List<Integer> sourceKey;
   private final Cell[] cells;
@@ -38,48 +38,42 @@ public final class RowConverter {
       Column target,
       boolean inKey,
       boolean sameType,
-      ValueConverter fit,
+      ValueConverter converter,
       @Nullable Replacement rule) {}
 
   /** Counts the values that it replaces into {@code replaced}, by table and column. */
   RowConverter(
-      MergeTarget destination,
+      MergeTarget table,
       List<Column> source,
       boolean wholeRows,
       TypeRules types,
       Map<String, Long> replaced) {
-    this.destination = destination;
+    this.table = table;
     this.replaced = replaced;
     List<Cell> found = new ArrayList<>();
     for (int i = 0; i < source.size(); i++) {
       Column from = source.get(i);
-      Column to = destination.columns().get(from.name());
+      Column to = table.columns().get(from.name());
       if (to != null) {
-        boolean inKey = !wholeRows || destination.key().contains(from.name());
+        boolean inKey = !wholeRows || table.key().contains(from.name());
         boolean same =
-            destination.sameEngine()
+            table.sameEngine()
                 && from.declaredType().equals(to.declaredType())
                 && from.type().equals(to.type());
-        found.add(
-            new Cell(
-                i,
-                from.name(),
-                to,
-                inKey,
-                same,
-                new ValueConverter(from, to, types),
-                inKey ? null : destination.rules().get(from.name())));
+        Replacement rule = inKey ? null : table.rules().get(from.name());
+        ValueConverter converter = new ValueConverter(from, to, types);
+        found.add(new Cell(i, from.name(), to, inKey, same, converter, rule));
         targets.add(to);
       }
     }
     this.cells = found.toArray(Cell[]::new);
     this.sourceKey = found.stream().filter(Cell::inKey).map(Cell::index).toList();
     this.hash =
-        wholeRows && destination.keeping().hashed()
-            ? new HistoryRowHash(source, destination.untracked())
+        wholeRows && table.retention().hashed()
+            ? new HistoryRowHash(source, table.untracked())
             : null;
     if (hash != null) {
-      targets.add(destination.ownColumn(RetentionMode.ROW_HASH));
+      targets.add(table.ownColumn(RetentionMode.ROW_HASH));
     }
   }
 
@@ -95,12 +89,13 @@ public final class RowConverter {
   void add(Row row, RowBatch batch) {
     for (Cell cell : cells) {
       int length = row.length(cell.index());
-      if (cell.sameType() && (length >= 0 || (cell.target().nullable() && !cell.inKey()))) {
-        batch.add(row.bytes(), row.offset(cell.index()), length);
-      } else if (length > LARGE_BYTES && cell.fit().acceptsUnchanged(row, cell.index())) {
+      boolean trusted =
+          cell.sameType() && (length >= 0 || (cell.target().nullable() && !cell.inKey()));
+      if (trusted
+          || (length > LARGE_BYTES && cell.converter().acceptsUnchanged(row, cell.index()))) {
         batch.add(row.bytes(), row.offset(cell.index()), length);
       } else {
-        batch.add(fitted(cell, row));
+        batch.add(convert(cell, row));
       }
     }
     if (hash != null) {
@@ -108,60 +103,42 @@ public final class RowConverter {
     }
   }
 
-  private byte @Nullable [] fitted(Cell cell, Row row) {
+  private byte @Nullable [] convert(Cell cell, Row row) {
     byte[] value = RowBuffer.copyValue(row, cell.index());
     try {
-      UnrepresentableValueException.rejectIf(
-          value == null && cell.inKey(), "it is NULL, and part of the key");
-      return cell.fit().convertExactly(value);
-    } catch (UnrepresentableValueException unfit) {
+      rejectIf(value == null && cell.inKey(), "it is NULL, and part of the key");
+      return cell.converter().convertExactly(value);
+    } catch (UnrepresentableValueException rejected) {
       Replacement rule = cell.rule();
+      String reason = rejected.getMessage();
       if (rule == null) {
-        throw failure(
-            destination,
-            row,
-            sourceKey,
-            cell.target(),
-            unfit.getMessage(),
-            cell.inKey() ? "" : ", or sync with a --replace rule for it");
+        String advice = cell.inKey() ? "" : ", or sync with a --replace rule for it";
+        throw failure(table, row, sourceKey, cell.target(), reason, advice);
       }
       try {
-        byte[] instead = cell.fit().replace(value, rule);
-        replaced.merge(destination.label() + "." + cell.name(), 1L, Long::sum);
+        byte[] instead = cell.converter().replace(value, rule);
+        replaced.merge(table.label() + "." + cell.name(), 1L, Long::sum);
         return instead;
       } catch (UnrepresentableValueException again) {
-        throw failure(
-            destination,
-            row,
-            sourceKey,
-            cell.target(),
-            unfit.getMessage()
-                + ", and its replacement does not fit either ("
-                + again.getMessage()
-                + ")",
-            ", or choose another --replace rule");
+        reason += ", and its replacement does not fit either (" + again.getMessage() + ")";
+        String advice = ", or choose another --replace rule";
+        throw failure(table, row, sourceKey, cell.target(), reason, advice);
       }
     }
   }
 
-  public static FailureException failure(
-      MergeTarget destination,
+  static FailureException failure(
+      MergeTarget table,
       Row row,
       List<Integer> key,
       Column column,
       @Nullable String reason,
       String advice) {
-    return FailureException.lasting(
-        destination.label(),
-        "column "
-            + column.name()
-            + " ("
-            + column.declaredType()
-            + ") cannot hold the value of "
-            + (key.isEmpty() ? "a row" : "the row with " + CanonicalValues.describeKey(row, key))
-            + ": "
-            + reason,
-        "The pending changes were not applied. Change the value or the column" + advice,
-        null);
+    String which =
+        key.isEmpty() ? "a row" : "the row with " + CanonicalValues.describeKey(row, key);
+    String where = "column " + column.name() + " (" + column.declaredType() + ")";
+    String problem = where + " cannot hold the value of " + which + ": " + reason;
+    String nextStep = "The pending changes were not applied. Change the value or the column";
+    return FailureException.lasting(table.label(), problem, nextStep + advice, null);
   }
 }

@@ -5,13 +5,13 @@ import java.util.Optional;
 /**
  * Staged changes to one table.
  *
- * @param gone keys that were deleted
- * @param cleared the keys of parents whose children are all among the rows
- * @param whole whether the rows are all that the source has
+ * @param deletedKeys keys that were deleted
+ * @param clearedParents the keys of parents whose children are all among the rows
+ * @param wholeTable whether the rows are all that the source has
  */
 public record StagedChanges(
-    MergeTarget destination,
+    MergeTarget target,
     Optional<StagingTable> rows,
-    Optional<StagingTable> gone,
-    Optional<StagingTable> cleared,
-    boolean whole) {}
+    Optional<StagingTable> deletedKeys,
+    Optional<StagingTable> clearedParents,
+    boolean wholeTable) {}

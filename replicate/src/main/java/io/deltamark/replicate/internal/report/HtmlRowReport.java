@@ -1,7 +1,6 @@
 package io.deltamark.replicate.internal.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import io.deltamark.core.text.HtmlText;
 import io.deltamark.extract.internal.output.ByteOutput;
@@ -36,43 +35,26 @@ final class HtmlRowReport {
   }
 
   void write() {
-    put(
-        HEAD
-            + HtmlText.element("title", report.title())
-            + "</head><body>\n"
-            + HtmlText.element("h1", report.title())
-            + HtmlText.element("p", report.summary())
-            + "\n<table><tr>");
-    put(
-        (report.hasStatus() ? "<th>Status</th>" : "")
-            + report.columns().stream()
-                .map(column -> HtmlText.element("th", column.name()))
-                .collect(joining())
-            + "</tr>\n");
-    report
-        .lines()
-        .accept(
-            line -> {
-              if (++rows <= MOST_ROWS) {
-                row(line);
-              }
-            });
-    put(
-        "</table>\n"
-            + (rows > MOST_ROWS
-                ? HtmlText.element(
-                    "p",
-                    String.format(
-                        Locale.ROOT,
-                        "These are the first %,d of %,d rows. JSON Lines and CSV give all.",
-                        MOST_ROWS,
-                        rows))
-                : "")
-            + "</body></html>\n");
+    put(HEAD + HtmlText.element("title", report.title()) + "</head><body>\n");
+    put(HtmlText.element("h1", report.title()) + HtmlText.element("p", report.summary()));
+    put("\n<table><tr>" + (report.hasStatus() ? "<th>Status</th>" : ""));
+    report.columns().forEach(column -> put(HtmlText.element("th", column.name())));
+    put("</tr>\n");
+    report.lines().accept(this::row);
+    put("</table>\n");
+    if (rows > MOST_ROWS) {
+      String counts = String.format(Locale.ROOT, "%,d of %,d", MOST_ROWS, rows);
+      String note = "These are the first " + counts + " rows. JSON Lines and CSV give all.";
+      put(HtmlText.element("p", note));
+    }
+    put("</body></html>\n");
     out.flush();
   }
 
   private void row(RowReport.Line line) {
+    if (++rows > MOST_ROWS) {
+      return;
+    }
     put(
         report.hasStatus()
             ? "<tr class=\"" + line.status() + "\">" + HtmlText.element("td", line.status())

@@ -8,6 +8,7 @@ import io.deltamark.core.RefusedException;
 import io.deltamark.core.Row;
 import io.deltamark.extract.internal.output.CsvOutput;
 import io.deltamark.extract.internal.output.JsonOutput;
+import io.deltamark.extract.internal.output.JsonOutput.Fields;
 import io.deltamark.replicate.Difference;
 import io.deltamark.replicate.Differences;
 import io.deltamark.replicate.ReportFormat;
@@ -52,9 +53,7 @@ public record RowReport(
         differences.counts().toString(),
         differences.columns(),
         true,
-        visitor ->
-            differences.forEach(
-                found -> visitor.accept(new Line(found.row(), Optional.of(found)))));
+        visitor -> differences.forEach(d -> visitor.accept(new Line(d.row(), Optional.of(d)))));
   }
 
   public void write(ReportFormat format, OutputStream stream, ReportFormat.Style style) {
@@ -72,32 +71,24 @@ public record RowReport(
   }
 
   private void jsonLines(JsonOutput out) {
-    Map<List<Column>, JsonOutput.Fields> rows = new HashMap<>();
-    Map<List<Column>, JsonOutput.Fields> keys = new HashMap<>();
+    Map<List<Column>, Fields> rows = new HashMap<>();
+    Map<List<Column>, Fields> keys = new HashMap<>();
     lines.accept(
         line -> {
-          line.difference()
-              .ifPresent(
-                  found -> {
-                    out.raw(
-                        ("{\"status\":\""
-                                + line.status()
-                                + (found.key().columns().isEmpty() ? "\",\"key\":{}" : "\""))
-                            .getBytes(US_ASCII));
-                    out.object(
-                        keys.computeIfAbsent(
-                            found.key().columns(), key -> new JsonOutput.Fields("key", key)),
-                        found.key());
-                  });
-          out.object(
-              rows.computeIfAbsent(
-                  line.row().columns(),
-                  all ->
-                      hasStatus ? new JsonOutput.Fields("row", all) : new JsonOutput.Fields(all)),
-              line.row());
+          Row key = line.difference().map(Difference::key).orElse(null);
+          if (key != null) {
+            String noKey = key.columns().isEmpty() ? ",\"key\":{}" : "";
+            out.raw(("{\"status\":\"" + line.status() + "\"" + noKey).getBytes(US_ASCII));
+            out.object(keys.computeIfAbsent(key.columns(), all -> new Fields("key", all)), key);
+          }
+          out.object(rows.computeIfAbsent(line.row().columns(), this::rowFields), line.row());
           out.raw((hasStatus ? "}\n" : "\n").getBytes(US_ASCII));
         });
     out.flush();
+  }
+
+  private Fields rowFields(List<Column> all) {
+    return hasStatus ? new Fields("row", all) : new Fields(all);
   }
 
   private void csv(CsvOutput out) {

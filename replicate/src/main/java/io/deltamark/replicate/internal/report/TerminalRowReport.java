@@ -23,7 +23,7 @@ final class TerminalRowReport {
   private final RowReport report;
   private final ByteOutput out;
   private final boolean colours;
-  private final List<List<Cell>> held = new ArrayList<>();
+  private final List<List<Cell>> buffered = new ArrayList<>();
   private final int[] widths;
   private long rows;
 
@@ -40,32 +40,31 @@ final class TerminalRowReport {
     List<Cell> heading = new ArrayList<>();
     report.columns().forEach(column -> heading.add(new Cell(Printable.escape(column.name()), "1")));
     heading.add(new Cell(report.hasStatus() ? "STATUS" : "", "1"));
-    hold(heading);
-    report
-        .lines()
-        .accept(
-            line -> {
-              if (++rows <= MEASURED_ROWS) {
-                hold(cells(line));
-              } else {
-                release();
-                print(cells(line));
-              }
-            });
+    measureAndBuffer(heading);
+    report.lines().accept(this::add);
     if (rows > 0) {
-      release();
+      printBuffered();
     }
     out.flush();
+  }
+
+  private void add(RowReport.Line line) {
+    if (++rows <= MEASURED_ROWS) {
+      measureAndBuffer(cells(line));
+    } else {
+      printBuffered();
+      print(cells(line));
+    }
   }
 
   private List<Cell> cells(RowReport.Line line) {
     String colour = COLOURS.getOrDefault(line.status(), "");
     List<Cell> cells = new ArrayList<>();
     for (int i = 0; i < report.columns().size(); i++) {
-      String value = shown(requireNonNullElse(line.row().text(i), "NULL"));
+      String value = displayText(requireNonNullElse(line.row().text(i), "NULL"));
       cells.add(
           line.previousValue(i)
-              .map(was -> new Cell(value + " (was " + shown(was) + ")", colour))
+              .map(was -> new Cell(value + " (was " + displayText(was) + ")", colour))
               .orElse(new Cell(value, "")));
     }
     cells.add(new Cell(line.status(), colour));
@@ -73,21 +72,21 @@ final class TerminalRowReport {
   }
 
   // Quotes show what would otherwise be invisible.
-  private static String shown(String text) {
+  private static String displayText(String text) {
     return Printable.escape(
         text.isEmpty() || !text.strip().equals(text)
             ? '"' + CanonicalValues.abbreviate(text) + '"'
             : CanonicalValues.abbreviate(text));
   }
 
-  private void hold(List<Cell> cells) {
-    held.add(cells);
+  private void measureAndBuffer(List<Cell> cells) {
+    buffered.add(cells);
     Arrays.setAll(widths, i -> Math.max(widths[i], cells.get(i).text().length()));
   }
 
-  private void release() {
-    held.forEach(this::print);
-    held.clear();
+  private void printBuffered() {
+    buffered.forEach(this::print);
+    buffered.clear();
   }
 
   private void print(List<Cell> cells) {

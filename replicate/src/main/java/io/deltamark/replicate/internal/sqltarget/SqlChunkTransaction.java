@@ -1,116 +1,90 @@
 package io.deltamark.replicate.internal.sqltarget;
 
-import io.deltamark.core.TableName;
+import io.deltamark.core.Column;
+import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.extract.Change;
-import io.deltamark.extract.LoadSink;
-import io.deltamark.extract.PulledTable;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.internal.engine.EngineSession;
 import io.deltamark.replicate.internal.merge.BulkLoader;
 import io.deltamark.replicate.internal.merge.ChangeStager;
 import io.deltamark.replicate.internal.merge.MergeRunner;
 import io.deltamark.replicate.internal.merge.MergeTarget;
-import java.util.HashMap;
+import io.deltamark.replicate.internal.sync.ChunkStore;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One chunk's transaction, on a connection of its own. */
-public final class SqlChunkTransaction implements LoadSink.Chunk {
-  private final EngineSession link;
-  private final TableName state;
-  private final MergeTarget destination;
-  private final PulledTable table;
-  private final boolean onlyNewKeys;
-  private final Owner owner;
-  private final Map<String, Long> replaced = new HashMap<>();
-  private final ChangeStager staging;
-  private @Nullable BulkLoader direct;
+/**
+ * One chunk's transaction, on a connection of its own. Rows with new keys need no staging table.
+ */
+final class SqlChunkTransaction extends SqlTransaction implements ChunkStore.ChunkTransaction {
+
+  private final Consumer<EngineSession> reuse;
+  private final ChangeStager stager;
+  private final @Nullable BulkLoader inserter;
   private boolean begun;
   private long rows;
-  private Counts written = Counts.NONE;
   private boolean committed;
 
-  /** Stores the progress with the chunk, and takes the connection back. */
-  public interface Owner {
-    void commit(EngineSession via, String progress, Counts written, Map<String, Long> replaced);
-
-    void release(EngineSession free);
-  }
-
-  public SqlChunkTransaction(
-      EngineSession link,
-      TableName state,
-      MergeTarget destination,
-      PulledTable table,
+  /** {@code reuse} takes the connection back after a commit. */
+  SqlChunkTransaction(
+      EngineSession db,
+      SqlStateTable state,
+      MergeTarget target,
+      List<Column> columns,
       boolean onlyNewKeys,
-      Owner owner) {
-    this.link = link;
-    this.state = state;
-    this.destination = destination;
-    this.table = table;
-    this.onlyNewKeys = onlyNewKeys;
-    this.owner = owner;
-    this.staging = new ChangeStager(link, destination, replaced);
+      Consumer<EngineSession> reuse) {
+    super(db, state);
+    this.reuse = reuse;
+    this.stager = new ChangeStager(db, target, replaced);
+    Sql table = db.table(target.table().name());
+    this.inserter =
+        onlyNewKeys ? new BulkLoader(db, target, columns, true, replaced, any -> table) : null;
   }
 
-  private void begin() {
-    begun = true;
-    link.writer().begin();
-    link.writer().joinLock(state);
-    if (onlyNewKeys) {
-      direct =
-          new BulkLoader(
-              link,
-              destination,
-              table.columns(),
-              true,
-              replaced,
-              columns -> link.dialect().table(destination.table().name()));
+  private void beginOnce() {
+    if (!begun) {
+      begun = true;
+      db.writer().begin();
+      db.syncLock(state.name()).join();
     }
   }
 
   @Override
-  public void accept(Change change) {
-    if (!begun) {
-      begin();
-    }
-    if (direct != null) {
-      direct.add(change.row());
+  public void stage(Change change) {
+    beginOnce();
+    if (inserter != null) {
+      inserter.add(change.row());
     } else {
-      staging.add(change);
+      stager.add(change);
     }
     rows++;
   }
 
   @Override
-  public void flush() {
-    if (!begun) {
-      begin();
+  public Counts merge() {
+    beginOnce();
+    if (inserter == null) {
+      return new MergeRunner(db, db.dictionary().serverTime()).run(List.of(stager.finish()));
     }
-    if (direct != null) {
-      direct.flush();
-      written = new Counts(rows, 0, 0);
-    } else {
-      written =
-          new MergeRunner(link, link.session().dictionary().serverTime())
-              .run(List.of(staging.finish()), any -> List.of(), () -> {});
-    }
+    inserter.flush();
+    return new Counts(rows, 0, 0);
   }
 
   @Override
-  public void commit(String progress) {
-    owner.commit(link, progress, written, replaced);
-    link.writer().dropStagingTables();
+  public void commit(Map<String, String> stateChanges) {
+    super.commit(stateChanges);
+    db.writer().dropStagingTables();
     committed = true;
   }
 
   @Override
   public void close() {
     if (committed) {
-      owner.release(link);
+      reuse.accept(db);
     } else {
-      link.close();
+      db.close();
     }
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.deltamark.core.Column;
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.internal.pull.SnapshotPull;
 import io.deltamark.replicate.Counts;
@@ -27,7 +26,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,128 +34,109 @@ import java.util.concurrent.atomic.AtomicLong;
  * Compares the target, inside the transaction that has merged a pull, with the source inside that
  * pull's snapshot.
  */
-public final class SqlTargetVerifier implements AutoCloseable {
-  private final EngineSession target;
-  private final Map<TableName, Long> unrepaired = new HashMap<>();
+final class SqlTargetVerifier implements AutoCloseable {
+  private final EngineSession db;
+  private final Map<TableName, Long> unrepaired = new TreeMap<>();
+  private final SortedMap<TableName, Counts> countsByTable = new TreeMap<>();
+  private final Map<TableName, List<String>> columnsByTable = new TreeMap<>();
   private final AtomicLong replacedValues = new AtomicLong();
   private final SortedMap<TableName, Found> found = new TreeMap<>();
 
-  private record Found(
-      MergeTarget destination, SortedDifferences findings, Counts counts, List<String> columns) {}
+  private record Found(MergeTarget target, SortedDifferences differences) {}
 
-  public SqlTargetVerifier(EngineSession target) {
-    this.target = target;
+  SqlTargetVerifier(EngineSession db) {
+    this.db = db;
   }
 
-  public void compare(SnapshotPull pull, PulledTable table, MergeTarget destination) {
-    // The pull owns the session, so this link is never closed.
+  void compare(SnapshotPull pull, PulledTable table, MergeTarget target) {
+    // The pull owns the session, so it must not be closed here.
     EngineSession source = new EngineSession(pull.session());
     List<Column> columns =
         table.columns().stream()
-            .filter(column -> destination.columns().containsKey(column.name()))
+            .filter(column -> target.columns().containsKey(column.name()))
             .toList();
-    List<ColumnPair> pairs = columns.stream().map(column -> pair(column, destination)).toList();
+    List<ColumnPair> pairs = columns.stream().map(column -> pair(column, target)).toList();
     List<Integer> key = table.key().stream().map(ColumnNames.of(columns)::indexOf).toList();
     DiffRelation left =
-        new DiffRelation(
-            source,
-            table.name().toString(),
-            pull.rowsOf(table.name()),
-            Sql.EMPTY,
-            columns,
-            List.of(),
-            Optional.empty());
+        DiffRelation.of(source, table.name().toString(), pull.rowsOf(table.name()), columns);
     DiffRelation right =
-        new DiffRelation(
-            target,
-            destination.table().name().toString(),
-            destination.rows(),
-            destination.isCurrentRow(target),
-            destination.table().columns(),
-            List.of(),
-            Optional.empty());
-    SortedDifferences findings =
+        DiffRelation.of(
+                db, target.table().name().toString(), target.rows(), target.table().columns())
+            .where(target.isCurrentRow(db));
+    SortedDifferences differences =
         new TableComparison(left, right, pairs, key, !key.isEmpty(), true, 1)
-            .run(destination.keeping().deletes() != Deletes.IGNORE);
-    List<String> changed = findings.changedColumns();
-    Counts counts = findings.counts();
-    if (!changed.isEmpty() && mayBeRespelled(pairs, changed)) {
-      counts = asTheTargetCompares(findings, destination);
+            .run(target.retention().deletes() != Deletes.IGNORE);
+    List<String> changed = differences.changedColumns();
+    Counts counts = differences.counts();
+    if (!changed.isEmpty() && mayDifferOnlyInSpelling(pairs, changed)) {
+      counts = recountInTarget(differences, target);
     }
     if (counts.total() == 0) {
-      findings.close();
+      differences.close();
     } else {
-      found.put(
-          table.name(),
-          new Found(destination, findings, counts, counts.updates() == 0 ? List.of() : changed));
+      found.put(table.name(), new Found(target, differences));
+      countsByTable.put(table.name(), counts);
+      columnsByTable.put(table.name(), counts.updates() == 0 ? List.of() : changed);
     }
   }
 
-  private boolean mayBeRespelled(List<ColumnPair> pairs, List<String> changed) {
-    return !target.writer().stagingTableCommits()
+  private boolean mayDifferOnlyInSpelling(List<ColumnPair> pairs, List<String> changed) {
+    return !db.writer().stagingTableCommits()
         && pairs.stream()
-            .anyMatch(
-                pair ->
-                    changed.contains(pair.left().name())
-                        && pair.left().type().kind() != pair.right().type().kind());
+            .filter(pair -> changed.contains(pair.left().name()))
+            .anyMatch(pair -> pair.left().type().kind() != pair.right().type().kind());
   }
 
-  /** Only the target knows which texts stand for one value of its type, as 1.0 and 1 do. */
-  private Counts asTheTargetCompares(SortedDifferences findings, MergeTarget destination) {
-    Counts counts = findings.counts();
-    long unmet =
-        new MergeRunner(target, Instant.EPOCH)
-            .countUnapplied(findings.stage(new ChangeStager(target, destination, new HashMap<>())));
+  /** Only the target knows which texts are the same value of its type, such as 1.0 and 1. */
+  private Counts recountInTarget(SortedDifferences differences, MergeTarget target) {
+    Counts counts = differences.counts();
+    long unapplied =
+        new MergeRunner(db, Instant.EPOCH)
+            .countUnapplied(new ChangeStager(db, target, new HashMap<>()).stageAll(differences));
     return new Counts(
         counts.inserts(),
-        Math.max(0, unmet - counts.inserts() - counts.deletes()),
+        Math.max(0, unapplied - counts.inserts() - counts.deletes()),
         counts.deletes());
   }
 
-  /** After the merges of {@link #repairs}, notes the rows that they did not mend. */
-  public void checkRepairs(List<StagedChanges> repairs) {
+  /** After the repairs have been merged, records the rows that still differ. */
+  void checkRepairs(List<StagedChanges> repairs) {
     Iterator<StagedChanges> each = repairs.iterator();
     for (TableName table : found.keySet()) {
-      long unmet = new MergeRunner(target, Instant.EPOCH).countUnapplied(each.next());
-      if (unmet > 0) {
-        unrepaired.put(table, unmet);
+      long unapplied = new MergeRunner(db, Instant.EPOCH).countUnapplied(each.next());
+      if (unapplied > 0) {
+        unrepaired.put(table, unapplied);
       }
     }
   }
 
-  public VerificationReport report() {
-    Map<TableName, List<String>> columns = new TreeMap<>();
-    found.forEach((table, each) -> columns.put(table, each.columns()));
-    return new VerificationReport(columns, replacedValues.get(), new TreeMap<>(unrepaired));
-  }
-
   /** A value that the sync replaces is compared as its replacement. */
-  private ColumnPair pair(Column column, MergeTarget destination) {
-    Column held = requireNonNull(destination.columns().get(column.name()));
-    Replacement rule = destination.rules().get(column.name());
-    ColumnPair plain = ColumnPair.of(column, held);
+  private ColumnPair pair(Column column, MergeTarget target) {
+    Column stored = requireNonNull(target.columns().get(column.name()));
+    Replacement rule = target.rules().get(column.name());
+    ColumnPair plain = ColumnPair.of(column, stored);
     return rule == null
         ? plain
         : plain.withReplacement(
-            new ValueConverter(column, held, target.types()),
-            rule,
-            replacedValues::incrementAndGet);
+            new ValueConverter(column, stored, db.types()), rule, replacedValues::incrementAndGet);
   }
 
-  public SortedMap<TableName, Counts> counts() {
-    SortedMap<TableName, Counts> counts = new TreeMap<>();
-    found.forEach((table, each) -> counts.put(table, each.counts()));
-    return counts;
+  SortedMap<TableName, Counts> counts() {
+    return countsByTable;
   }
 
-  public List<StagedChanges> repairs(Map<String, Long> replaced) {
+  VerificationReport report() {
+    return new VerificationReport(columnsByTable, replacedValues.get(), unrepaired);
+  }
+
+  List<StagedChanges> stageRepairs(Map<String, Long> replaced) {
     return found.values().stream()
-        .map(each -> each.findings().stage(new ChangeStager(target, each.destination(), replaced)))
+        .map(each -> new ChangeStager(db, each.target(), replaced).stageAll(each.differences()))
         .toList();
   }
 
   @Override
   public void close() {
-    found.values().forEach(each -> each.findings().close());
+    found.values().forEach(each -> each.differences().close());
   }
 }

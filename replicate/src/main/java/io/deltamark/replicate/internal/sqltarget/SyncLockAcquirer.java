@@ -6,28 +6,32 @@ import io.deltamark.core.internal.session.Backoff;
 import io.deltamark.core.internal.session.SessionLease;
 import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.internal.engine.EngineSession;
-import io.deltamark.replicate.internal.engine.MergeWriter;
+import io.deltamark.replicate.internal.engine.SyncLock;
 import java.time.Duration;
-import java.util.Optional;
 
 /** Takes the lock that keeps other syncs off a target. */
-public final class SyncLockAcquirer {
+final class SyncLockAcquirer {
   /** A running sync would have sent some heartbeats in this time. */
   private static final Duration SILENT = SessionLease.HEARTBEAT.multipliedBy(3);
 
   private SyncLockAcquirer() {}
 
-  public static void acquire(EngineSession link, TableName state, SyncOptions options) {
-    if (!tryFor(link, state, options.lockWait()) && !outwaitSilentHolder(link, state, options)) {
+  static void acquire(EngineSession db, TableName state, SyncOptions options) {
+    SyncLock lock = db.syncLock(state);
+    Duration limit = db.session().database().idleTimeout();
+    String silent = "Warning: " + state + ": the sync that holds its lock has gone silent.";
+    String warning = silent + " It gets up to " + limit.toSeconds() + " s to come back.";
+    if (!tryFor(lock, options.lockWait())
+        && !takeFromSilentHolder(lock, limit, () -> options.notices().accept(warning))) {
       throw new RefusedException(
           state, "another sync is writing to this target", "Wait for it to end, or stop it");
     }
-    link.session().lease().ifPresent(SessionLease::extendToSession);
+    db.session().lease().ifPresent(SessionLease::extendToSession);
   }
 
-  private static boolean tryFor(EngineSession link, TableName state, Duration patience) {
+  private static boolean tryFor(SyncLock lock, Duration patience) {
     Backoff backoff = new Backoff(Duration.ofMillis(20), Duration.ofMillis(200), patience);
-    while (!link.writer().tryLock(state)) {
+    while (!lock.tryAcquire()) {
       if (!backoff.pause()) {
         return false;
       }
@@ -35,31 +39,21 @@ public final class SyncLockAcquirer {
     return true;
   }
 
-  /** Ending it is safe even if its process lives, since it can then commit nothing. */
-  private static boolean outwaitSilentHolder(
-      EngineSession link, TableName state, SyncOptions options) {
-    Duration limit = link.session().database().idleTimeout();
+  /** Ending the holder's session is safe even if its process lives, as it then cannot commit. */
+  private static boolean takeFromSilentHolder(SyncLock lock, Duration limit, Runnable warn) {
     for (boolean warned = false; !Thread.currentThread().isInterrupted(); warned = true) {
-      Optional<MergeWriter.IdleHolder> holder =
-          link.writer().idleHolder(state).filter(found -> found.idle().compareTo(SILENT) >= 0);
-      if (holder.isEmpty()) {
-        return link.writer().tryLock(state);
+      SyncLock.IdleHolder holder = lock.idleHolder().orElse(null);
+      if (holder == null || holder.idle().compareTo(SILENT) < 0) {
+        return lock.tryAcquire();
       }
       if (!warned) {
-        options
-            .notices()
-            .accept(
-                "Warning: "
-                    + state
-                    + ": the sync that holds its lock has gone silent. It gets up to "
-                    + limit.toSeconds()
-                    + " s to come back.");
+        warn.run();
       }
-      boolean overdue = holder.get().idle().compareTo(limit) >= 0;
+      boolean overdue = holder.idle().compareTo(limit) >= 0;
       if (overdue) {
-        holder.get().end().run();
+        holder.terminate().run();
       }
-      boolean taken = tryFor(link, state, overdue ? SILENT : SessionLease.HEARTBEAT);
+      boolean taken = tryFor(lock, overdue ? SILENT : SessionLease.HEARTBEAT);
       if (taken || overdue) {
         return taken;
       }

@@ -1,98 +1,63 @@
 package io.deltamark.replicate.internal.sync;
 
-import io.deltamark.core.Database;
 import io.deltamark.core.FailureException;
-import io.deltamark.core.internal.Dialect;
-import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.internal.session.Cancellation;
 import io.deltamark.replicate.SyncOptions;
-import io.deltamark.replicate.internal.engine.EngineSession;
-import io.deltamark.replicate.internal.value.ColumnNames;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A sync's hold on its target: one connection, the lock, and the state as that connection read it.
- */
+/** An open {@link TargetStore} whose lock this sync holds, with the state that it read then. */
 public final class LockedTarget implements AutoCloseable {
-  private final EngineSession link;
+  final TargetStore store;
+  final TargetSchema schema;
+  private final Cancellation cancellation;
   private final SyncState state;
-  private final TargetSchema schema;
-  private final ChunkStaging landings;
-  private final SourceGuard origins;
-  private final Cancellation sessions;
+
+  private final ChunkStaging chunks;
+  private final SourceGuard sources;
   private volatile @Nullable FailureException lostBy;
   private boolean closed;
 
-  /** All its sessions belong to {@code sessions}. */
   public LockedTarget(
-      Database database,
-      Database source,
-      String sourceDialect,
-      SyncOptions options,
-      Cancellation sessions) {
-    this.sessions = sessions;
-    this.link = EngineSession.open(database.withCancellation(sessions));
+      TargetStore.Connector connector, SyncOptions options, Cancellation cancellation) {
+    this.cancellation = cancellation;
+    this.store = connector.open(cancellation);
     try {
-      String home =
-          options
-              .schema()
-              .map(name -> TablePattern.parseIdentifier(name, link.dialect()))
-              .orElseGet(() -> ColumnNames.defaultSchema(link.session()));
-      link.writer().createSchema(home);
-      this.state = new SyncState(link, home, options);
-      this.origins = new SourceGuard(state);
-      this.schema =
-          new TargetSchema(
-              link,
-              state,
-              home,
-              link.dialect().id().equals(sourceDialect),
-              options,
-              () -> state.isSeenFrom(source));
-      this.landings = new ChunkStaging(link, state, schema, home, failure -> lostBy = failure);
-      landings.dropLeftovers();
+      this.state = new SyncState(store);
+      this.sources = new SourceGuard(state, store.stateTable());
+      this.schema = new TargetSchema(store.catalog(), state, options);
+      this.chunks = new ChunkStaging(store.chunks(), state, schema, failure -> lostBy = failure);
+      chunks.dropLeftovers();
     } catch (RuntimeException e) {
-      link.close();
+      store.close(null);
       throw e;
     }
-  }
-
-  EngineSession link() {
-    return link;
   }
 
   public SyncState state() {
     return state;
   }
 
-  TargetSchema schema() {
-    return schema;
+  public SourceGuard sources() {
+    return sources;
   }
 
-  public SourceGuard origins() {
-    return origins;
+  public ChunkStaging chunks() {
+    return chunks;
   }
 
-  public ChunkStaging landings() {
-    return landings;
-  }
-
-  /** Whether the lock may be gone, or a commit may have happened unseen. */
+  /** Whether the lock may be gone, or a commit may have happened without this sync seeing it. */
   public boolean isLost() {
-    return closed || lostBy != null || sessions.isCancelled();
+    return closed || lostBy != null || cancellation.isCancelled();
   }
 
-  /** Asks the target whether it still holds what this knows of it. */
+  /** Whether the target still holds the position that this sync knows. */
   public boolean isCurrent() {
     try {
       return state.isCurrent();
     } catch (FailureException e) {
       lostBy = e;
-      if (link.session().errorKind(e) != Dialect.ErrorKind.MISSING_OBJECT) {
-        throw e;
-      }
-      return false;
+      throw e;
     }
   }
 
@@ -104,6 +69,7 @@ public final class LockedTarget implements AutoCloseable {
         });
   }
 
+  /** Does the work unless the target is lost, and records any failure. */
   public <T> T call(Supplier<T> work) {
     FailureException earlier = lostBy;
     if (earlier != null) {
@@ -117,7 +83,7 @@ public final class LockedTarget implements AutoCloseable {
     }
   }
 
-  /** Takes note of a failure, and returns it. */
+  /** Counts the target as lost if the failure is retryable, and returns the failure. */
   public FailureException recordFailure(FailureException failure) {
     if (failure.isRetryable()) {
       lostBy = failure;
@@ -127,16 +93,9 @@ public final class LockedTarget implements AutoCloseable {
 
   @Override
   public void close() {
-    if (closed) {
-      return;
+    if (!closed) {
+      closed = true;
+      store.close(lostBy);
     }
-    closed = true;
-    FailureException failure = lostBy;
-    if (failure != null && link.session().errorKind(failure) == Dialect.ErrorKind.CONNECTION) {
-      // Its other connections may be silent too, and would take their time to say so.
-      sessions.cancel();
-    }
-    landings.close();
-    link.close();
   }
 }

@@ -1,36 +1,28 @@
 package io.deltamark.replicate.internal.sync;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.deltamark.core.TableName;
-import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.extract.Change;
+import io.deltamark.extract.Pull;
 import io.deltamark.extract.PulledTable;
 import io.deltamark.extract.ResetNeededException;
 import io.deltamark.extract.Watermark;
-import io.deltamark.extract.internal.pull.SnapshotPull;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.SyncOptions;
-import io.deltamark.replicate.VerificationReport;
-import io.deltamark.replicate.internal.engine.EngineSession;
-import io.deltamark.replicate.internal.merge.ChangeStager;
-import io.deltamark.replicate.internal.merge.MergeRunner;
-import io.deltamark.replicate.internal.merge.MergeTarget;
-import io.deltamark.replicate.internal.merge.StagedChanges;
-import io.deltamark.replicate.internal.merge.StagingTable;
-import io.deltamark.replicate.internal.sqltarget.SqlTargetVerifier;
+import io.deltamark.replicate.SyncOptions.Verification;
+import io.deltamark.replicate.SyncReport;
+import io.deltamark.replicate.internal.sync.SyncedTableState.Status;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,195 +30,96 @@ import org.jspecify.annotations.Nullable;
  * there, so that rows are locked only briefly.
  */
 public final class PendingPull implements AutoCloseable {
-  private final LockedTarget hold;
-  private final EngineSession link;
+  private final LockedTarget target;
   private final SyncOptions options;
-  private final Map<TableName, TargetSchema.Followed> tables = new LinkedHashMap<>();
-  private final Map<TableName, ChangeStager> staged = new LinkedHashMap<>();
+  private final Map<TableName, SyncedTable> tables = new LinkedHashMap<>();
+  private final Set<TableName> heldBack = new HashSet<>();
+  private final TargetStore.PullTransaction transaction;
+  private TargetStore.@Nullable Merged merged;
+  private SortedMap<TableName, Counts> differences = new TreeMap<>();
 
-  /** For the tables whose chunks wait in a load table, the merge from there. */
-  private final Map<TableName, StagedChanges> waiting = new HashMap<>();
-
-  private final Map<String, Long> replaced = new HashMap<>();
-  private final SqlTargetVerifier verifier;
-  private @Nullable PulledTable currentTable;
-  private @Nullable ChangeStager current;
-  private @Nullable Instant now;
-  private Counts written = Counts.NONE;
-
-  public PendingPull(LockedTarget hold, SyncOptions options, List<PulledTable> pulled) {
-    this.hold = hold;
-    this.link = hold.link();
+  public PendingPull(LockedTarget target, SyncOptions options, List<PulledTable> pulled) {
+    this.target = target;
     this.options = options;
-    this.verifier = new SqlTargetVerifier(link);
-    hold.landings().close();
-    hold.schema().checkRules(pulled);
-    hold.schema().follow(pulled).forEach(table -> tables.put(table.source().name(), table));
-    Set<TableName> incomplete =
-        tables.values().stream()
-            .filter(
-                table ->
-                    table.description().standing() != SyncedTableState.Status.SYNCED
-                        && table.source().resetCause().isEmpty()
-                        && !hold.landings().has(table.source().name()))
-            .map(table -> table.source().name())
-            .collect(toSet());
+    target.chunks().release();
+    target.schema.warnOfUnusedRules(pulled);
+    Set<TableName> incomplete = new HashSet<>();
+    for (SyncedTable table : target.schema.evolve(pulled)) {
+      TableName name = table.source().name();
+      tables.put(name, table);
+      boolean sentWhole =
+          table.source().resetCause().isPresent() || target.chunks().hasChunks(name);
+      if (table.state().status() != Status.SYNCED && !sentWhole) {
+        incomplete.add(name);
+      }
+    }
     if (!incomplete.isEmpty()) {
       throw new ResetNeededException(
           incomplete, "the target has to be compared with all of its rows");
     }
-    tables.keySet().stream().filter(hold.landings()::has).forEach(this::routeThroughLoadTable);
-    link.writer().begin();
+    tables.keySet().stream().filter(target.chunks()::isHeldBack).forEach(heldBack::add);
+    this.transaction = target.store.beginPull(List.copyOf(tables.values()), heldBack);
   }
 
-  private void routeThroughLoadTable(TableName source) {
-    MergeTarget target = destination(source);
-    hold.landings()
-        .waiting(source, target)
-        .ifPresent(
-            load -> {
-              StagingTable rows =
-                  new StagingTable(
-                      link.dialect().table(load.table().name()), ChunkStaging.columns(target));
-              link.writer().analyze(rows.table(), target.targetKey());
-              waiting.put(
-                  source,
-                  new StagedChanges(
-                      target, Optional.of(rows), Optional.empty(), Optional.empty(), true));
-              staged.put(source, new ChangeStager(link, load, replaced));
-            });
-  }
-
-  private MergeTarget destination(TableName source) {
-    return hold.schema().destination(requireNonNull(tables.get(source)));
-  }
-
-  @SuppressWarnings("ReferenceEquality") // One object stands for a table throughout a pull.
   public void accept(Change change) {
-    ChangeStager staging = current;
-    if (staging == null || change.table() != currentTable) {
-      if (staging != null) {
-        staging.flush();
-      }
-      staging =
-          staged.computeIfAbsent(
-              change.table().name(),
-              source -> new ChangeStager(link, destination(source), replaced));
-      current = staging;
-      currentTable = change.table();
-    }
-    staging.add(change);
+    transaction.stage(change);
   }
 
-  private void merge() {
-    if (now != null) {
-      return;
+  private TargetStore.Merged mergeOnce() {
+    if (merged == null) {
+      // Each merge is later than the last, or a clock that is put back would make versions overlap.
+      Instant last = target.state().parsed(SyncState.CLOCK, Instant::parse).orElse(Instant.EPOCH);
+      merged = transaction.merge(last.plus(1, ChronoUnit.MICROS));
     }
-    Set<TableName> touched =
-        options.verification() == SyncOptions.Verification.NONE ? staged.keySet() : tables.keySet();
-    if (!touched.isEmpty()) {
-      link.writer()
-          .requireCapacity(
-              touched.stream()
-                  .map(source -> requireNonNull(tables.get(source)).target().name())
-                  .toList(),
-              0);
-    }
-    List<StagedChanges> intoLoadTables = new ArrayList<>();
-    List<StagedChanges> merges = new ArrayList<>(waiting.values());
-    staged.forEach(
-        (source, staging) ->
-            (waiting.containsKey(source) ? intoLoadTables : merges).add(staging.finish()));
-    // Versions must not overlap, even if the clock is put back.
-    Instant least =
-        hold.state()
-            .parsed(SyncState.CLOCK, Instant::parse)
-            .orElse(Instant.EPOCH)
-            .plus(1, ChronoUnit.MICROS);
-    now =
-        Collections.max(
-            List.of(
-                link.session().dictionary().serverTime().truncatedTo(ChronoUnit.MICROS), least));
-    new MergeRunner(link, now).run(intoLoadTables, any -> List.of(), () -> {});
-    written = run(merges, now);
-  }
-
-  private Counts run(List<StagedChanges> merges, Instant time) {
-    Map<TableName, List<Dictionary.ForeignKey>> inForce =
-        hold.schema()
-            .foreignKeysInForce(
-                merges.stream().map(merge -> merge.destination().table().name()).toList());
-    return new MergeRunner(link, time)
-        .run(merges, table -> inForce.getOrDefault(table, List.of()), () -> {});
+    return merged;
   }
 
   /** Merges, and compares the result with the source inside the pull's snapshot. */
-  public void verify(SnapshotPull pull) {
-    merge();
-    tables.forEach((source, table) -> verifier.compare(pull, table.source(), destination(source)));
-    Set<TableName> keyless =
-        verifier.counts().keySet().stream()
-            .filter(source -> requireNonNull(tables.get(source)).source().key().isEmpty())
-            .collect(toSet());
-    if (options.verification() == SyncOptions.Verification.REPAIR && !keyless.isEmpty()) {
+  public void verify(Pull pull) {
+    mergeOnce();
+    differences = transaction.verify(pull);
+    Set<TableName> keyless = new HashSet<>(differences.keySet());
+    keyless.removeIf(name -> !requireNonNull(tables.get(name)).source().key().isEmpty());
+    if (options.verification() == Verification.REPAIR && !keyless.isEmpty()) {
       throw new ResetNeededException(keyless, "it differs, and has no key to repair it by");
     }
   }
 
-  /** Commits the changes with their watermark, and returns what was written. */
-  public Counts commit(Watermark watermark) {
-    merge();
-    Map<String, String> changes = hold.landings().ending();
+  /** Commits the changes with their watermark, and reports on this pull alone. */
+  public SyncReport commit(Watermark watermark) {
+    Counts written = mergeOnce().written();
+    Instant time = mergeOnce().time();
+    Map<String, String> changes = target.chunks().endOfLoad();
     changes.put(SyncState.WATERMARK, watermark.toString());
-    changes.putAll(hold.origins().changes(watermark, tables.keySet()));
-    tables.values().stream()
-        .map(TargetSchema.Followed::description)
-        .filter(known -> known.standing() != SyncedTableState.Status.SYNCED)
-        .forEach(known -> changes.putAll(known.with(SyncedTableState.Status.SYNCED).asChange()));
-    finish(changes, requireNonNull(now));
-    if (!waiting.isEmpty()) {
-      hold.landings().dropLeftovers();
+    changes.putAll(target.sources().changes(watermark, tables.keySet()));
+    for (SyncedTable table : tables.values()) {
+      if (table.state().status() != Status.SYNCED) {
+        changes.putAll(table.state().with(Status.SYNCED).asStateChange());
+      }
     }
-    if (options.verification() == SyncOptions.Verification.REPAIR && !verifier.counts().isEmpty()) {
-      repair(requireNonNull(now).plus(1, ChronoUnit.MICROS));
+    commitAt(time, changes);
+    if (!heldBack.isEmpty()) {
+      target.chunks().dropLeftovers();
     }
-    return written;
+    // The repair has a transaction of its own, since on Oracle its staging would commit the pull
+    // too early. The lock keeps the target as it was compared.
+    if (options.verification() == Verification.REPAIR && !differences.isEmpty()) {
+      Instant later = time.plus(1, ChronoUnit.MICROS);
+      written = written.plus(transaction.repair(later));
+      commitAt(later, new HashMap<>());
+    }
+    return new SyncReport(written, transaction.replaced(), differences, transaction.verification());
   }
 
-  // In a transaction of its own, since creating a scratch table commits on Oracle. The lock keeps
-  // the target as it was compared.
-  private void repair(Instant time) {
-    link.writer().begin();
-    List<StagedChanges> repairs = verifier.repairs(replaced);
-    written = written.plus(run(repairs, time));
-    verifier.checkRepairs(repairs);
-    finish(new HashMap<>(), time);
-  }
-
-  private void finish(Map<String, String> changes, Instant time) {
+  private void commitAt(Instant time, Map<String, String> changes) {
     if (options.isHistory()) {
       changes.put(SyncState.CLOCK, time.toString());
     }
-    hold.state().commit(link, changes);
-    link.writer().dropStagingTables();
-  }
-
-  public VerificationReport verification() {
-    return verifier.report();
-  }
-
-  public Map<String, Long> replaced() {
-    return replaced;
-  }
-
-  public SortedMap<TableName, Counts> differences() {
-    return verifier.counts();
+    target.state().commit(transaction, changes);
   }
 
   @Override
   public void close() {
-    verifier.close();
-    link.session().rollback();
-    link.writer().dropStagingTables();
+    transaction.close();
   }
 }

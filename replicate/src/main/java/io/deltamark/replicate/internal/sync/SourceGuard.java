@@ -27,12 +27,13 @@ public final class SourceGuard {
   private static final String KIND = "source";
 
   private final SyncState state;
+  private final TableName stateTable;
   private @Nullable Place admitted;
 
-  /** Where the marks with one {@link Mark#source} came from. */
+  /** The server and the database that the marks with one {@link Mark#source} came from. */
   private record Place(String server, String name) {
     static Place parse(String json) {
-      List<String> parts = SyncedTableState.texts(Json.parse(json));
+      List<String> parts = SyncedTableState.parseTexts(Json.parse(json));
       return new Place(parts.get(0), parts.get(1));
     }
 
@@ -41,7 +42,8 @@ public final class SourceGuard {
     }
   }
 
-  SourceGuard(SyncState state) {
+  SourceGuard(SyncState state, TableName stateTable) {
+    this.stateTable = stateTable;
     this.state = state;
   }
 
@@ -51,16 +53,11 @@ public final class SourceGuard {
       return;
     }
     Map<Object, Map<TableName, Mark>> byOrigin = new HashMap<>();
-    state
-        .watermark()
-        .marks()
-        .forEach(
-            (table, mark) ->
-                byOrigin
-                    .computeIfAbsent(
-                        placeOf(mark).map(Object.class::cast).orElse(mark.source()),
-                        origin -> new TreeMap<>())
-                    .put(table, mark));
+    for (Map.Entry<TableName, Mark> entry : state.watermark().marks().entrySet()) {
+      Mark mark = entry.getValue();
+      Object origin = placeOf(mark).map(Object.class::cast).orElse(mark.source());
+      byOrigin.computeIfAbsent(origin, first -> new TreeMap<>()).put(entry.getKey(), mark);
+    }
     for (Map<TableName, Mark> marks : byOrigin.values()) {
       Optional<TableName> concerned =
           marks.keySet().stream().filter(source.unmatched()::contains).findFirst();
@@ -69,7 +66,7 @@ public final class SourceGuard {
             concerned.get(),
             "the target holds it from another database than this source, and --resync does not replace one source's rows with another's",
             "Check --url, or name another --target-schema. To replace them on purpose, drop "
-                + state.name()
+                + stateTable
                 + " in the target");
       }
     }
@@ -84,16 +81,14 @@ public final class SourceGuard {
     if (!Collections.disjoint(installations, source.installations())) {
       return true;
     }
-    return placeOf(marks.values().iterator().next())
-        // With nothing installed, only its name goes with a database to another server.
-        .map(
-            place ->
-                place.name().equals(source.name())
-                    && (installations.isEmpty() || place.server().equals(source.server())))
-        .orElseGet(
-            () ->
-                marks.entrySet().stream()
-                    .anyMatch(mark -> source.mayHaveMade().test(mark.getKey(), mark.getValue())));
+    Place place = placeOf(marks.values().iterator().next()).orElse(null);
+    if (place == null) {
+      return marks.entrySet().stream()
+          .anyMatch(mark -> source.mayHaveMade().test(mark.getKey(), mark.getValue()));
+    }
+    // With no installation to go by, only the name identifies a database that may have moved.
+    return place.name().equals(source.name())
+        && (installations.isEmpty() || place.server().equals(source.server()));
   }
 
   /** Empty for a mark from release 0.1.0, which stored no place. */
@@ -106,26 +101,19 @@ public final class SourceGuard {
     Map<String, String> changes = new HashMap<>();
     state.items(KIND).forEach(item -> changes.put(item, ""));
     items(watermark).forEach(changes::remove);
-    Optional.ofNullable(admitted)
-        .ifPresent(
-            place ->
-                items(watermark.only(pulled)).forEach(item -> changes.put(item, place.toJson())));
+    if (admitted != null) {
+      String place = admitted.toJson();
+      items(watermark.only(pulled)).forEach(item -> changes.put(item, place));
+    }
     return changes;
   }
 
   private static List<String> items(Watermark watermark) {
-    return watermark.marks().values().stream()
-        .map(Mark::source)
-        .distinct()
-        .map(SourceGuard::item)
-        .toList();
+    return watermark.marks().values().stream().map(SourceGuard::item).toList();
   }
 
   private static String item(Mark mark) {
-    return item(mark.source());
-  }
 
-  private static String item(String source) {
-    return KIND + ":" + StableHash.hex(24, List.of(source));
+    return KIND + ":" + StableHash.hex(24, List.of(mark.source()));
   }
 }

@@ -11,17 +11,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a target remembers of one table.
+ * The entry that a sync's state has for one table.
  *
  * @param columns the source's, when the target's were last brought in line with them; their logical
  *     types are not kept
  */
-record SyncedTableState(
+public record SyncedTableState(
     TableName source,
     TableName target,
     boolean history,
     Deletes deletes,
-    Status standing,
+    Status status,
     List<String> key,
     List<Column> columns) {
   static final String KIND = "table";
@@ -35,59 +35,58 @@ record SyncedTableState(
     SYNCED
   }
 
+  /** Whether no pull has been committed to the table yet. */
+  public boolean isNew() {
+    return status == Status.NEW;
+  }
+
   SyncedTableState with(Status other) {
     return new SyncedTableState(source, target, history, deletes, other, key, columns);
   }
 
-  Map<String, String> asChange() {
+  Map<String, String> asStateChange() {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("source", List.of(source.schema(), source.name()));
     json.put("target", List.of(target.schema(), target.name()));
     json.put("kind", history ? "history" : "mirror");
     json.put("deletes", deletes.toString());
-    json.put("standing", standing.name());
+    json.put("standing", status.name());
     json.put("key", key);
-    json.put(
-        "columns",
-        columns.stream()
-            .map(
-                column ->
-                    List.of(
-                        column.name(),
-                        column.declaredType(),
-                        Boolean.toString(column.nullable()),
-                        column.id()))
-            .toList());
+    json.put("columns", columns.stream().map(SyncedTableState::toTexts).toList());
     return Map.of(SyncState.item(KIND, source), Json.write(json));
   }
 
   static SyncedTableState parse(String text) {
     Map<String, Object> json = Json.parseObject(text);
     return new SyncedTableState(
-        table(json.get("source")),
-        table(json.get("target")),
+        parseTable(json.get("source")),
+        parseTable(json.get("target")),
         Json.text(json.get("kind")).equals("history"),
         Deletes.parse(Json.text(json.get("deletes"))),
         Status.valueOf(Json.text(json.get("standing"))),
-        texts(json.get("key")),
+        parseTexts(json.get("key")),
         Json.array(json.get("columns")).stream()
-            .map(SyncedTableState::texts)
-            .map(
-                parts ->
-                    new Column(
-                        parts.get(0),
-                        ColumnType.of(ColumnType.Kind.OTHER),
-                        parts.get(1),
-                        Boolean.parseBoolean(parts.get(2)),
-                        parts.get(3)))
+            .map(SyncedTableState::parseTexts)
+            .map(SyncedTableState::toColumn)
             .toList());
   }
 
-  static TableName table(@Nullable Object json) {
-    return new TableName(texts(json).get(0), texts(json).get(1));
+  private static List<String> toTexts(Column column) {
+    return List.of(
+        column.name(), column.declaredType(), Boolean.toString(column.nullable()), column.id());
   }
 
-  static List<String> texts(@Nullable Object json) {
+  private static Column toColumn(List<String> parts) {
+    ColumnType unknown = ColumnType.of(ColumnType.Kind.OTHER);
+    return new Column(
+        parts.get(0), unknown, parts.get(1), Boolean.parseBoolean(parts.get(2)), parts.get(3));
+  }
+
+  static TableName parseTable(@Nullable Object json) {
+    return new TableName(parseTexts(json).get(0), parseTexts(json).get(1));
+  }
+
+  static List<String> parseTexts(@Nullable Object json) {
     return Json.array(json).stream().map(Json::text).toList();
   }
 }

@@ -1,4 +1,7 @@
-/** The target of a sync: its state, its tables, and the pulls on their way in. Not API. */
+/**
+ * The logic of a sync, whatever the store: its state, schema evolution, loads and pulls. It reaches
+ * the target only through {@link io.deltamark.replicate.internal.sync.TargetStore}. Not API.
+ */
 @NullMarked
 package io.deltamark.replicate.internal.sync;
 

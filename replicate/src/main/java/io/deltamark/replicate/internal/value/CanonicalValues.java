@@ -3,7 +3,7 @@ package io.deltamark.replicate.internal.value;
 import static java.util.stream.Collectors.joining;
 
 import io.deltamark.core.Column;
-import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.Row;
 import java.math.BigDecimal;
 import java.time.YearMonth;
@@ -26,18 +26,15 @@ public final class CanonicalValues {
     return number.equals("NaN") || number.endsWith("Infinity");
   }
 
-  public static boolean isNumeric(ColumnType.Kind kind) {
-    return switch (kind) {
-      case BOOLEAN, INTEGER, DECIMAL, FLOAT -> true;
-      default -> false;
-    };
+  public static boolean isNumeric(Kind kind) {
+    return kind == Kind.BOOLEAN
+        || kind == Kind.INTEGER
+        || kind == Kind.DECIMAL
+        || kind == Kind.FLOAT;
   }
 
-  public static boolean hasDate(ColumnType.Kind kind) {
-    return switch (kind) {
-      case DATE, TIMESTAMP, TIMESTAMP_TZ -> true;
-      default -> false;
-    };
+  public static boolean hasDate(Kind kind) {
+    return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_TZ;
   }
 
   /** A number, where true is 1. Throws NumberFormatException for anything else. */

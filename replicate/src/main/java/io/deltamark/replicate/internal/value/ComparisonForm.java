@@ -19,6 +19,10 @@ public enum ComparisonForm {
   TRIMMED,
   BYTES;
 
+  public boolean isText() {
+    return this == TEXT || this == TRIMMED;
+  }
+
   public static ComparisonForm of(Column left, Column right) {
     Kind one = left.type().kind();
     Kind other = right.type().kind();
@@ -41,7 +45,7 @@ public enum ComparisonForm {
     return CanonicalValues.isPadded(left) || CanonicalValues.isPadded(right) ? TRIMMED : TEXT;
   }
 
-  /** Whether a server's own text for such a column can stand for it in this form. */
+  /** Whether the text that a server gives for this column can be compared in this form. */
   public boolean hasServerText(Column column) {
     Kind kind = column.type().kind();
     return switch (this) {

@@ -3,7 +3,7 @@ package io.deltamark.replicate.internal.value;
 import io.deltamark.replicate.Deletes;
 
 /**
- * How a table keeps the source's rows.
+ * Whether a table is a mirror or a history, and what it does with deleted rows.
  *
  * @param hashed whether each row has a hash, as in a history and in the table that one is loaded
  *     through

@@ -14,11 +14,9 @@ public final class TypeWidening {
 
   public static ColumnType union(ColumnType one, ColumnType other) {
     if (one.kind() == other.kind() && one.kind() != Kind.DECIMAL) {
-      return ColumnType.of(
-          one.kind(),
-          isUnlimited(one) || isUnlimited(other)
-              ? ColumnType.UNLIMITED
-              : Math.max(one.precision(), other.precision()));
+      boolean unlimited = isUnlimited(one) || isUnlimited(other);
+      int larger = Math.max(one.precision(), other.precision());
+      return ColumnType.of(one.kind(), unlimited ? ColumnType.UNLIMITED : larger);
     }
     if (isExact(one) && isExact(other)) {
       if (isUnlimited(one) || isUnlimited(other)) {

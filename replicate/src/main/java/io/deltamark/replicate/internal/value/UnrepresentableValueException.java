@@ -4,13 +4,13 @@ package io.deltamark.replicate.internal.value;
 public final class UnrepresentableValueException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  // With no stack trace, since a policy may catch millions of these.
+  // It has no stack trace, since a replacement rule may catch millions of these.
   public UnrepresentableValueException(String reason) {
     super(reason, null, false, false);
   }
 
-  public static void rejectIf(boolean unfit, String reason) {
-    if (unfit) {
+  public static void rejectIf(boolean rejected, String reason) {
+    if (rejected) {
       throw new UnrepresentableValueException(reason);
     }
   }

@@ -1,5 +1,6 @@
 package io.deltamark.replicate.internal.value;
 
+import static io.deltamark.replicate.internal.value.UnrepresentableValueException.rejectIf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -10,7 +11,6 @@ import io.deltamark.core.ColumnType;
 import io.deltamark.core.ColumnType.Kind;
 import io.deltamark.core.Row;
 import io.deltamark.replicate.Replacement;
-import io.deltamark.replicate.internal.engine.TypeRules;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -21,7 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one column's canonical values into another's, and never rounds or cuts unasked. */
+/** Converts one column's canonical values to another's. It rounds or cuts only by a rule. */
 public final class ValueConverter {
   private static final Pattern DATED =
       Pattern.compile(
@@ -33,17 +33,17 @@ public final class ValueConverter {
   private final Column source;
   private final Column target;
   private final ColumnType type;
-  private final TypeRules.Limit limit;
+  private final ColumnLimits.Limit limit;
   private final Charset charset;
   private final boolean losesSpaces;
   private final boolean pads;
 
-  public ValueConverter(Column source, Column target, TypeRules rules) {
+  public ValueConverter(Column source, Column target, ColumnLimits limits) {
     this.source = source;
     this.target = target;
     this.type = target.type();
-    this.limit = rules.limit(target);
-    this.pads = rules.padsText();
+    this.limit = limits.limit(target);
+    this.pads = limits.padsText();
     this.charset = type.kind() == Kind.BINARY ? ISO_8859_1 : UTF_8;
     this.losesSpaces = CanonicalValues.isPadded(target) && !CanonicalValues.isPadded(source);
   }
@@ -55,11 +55,10 @@ public final class ValueConverter {
    */
   public byte @Nullable [] convertExactly(byte @Nullable [] value) {
     if (value == null) {
-      UnrepresentableValueException.rejectIf(!target.nullable(), "it is NULL");
+      rejectIf(!target.nullable(), "it is NULL");
       return null;
     }
-    UnrepresentableValueException.rejectIf(
-        source.type().kind() == Kind.BINARY && type.kind() != Kind.BINARY, "it is binary");
+    rejectIf(source.type().kind() == Kind.BINARY && type.kind() != Kind.BINARY, "it is binary");
     String converted;
     try {
       converted = convert(new String(value, charset));
@@ -80,7 +79,7 @@ public final class ValueConverter {
       limit.check(value);
       return (source.type().kind() != Kind.BINARY || type.kind() == Kind.BINARY)
           && convert(value).equals(value);
-    } catch (UnrepresentableValueException | NumberFormatException unfit) {
+    } catch (UnrepresentableValueException | NumberFormatException rejected) {
       return false;
     }
   }
@@ -100,37 +99,52 @@ public final class ValueConverter {
         });
   }
 
+  /**
+   * The value itself, or its replacement if only that fits. {@code onMisfit} runs if it does not.
+   */
+  public byte @Nullable [] asStored(byte @Nullable [] value, Replacement rule, Runnable onMisfit) {
+    try {
+      convertExactly(value);
+      return value;
+    } catch (UnrepresentableValueException rejected) {
+      onMisfit.run();
+    }
+    try {
+      return replace(value, rule);
+    } catch (UnrepresentableValueException neitherFits) {
+      return value;
+    }
+  }
+
   private String convert(String value) {
     return switch (type.kind()) {
       case BOOLEAN -> {
         BigDecimal number = number(value);
-        UnrepresentableValueException.rejectIf(
+        rejectIf(
             number.signum() != 0 && number.compareTo(BigDecimal.ONE) != 0,
             "it is neither true nor false");
         yield Boolean.toString(number.signum() != 0);
       }
       case INTEGER -> {
         BigInteger number = atScale(number(value), 0).toBigInteger();
-        UnrepresentableValueException.rejectIf(
-            number.bitLength() >= type.precision(), "it is out of range");
+        rejectIf(number.bitLength() >= type.precision(), "it is out of range");
         yield number.toString();
       }
       case DECIMAL -> CanonicalValues.isNonFinite(value) ? value : decimal(number(value));
       case FLOAT -> floating(value);
       case TEXT, BINARY -> {
-        UnrepresentableValueException.rejectIf(
+        rejectIf(
             losesSpaces
                 && value.endsWith(" ")
                 && !(pads && value.codePointCount(0, value.length()) == type.precision()),
             "it ends in a space");
-        UnrepresentableValueException.rejectIf(isTooLong(value), "it is too long");
+        rejectIf(isTooLong(value), "it is too long");
         yield value;
       }
       case DATE, TIMESTAMP, TIMESTAMP_TZ ->
           value.endsWith("infinity") ? value : dated(withinPrecision(value));
       case TIME -> {
-        UnrepresentableValueException.rejectIf(
-            !TIME.matcher(value).matches(), "it is not a time without a zone");
+        rejectIf(!TIME.matcher(value).matches(), "it is not a time without a zone");
         yield withinPrecision(value);
       }
       case TIME_TZ -> withinPrecision(value);
@@ -145,14 +159,13 @@ public final class ValueConverter {
 
   private static BigDecimal number(String value) {
     BigDecimal number = CanonicalValues.parseNumber(value);
-    UnrepresentableValueException.rejectIf(
-        Math.abs(number.scale()) > LONGEST_EXPONENT, "it is out of range");
+    rejectIf(Math.abs(number.scale()) > LONGEST_EXPONENT, "it is out of range");
     return number;
   }
 
   private static BigDecimal atScale(BigDecimal number, int scale) {
     BigDecimal cut = number.setScale(scale, RoundingMode.DOWN);
-    UnrepresentableValueException.rejectIf(cut.compareTo(number) != 0, "it would be rounded");
+    rejectIf(cut.compareTo(number) != 0, "it would be rounded");
     return cut;
   }
 
@@ -161,8 +174,7 @@ public final class ValueConverter {
       return number.toPlainString();
     }
     BigDecimal scaled = atScale(number, type.scale());
-    UnrepresentableValueException.rejectIf(
-        scaled.precision() > type.precision(), "it is out of range");
+    rejectIf(scaled.precision() > type.precision(), "it is out of range");
     return scaled.toPlainString();
   }
 
@@ -173,8 +185,8 @@ public final class ValueConverter {
     }
     BigDecimal number = number(value).stripTrailingZeros();
     double stored = stored(number);
-    UnrepresentableValueException.rejectIf(Double.isInfinite(stored), "it is out of range");
-    UnrepresentableValueException.rejectIf(
+    rejectIf(Double.isInfinite(stored), "it is out of range");
+    rejectIf(
         new BigDecimal(stored).round(new MathContext(number.precision())).compareTo(number) != 0,
         "it would be rounded");
     return number.toString();
@@ -187,7 +199,7 @@ public final class ValueConverter {
   }
 
   private String withinPrecision(String time) {
-    UnrepresentableValueException.rejectIf(
+    rejectIf(
         type.precision() != ColumnType.UNLIMITED
             && CanonicalValues.fractionDigits(time) > type.precision(),
         "its fraction of a second would be rounded");
@@ -196,10 +208,10 @@ public final class ValueConverter {
 
   private String dated(String value) {
     Matcher parts = DATED.matcher(value);
-    UnrepresentableValueException.rejectIf(!parts.matches(), "it is not a date");
+    rejectIf(!parts.matches(), "it is not a date");
     String time = requireNonNullElse(parts.group(3), MIDNIGHT);
     if (type.kind() == Kind.DATE) {
-      UnrepresentableValueException.rejectIf(!time.equals(MIDNIGHT), "it has a time of day");
+      rejectIf(!time.equals(MIDNIGHT), "it has a time of day");
       return parts.group(1);
     }
     return CanonicalValues.isRealDate(value)

@@ -1,0 +1,34 @@
+package io.deltamark.replicate.internal.engine;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.internal.sql.Sql;
+
+/** How one database spells the DDL that creates and alters a target's tables. */
+public interface TargetDdl {
+  /** Whether tables from the same kind of database go to schemas of the same names. */
+  default boolean keepsSchemas() {
+    return false;
+  }
+
+  /** Creates a schema unless it is there. */
+  void createSchema(String schema);
+
+  /** Refuses a name that the database would silently truncate. */
+  default void requireNameFits(Object owner, String name) {}
+
+  /** Whether a declared type from the same kind of database exists here. */
+  default boolean hasType(String declared) {
+    return true;
+  }
+
+  /** What follows the column list of CREATE TABLE. */
+  default Sql tableOptions() {
+    return Sql.EMPTY;
+  }
+
+  /** The clause of ALTER TABLE that gives a column another type. */
+  Sql changeType(Column column, String type);
+
+  /** The clause of ALTER TABLE that lets a column be NULL. */
+  Sql allowNull(Column column);
+}

@@ -1,0 +1,130 @@
+package io.deltamark.replicate.internal.sqltarget;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.ColumnType;
+import io.deltamark.core.ColumnType.Kind;
+import io.deltamark.core.Database;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.ReservedNames;
+import io.deltamark.core.internal.session.Session;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.engine.TableLayout;
+import io.deltamark.replicate.internal.sync.SyncState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The table {@code deltamark_sync}, which has one row for each entry of a sync's state. */
+final class SqlStateTable {
+  private static final int FORMAT_VERSION = 1;
+
+  private final EngineSession db;
+  private final TableName name;
+  private final Sql table;
+  private final String token = UUID.randomUUID().toString();
+
+  SqlStateTable(EngineSession db, String home) {
+    this.db = db;
+    this.name = new TableName(home, db.dialect().foldCase(ReservedNames.SYNC));
+    this.table = db.table(name);
+  }
+
+  TableName name() {
+    return name;
+  }
+
+  void createIfMissing() {
+    if (db.dictionary().exists(name)) {
+      return;
+    }
+    SqlTemplate create =
+        SqlTemplate.load(SqlStateTable.class, "state-table")
+            .with("state", table)
+            .with("name_type", type(ColumnType.of(Kind.TEXT, 64), true))
+            .with("number_type", type(ColumnType.of(Kind.INTEGER, Integer.SIZE), false))
+            .with("text_type", type(ColumnType.of(Kind.TEXT), false))
+            .with("options", db.ddl().tableOptions());
+    try {
+      db.session().execute(create.render());
+    } catch (FailureException e) {
+      // Another sync may have just created it.
+      if (!db.dictionary().exists(name)) {
+        throw e;
+      }
+    }
+  }
+
+  private Sql type(ColumnType type, boolean isKey) {
+    Column column = new Column("c", type, "", false, "");
+    TableLayout layout = new TableLayout(List.of(column), isKey ? List.of("c") : List.of(), false);
+    return Sql.of(db.types().nearestType(column, layout));
+  }
+
+  /** Records this sync as the holder, and returns all entries. */
+  Map<String, String> takeOver() {
+    db.writer().begin();
+    // The write comes first because it waits for any commit that a killed sync had begun. A read
+    // before it could return a position that is about to be replaced.
+    put(db, SyncState.HOLDER, token);
+    Map<String, String> items = new HashMap<>();
+    Sql query = Sql.of("SELECT item, format_version, content FROM %s", table);
+    Session session = db.session();
+    session.forEach(
+        query,
+        row -> {
+          int version = row.getInt("format_version");
+          if (version > FORMAT_VERSION) {
+            throw new RefusedException(
+                name, "it has format " + version + ", from a newer release", "Upgrade Deltamark");
+          }
+          items.put(row.getString("item"), row.getString("content"));
+        });
+    items.put(SyncState.HOLDER, token);
+    session.commit();
+    return items;
+  }
+
+  /** Whether another login leads to this same database. */
+  boolean isSeenFrom(Database other) {
+    Sql holder =
+        Sql.of("SELECT content FROM %s WHERE item = %s", table, Sql.bind(SyncState.HOLDER));
+    try (Session session = Session.open(other)) {
+      return session.dictionary().exists(name)
+          && session.first(holder, row -> row.getString(1)).equals(Optional.of(token));
+    } catch (FailureException e) {
+      if (e.isRetryable()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  Map<String, String> read(EngineSession via, List<String> items, Sql locking) {
+    Sql names = Sql.join(", ", items, Sql::bind);
+    Sql query = Sql.of("SELECT item, content FROM %s WHERE item IN (%s)%s", table, names, locking);
+    Map<String, String> stored = new HashMap<>();
+    via.session().forEach(query, row -> stored.put(row.getString(1), row.getString(2)));
+    return stored;
+  }
+
+  void put(EngineSession via, String item, String content) {
+    Session session = via.session();
+    Sql key = Sql.bind(item);
+    Sql update =
+        Sql.of("UPDATE %s SET content = %s WHERE item = %s", table, Sql.bind(content), key);
+    if (content.isEmpty()) {
+      session.update(Sql.of("DELETE FROM %s WHERE item = %s", table, key));
+    } else if (session.update(update) == 0) {
+      session.update(
+          Sql.of(
+              "INSERT INTO %s (item, format_version, content) VALUES (%s, %s, %s)",
+              table, key, Sql.number(FORMAT_VERSION), Sql.bind(content)));
+    }
+  }
+}

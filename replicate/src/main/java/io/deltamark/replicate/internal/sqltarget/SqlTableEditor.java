@@ -1,0 +1,96 @@
+package io.deltamark.replicate.internal.sqltarget;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.ColumnType;
+import io.deltamark.core.FailureException;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.engine.TableLayout;
+import io.deltamark.replicate.internal.sync.TargetCatalog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs the DDL that creates or alters one table of an SQL target. */
+record SqlTableEditor(EngineSession db, TableName name, TableLayout layout, boolean sameEngine)
+    implements TargetCatalog.TableEditor {
+  private static final int LONGEST_SHOWN = 500;
+
+  @Override
+  public void create(List<Column> columns, List<String> key) {
+    List<Sql> parts = new ArrayList<>();
+    for (Column column : columns) {
+      String format = key.contains(column.name()) ? "%s %s NOT NULL" : "%s %s NULL";
+      parts.add(Sql.of(format, db.name(column), Sql.of(type(column))));
+    }
+    if (!key.isEmpty()) {
+      parts.add(Sql.of("PRIMARY KEY (%s)", Sql.join(", ", key, db.dialect()::identifier)));
+    }
+    if (db.ddl().keepsSchemas()) {
+      db.ddl().createSchema(name.schema());
+    }
+    Sql definitions = Sql.join(", ", parts);
+    execute(Sql.of("CREATE TABLE %s (%s)%s", db.table(name), definitions, db.ddl().tableOptions()));
+  }
+
+  @Override
+  public void addColumn(Column column) {
+    alter(Sql.of("ADD %s %s NULL", db.name(column), Sql.of(type(column))));
+  }
+
+  @Override
+  public void renameColumn(Column existing, Column renamed) {
+    alter(Sql.of("RENAME COLUMN %s TO %s", db.name(existing), db.name(renamed)));
+  }
+
+  @Override
+  public Optional<String> widenColumn(Column existing, Column source, ColumnType union) {
+    boolean opaque = union.kind() == ColumnType.Kind.OTHER || union.kind() == ColumnType.Kind.JSON;
+    Column widened = new Column(source.name(), union, source.declaredType(), true, "");
+    String type = opaque ? type(source) : db.types().nearestType(widened, layout);
+    if ((existing.declaredType() + " ").startsWith(db.dialect().normalizeType(type) + " ")) {
+      return Optional.empty();
+    }
+    alter(db.ddl().changeType(existing, type));
+    return Optional.of(type);
+  }
+
+  @Override
+  public void allowNull(Column existing) {
+    alter(db.ddl().allowNull(existing));
+  }
+
+  private String type(Column column) {
+    boolean asDeclared =
+        sameEngine
+            && !column.declaredType().isEmpty()
+            && db.types().keepsDeclaredType(column, layout.keyWidth(column) > 0)
+            && db.ddl().hasType(column.declaredType());
+    return asDeclared ? column.declaredType() : db.types().nearestType(column, layout);
+  }
+
+  private void alter(Sql clause) {
+    execute(Sql.of("ALTER TABLE %s %s", db.table(name), clause));
+  }
+
+  private void execute(Sql statement) {
+    db.writer().begin();
+    try {
+      db.session().execute(statement);
+      db.session().commit();
+    } catch (FailureException e) {
+      if (e.isRetryable()) {
+        throw e;
+      }
+      String problem = "it cannot be brought in line with the source: " + e.problem();
+      String nextStep =
+          statement.text().length() > LONGEST_SHOWN
+              ? "Do it by hand, or leave some columns out"
+              : "Do it by hand. The statement was: " + statement.text();
+      throw FailureException.lasting(name, problem, nextStep, e.getCause());
+    } finally {
+      db.session().rollback();
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package io.deltamark.replicate.internal.sqltarget;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.RefusedException;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.core.internal.catalog.DataOutsideTable;
+import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.catalog.Dictionary.ForeignKey;
+import io.deltamark.extract.PulledTable;
+import io.deltamark.replicate.Replacement;
+import io.deltamark.replicate.SyncOptions;
+import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.engine.MergeWriter;
+import io.deltamark.replicate.internal.engine.TableLayout;
+import io.deltamark.replicate.internal.merge.MergeRunner;
+import io.deltamark.replicate.internal.merge.MergeTarget;
+import io.deltamark.replicate.internal.sync.SyncedTable;
+import io.deltamark.replicate.internal.sync.TargetCatalog;
+import io.deltamark.replicate.internal.value.ColumnNames;
+import io.deltamark.replicate.internal.value.RetentionMode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Describes the tables of an SQL target, for the sync and for its merges.
+ *
+ * @param home the schema of the state table, and by default of the synced tables
+ */
+record SqlTargetCatalog(
+    EngineSession db,
+    String home,
+    boolean sameEngine,
+    SyncOptions options,
+    BooleanSupplier sourceCheck)
+    implements TargetCatalog {
+  @Override
+  public List<TableName> tables() {
+    return db.dictionary().tables().stream().map(Dictionary.ListedTable::name).toList();
+  }
+
+  @Override
+  public Map<TableName, Table> describe(Collection<TableName> tables) {
+    return db.dictionary().describe(tables);
+  }
+
+  @Override
+  public TableName nameFor(TableName source) {
+    boolean keepsSchema = options.schema().isEmpty() && sameEngine && db.ddl().keepsSchemas();
+    return new TableName(keepsSchema ? source.schema() : home, source.name());
+  }
+
+  @Override
+  public String ownColumnName(String name) {
+    return db.dialect().foldCase(name);
+  }
+
+  @Override
+  public boolean isSource() {
+    return sourceCheck.getAsBoolean();
+  }
+
+  @Override
+  public void requireCapacity(List<TableName> tables, int tablesToCreate) {
+    db.writer().requireCapacity(tables, tablesToCreate);
+  }
+
+  @Override
+  public TableEditor edit(PulledTable source, TableName target) {
+    List<String> names = new ArrayList<>(ColumnNames.of(source.columns()));
+    names.add(0, target.name());
+    for (String name : names) {
+      db.ddl().requireNameFits(source.name(), name);
+      db.dialect().identifier(name);
+    }
+    TableLayout layout = new TableLayout(source.columns(), source.key(), options.isHistory());
+    return new SqlTableEditor(db, target, layout, sameEngine);
+  }
+
+  MergeTarget mergeTarget(SyncedTable table) {
+    PulledTable source = table.source();
+    TableName name = table.target().name();
+    MergeWriter.Constraints constraints = db.writer().constraints(name);
+    DataOutsideTable outside = db.dictionary().dataOutside(name);
+    Map<String, Column> columns = new LinkedHashMap<>();
+    Map<String, Replacement> rules = new HashMap<>();
+    Set<String> untracked = new LinkedHashSet<>();
+    for (String column : ColumnNames.of(source.columns())) {
+      Column target =
+          ColumnNames.match(table.target().columns(), column, source.columns()).orElseThrow();
+      boolean inKey = source.key().contains(column);
+      if (!constraints.generated().contains(target.name())) {
+        columns.put(column, target);
+      } else if (inKey) {
+        throw new RefusedException(
+            name, "key column " + target.name() + " is generated", "Make it a plain column");
+      }
+      Replacement.among(options.replacements(), source.name(), column)
+          .ifPresent(rule -> rules.put(column, rule));
+      if (!inKey && options.untracked().stream().anyMatch(s -> s.matches(source.name(), column))) {
+        untracked.add(column);
+      }
+    }
+    return new MergeTarget(
+        source.name().toString(),
+        table.target(),
+        // A table that routes its inserts keeps the mirrored rows in its children.
+        outside.routesInserts() ? db.table(name) : outside.ownRows(db.dialect(), name),
+        constraints.insertOnly(),
+        columns,
+        source.key(),
+        new RetentionMode(options.isHistory(), options.deletes(), options.isHistory()),
+        untracked,
+        rules,
+        sameEngine);
+  }
+
+  /**
+   * The foreign keys that the database will check for these tables. Turns cascades off for the
+   * transaction, or refuses them.
+   */
+  Map<TableName, List<ForeignKey>> foreignKeysInForce(Collection<TableName> tables) {
+    Map<TableName, List<ForeignKey>> keys = new HashMap<>();
+    if (db.writer().enforcesForeignKeys()) {
+      tables.forEach(table -> keys.put(table, MergeRunner.foreignKeys(db, table)));
+    }
+    Optional<ForeignKey> cascade =
+        keys.values().stream()
+            .flatMap(List::stream)
+            .filter(key -> key.cascades() && keys.containsKey(key.parent()))
+            .findFirst();
+    if (cascade.isEmpty()) {
+      return keys;
+    }
+    if (db.writer().suspendForeignKeys()) {
+      return Map.of();
+    }
+    throw new RefusedException(
+        cascade.get().child(),
+        "its foreign key "
+            + cascade.get().name()
+            + " cascades in the target, and would remove rows that no pull sends again",
+        "Make it NO ACTION, or on PostgreSQL sync as a user who may set session_replication_role");
+  }
+}

@@ -1,0 +1,52 @@
+package io.deltamark.replicate.internal.sync;
+
+import io.deltamark.core.Column;
+import io.deltamark.core.ColumnType;
+import io.deltamark.core.Table;
+import io.deltamark.core.TableName;
+import io.deltamark.extract.PulledTable;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The part of a {@link TargetStore} that describes and evolves its tables. */
+public interface TargetCatalog {
+  List<TableName> tables();
+
+  /** Those of these tables that exist. */
+  Map<TableName, Table> describe(Collection<TableName> tables);
+
+  /** The name under which a source table would be created. */
+  TableName nameFor(TableName source);
+
+  /** The name of a column that a sync adds, in the store's letter case. */
+  String ownColumnName(String name);
+
+  /** Whether the store is the same kind of database as the source. */
+  boolean sameEngine();
+
+  /** Whether the store is the source database itself. */
+  boolean isSource();
+
+  /** Refuses to fill these tables, some of them new, if one transaction cannot hold them all. */
+  default void requireCapacity(List<TableName> tables, int tablesToCreate) {}
+
+  /** Changes nothing yet, but refuses a table whose names the store cannot keep. */
+  TableEditor edit(PulledTable source, TableName target);
+
+  /** Creates or alters one table. Each call is durable by itself. */
+  interface TableEditor {
+    /** Creates it with the nearest types to those of these logical columns. */
+    void create(List<Column> columns, List<String> key);
+
+    void addColumn(Column column);
+
+    void renameColumn(Column existing, Column renamed);
+
+    /** Makes a column hold {@code union}, and returns its new type if it had to change. */
+    Optional<String> widenColumn(Column existing, Column source, ColumnType union);
+
+    void allowNull(Column existing);
+  }
+}
