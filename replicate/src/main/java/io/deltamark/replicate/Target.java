@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,11 +142,8 @@ public final class Target implements LoadSink, PipelineSink, AutoCloseable {
   @Override
   public synchronized Chunk chunk(PulledTable table) {
     locked.run(this::dropPending);
-    return locked.call(() -> locked.chunks().chunk(table, this::addUnreported));
-  }
-
-  private void addUnreported(SyncReport more) {
-    unreported.accumulateAndGet(more, SyncReport::plus);
+    Consumer<SyncReport> count = more -> unreported.accumulateAndGet(more, SyncReport::plus);
+    return locked.call(() -> locked.chunks().chunk(table, count));
   }
 
   @Override

@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -78,12 +78,12 @@ final class PostgresqlMergeWriter implements MergeWriter {
   public void load(Sql table, RowBatch batch, List<Integer> columns, int from, int to) {
     Optional<SharedStagingTable.Part> part = staging.part(table);
     part.ifPresent(shared -> shared.choose(session));
-    IntFunction<Sql> name =
+    Function<Integer, Sql> name =
         i ->
             part.isPresent()
                 ? part.get().stored().get(i)
                 : dialect.identifier(batch.columns().get(i).name());
-    Sql names = Sql.join(", ", columns, name::apply);
+    Sql names = Sql.join(", ", columns, name);
     Sql into = Sql.of("%s (%s)", part.map(SharedStagingTable.Part::table).orElse(table), names);
     session.run(() -> CopyInWriter.send(session, into, batch, columns, from, to));
   }

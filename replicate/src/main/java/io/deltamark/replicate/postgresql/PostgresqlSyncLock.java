@@ -3,6 +3,7 @@ package io.deltamark.replicate.postgresql;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlTemplate;
 import io.deltamark.core.internal.values.StableHash;
 import io.deltamark.replicate.internal.engine.SyncLock;
 import java.time.Duration;
@@ -49,10 +50,9 @@ final class PostgresqlSyncLock implements SyncLock {
   }
 
   private List<IdleHolder> idleHolders(long lock) {
+    SqlTemplate query = PostgresqlReplicationEngine.template("idle-lock-holders");
     return session.list(
-        PostgresqlReplicationEngine.template("idle-lock-holders")
-            .with("key", Sql.number(lock))
-            .render(),
+        query.with("key", Sql.number(lock)).render(),
         row -> {
           int pid = row.getInt("pid");
           return new IdleHolder(

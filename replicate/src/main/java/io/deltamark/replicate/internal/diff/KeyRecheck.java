@@ -65,12 +65,9 @@ public final class KeyRecheck {
     SortKey sortKey = new SortKey();
     for (int i = 0; i < key.size(); i++) {
       String text = texts.get(i);
+      boolean binary = key.get(i).left().type().kind() == ColumnType.Kind.BINARY;
       values.add(
-          text == null
-              ? null
-              : key.get(i).left().type().kind() == ColumnType.Kind.BINARY
-                  ? Base64.getDecoder().decode(text)
-                  : text.getBytes(UTF_8));
+          text == null ? null : binary ? Base64.getDecoder().decode(text) : text.getBytes(UTF_8));
       sortKey.add(key.get(i).form(), values.get(i));
     }
     return Entry.of(sortKey.toBytes(), values);

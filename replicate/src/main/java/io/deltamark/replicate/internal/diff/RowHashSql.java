@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 
 /** The SQL that hashes one side's rows, so that equal rows hash alike on both sides. */
 public final class RowHashSql {
@@ -112,8 +111,8 @@ public final class RowHashSql {
 
   static boolean isOneInteger(List<ColumnPair> key) {
     return key.size() == 1
-        && Stream.of(key.get(0).left(), key.get(0).right())
-            .allMatch(column -> column.type().kind() == Kind.INTEGER);
+        && key.get(0).left().type().kind() == Kind.INTEGER
+        && key.get(0).right().type().kind() == Kind.INTEGER;
   }
 
   /** The remainder, ignoring its sign, of a bucket's integer keys divided by the bucket count. */

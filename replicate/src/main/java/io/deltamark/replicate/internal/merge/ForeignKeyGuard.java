@@ -45,16 +45,14 @@ final class ForeignKeyGuard {
   }
 
   void checkAfter() {
-    orphans.forEach(
-        (key, before) -> {
-          if (countOrphans(key) > before) {
-            throw FailureException.lasting(
-                target.table().name(),
-                "the changes would break foreign key " + key.name() + " of " + key.child(),
-                "None of them was applied",
-                null);
-          }
-        });
+    for (Map.Entry<ForeignKey, Long> before : orphans.entrySet()) {
+      ForeignKey key = before.getKey();
+      if (countOrphans(key) > before.getValue()) {
+        String problem = "the changes would break foreign key " + key.name() + " of " + key.child();
+        throw FailureException.lasting(
+            target.table().name(), problem, "None of them was applied", null);
+      }
+    }
   }
 
   private Stream<ForeignKey> cascades() {

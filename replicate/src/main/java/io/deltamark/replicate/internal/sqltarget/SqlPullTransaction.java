@@ -50,7 +50,7 @@ final class SqlPullTransaction extends SqlTransaction implements TargetStore.Pul
     this.catalog = catalog;
     this.verifier = new SqlTargetVerifier(db);
     synced.forEach(table -> tables.put(table.source().name(), table));
-    tables.keySet().stream().filter(heldBack::contains).forEach(t -> viaLoadTable(t, chunks));
+    heldBack.forEach(source -> viaLoadTable(source, chunks));
     db.writer().begin();
   }
 

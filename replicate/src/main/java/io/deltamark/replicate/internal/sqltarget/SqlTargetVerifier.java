@@ -90,9 +90,8 @@ final class SqlTargetVerifier implements AutoCloseable {
   /** Only the target knows which texts are the same value of its type, such as 1.0 and 1. */
   private Counts recountInTarget(SortedDifferences differences, MergeTarget target) {
     Counts counts = differences.counts();
-    long unapplied =
-        new MergeRunner(db, Instant.EPOCH)
-            .countUnapplied(new ChangeStager(db, target, new HashMap<>()).stageAll(differences));
+    StagedChanges staged = new ChangeStager(db, target, new HashMap<>()).stageAll(differences);
+    long unapplied = new MergeRunner(db, Instant.EPOCH).countUnapplied(staged);
     return new Counts(
         counts.inserts(),
         Math.max(0, unapplied - counts.inserts() - counts.deletes()),

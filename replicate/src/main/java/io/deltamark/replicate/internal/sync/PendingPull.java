@@ -18,6 +18,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +34,7 @@ public final class PendingPull implements AutoCloseable {
   private final LockedTarget target;
   private final SyncOptions options;
   private final Map<TableName, SyncedTable> tables = new LinkedHashMap<>();
-  private final Set<TableName> heldBack = new HashSet<>();
+  private final Set<TableName> heldBack = new LinkedHashSet<>();
   private final TargetStore.PullTransaction transaction;
   private TargetStore.@Nullable Merged merged;
   private SortedMap<TableName, Counts> differences = new TreeMap<>();
