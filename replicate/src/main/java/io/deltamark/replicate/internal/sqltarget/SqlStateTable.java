@@ -109,7 +109,8 @@ final class SqlStateTable {
     Sql names = Sql.join(", ", items, Sql::bind);
     Sql query = Sql.of("SELECT item, content FROM %s WHERE item IN (%s)%s", table, names, locking);
     Map<String, String> stored = new HashMap<>();
-    via.session().forEach(query, row -> stored.put(row.getString(1), row.getString(2)));
+    via.session()
+        .forEach(query, row -> stored.put(row.getString("item"), row.getString("content")));
     return stored;
   }
 
