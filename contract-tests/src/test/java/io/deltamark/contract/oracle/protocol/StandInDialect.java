@@ -40,7 +40,7 @@ public final class StandInDialect {
     }
   }
 
-  // Finding damaged triggers is the dictionary's work, and no part of the protocol.
+  // Finding trigger problems is the dictionary's work, and no part of the protocol.
   private static Dictionary dictionary(Dictionary postgresql) {
     return Forwarding.to(
         Dictionary.class,

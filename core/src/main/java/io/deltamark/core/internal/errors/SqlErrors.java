@@ -87,7 +87,6 @@ public final class SqlErrors {
   }
 
   public static FailureException connectFailure(Database database, SQLException error) {
-
     String reason =
         error.getCause() instanceof UnknownHostException ? "unknown host" : firstLine(error);
     String problem = "cannot connect: " + reason;
