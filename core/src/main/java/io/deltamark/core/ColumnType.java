@@ -1,6 +1,5 @@
 package io.deltamark.core;
 
-
 /**
  * A column's logical type, the same on every database.
  *

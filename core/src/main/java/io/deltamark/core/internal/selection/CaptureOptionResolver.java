@@ -105,7 +105,7 @@ public final class CaptureOptionResolver {
       throw new RefusedException(
           table, "--deleted-when holds a semicolon", "Give one SQL condition");
     }
-    if ((ModeDefinition.of(options.mode()).readsThroughParent()) != options.parent().isPresent()) {
+    if (ModeDefinition.of(options.mode()).readsThroughParent() != options.parent().isPresent()) {
       throw new RefusedException(
           table,
           "parent mode and a parent table go together",
