@@ -1,4 +1,7 @@
-/** Proves on a database of your own that no change is lost. Start with {@link io.deltamark.selftest.Selftest}. */
+/**
+ * Proves on a database of your own that no change is lost. Start with {@link
+ * io.deltamark.selftest.Selftest}.
+ */
 @NullMarked
 package io.deltamark.selftest;
 

@@ -1,6 +1,5 @@
 package io.deltamark.capture.mysql;
 
-
 import io.deltamark.capture.internal.ddl.InstallContext;
 import io.deltamark.capture.internal.ddl.TableToCapture;
 import io.deltamark.core.Column;

@@ -1,4 +1,7 @@
-/** Listeners that keep the totals, the progress and the health of a pipeline, for any thread to read. */
+/**
+ * Listeners that keep the totals, the progress and the health of a pipeline, for any thread to
+ * read.
+ */
 @NullMarked
 package io.deltamark.extract.monitoring;
 
