@@ -9,6 +9,7 @@ import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.capture.CaptureObject;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlRunner;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -97,8 +98,8 @@ public final class InstallerCatalog {
 
   private Schema read(String name) {
     Schema schema = new Schema(new ArrayList<>(), new ArrayList<>(), new InnodbTables());
-    Session.RowVisitor program = row -> schema.programs().add(readProgram(row));
-    List<Session.RowVisitor> results =
+    SqlRunner.RowVisitor program = row -> schema.programs().add(readProgram(row));
+    List<SqlRunner.RowVisitor> results =
         List.of(
             program,
             program,

@@ -7,10 +7,12 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.TablePattern;
 import io.deltamark.core.internal.capture.Capture;
 import io.deltamark.core.internal.catalog.Dictionary;
+import io.deltamark.core.internal.catalog.Dictionary.ForeignKey;
 import io.deltamark.core.internal.catalog.UniqueKeys;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.ListSlices;
 import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlRunner;
 import io.deltamark.core.internal.sql.SqlTemplate;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -45,7 +47,7 @@ public final class OracleDictionary implements Dictionary {
       Session session,
       SqlTemplate query,
       Collection<TableName> objects,
-      Session.RowVisitor visitor) {
+      SqlRunner.RowVisitor visitor) {
     for (var schema : Dictionary.namesBySchema(objects).entrySet()) {
       query.with("owner", Sql.bind(schema.getKey()));
       for (List<String> names : ListSlices.of(List.copyOf(schema.getValue()), NAMES_PER_QUERY)) {
