@@ -43,7 +43,9 @@ public final class PullBench implements Callable<Integer> {
       List.of("first-load", "chunks", "few-changes", "empty", "start", "follow", "migration");
   private static final List<String> ON_MARIADB = List.of("migration", "heap", "diff");
 
-  @Spec CommandSpec spec;
+  @Spec
+  @SuppressWarnings("NullAway.Init") // picocli sets it.
+  CommandSpec spec;
 
   @Parameters(
       paramLabel = "EXPERIMENT",

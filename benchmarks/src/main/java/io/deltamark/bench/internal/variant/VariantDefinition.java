@@ -1,7 +1,7 @@
 package io.deltamark.bench.internal.variant;
 
 import io.deltamark.bench.Variant;
-import io.deltamark.bench.internal.scratch.VariantTriggers.Factory;
+import io.deltamark.bench.internal.scratch.VariantTriggers;
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.CaptureOptions;
 import java.util.Optional;
@@ -12,7 +12,8 @@ import java.util.Optional;
  * @param triggers empty for the bare table
  * @param extension the name of the extension that the database must have, if any
  */
-public record VariantDefinition(Kind kind, Optional<Factory> triggers, Optional<String> extension) {
+public record VariantDefinition(
+    Kind kind, Optional<VariantTriggers.Factory> triggers, Optional<String> extension) {
 
   /** Decides where a variant is measured, and how a chart colours it. */
   public enum Kind {
@@ -43,15 +44,17 @@ public record VariantDefinition(Kind kind, Optional<Factory> triggers, Optional<
   }
 
   private static VariantDefinition deltamark(Kind kind, CaptureOptions options) {
-    Factory triggers = (scratch, table) -> new DeltamarkTriggers(scratch, table, options);
+    VariantTriggers.Factory triggers =
+        (scratch, table) -> new DeltamarkTriggers(scratch, table, options);
     return new VariantDefinition(kind, Optional.of(triggers), Optional.empty());
   }
 
-  private static VariantDefinition thirdParty(Factory triggers, Optional<String> extension) {
+  private static VariantDefinition thirdParty(
+      VariantTriggers.Factory triggers, Optional<String> extension) {
     return new VariantDefinition(Kind.THIRD_PARTY, Optional.of(triggers), extension);
   }
 
-  private static Factory fromExtension(Variant variant) {
+  private static VariantTriggers.Factory fromExtension(Variant variant) {
     return (scratch, table) ->
         scratch
             .benchDialect()
