@@ -59,9 +59,10 @@ class OracleStatementsTest {
 
         // Only a database that has no FULL JOIN, or whose foreign keys are off, is sent these.
         .satisfiesExactly(
-            orphans -> assertThat(orphans).startsWith("ForeignKeyGuard.java: SELECT COUNT(*)"),
             join ->
-                assertThat(join).startsWith("OneStatement.java: SELECT %s FROM (%s) l LEFT JOIN"));
+                assertThat(join)
+                    .startsWith("SingleQueryComparison.java: SELECT %s FROM (%s) l LEFT JOIN"),
+            orphans -> assertThat(orphans).startsWith("ForeignKeyGuard.java: SELECT COUNT(*)"));
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -89,10 +90,9 @@ public final class SingleQueryComparison {
     List<Integer> key = comparison.key();
     Sql first = Sql.of("c" + key.get(0));
     boolean full = db.reader().hasHashJoins();
-    String value = full ? "COALESCE(l.c#, r.c#) AS %s" : "l.c# AS %s";
+    IntFunction<Sql> value = i -> full ? Sql.of("COALESCE(%s, %s)", left(i), right(i)) : left(i);
     Sql keys =
-        Sql.join(
-            ", ", key.size(), n -> Sql.of(value.replace("#", key.get(n).toString()), names.get(n)));
+        Sql.join(", ", key.size(), n -> Sql.of("%s AS %s", value.apply(key.get(n)), names.get(n)));
     return joined(
         Sql.of(
             "%s, CAST(CASE WHEN r.%s IS NULL THEN 'I' WHEN l.%s IS NULL THEN 'D' ELSE 'U' END AS CHAR(1)) AS %s",
@@ -132,12 +132,20 @@ public final class SingleQueryComparison {
           "SELECT %s FROM (%s) l FULL JOIN (%s) r ON %s WHERE %s",
           values, lefts, rights, on, differs);
     }
-    String join = "SELECT %s FROM (%s) l LEFT JOIN (%s) r ON %s WHERE %s";
-    String rest = "SELECT %s FROM (%s) r LEFT JOIN (%s) l ON %s WHERE %s IS NULL";
+    String leftJoins =
+        "SELECT %s FROM (%s) l LEFT JOIN (%s) r ON %s WHERE %s\nUNION ALL SELECT %s FROM (%s) r LEFT JOIN (%s) l ON %s WHERE %s IS NULL";
     return Sql.of(
-        "%s\nUNION ALL %s",
-        Sql.of(join, values, lefts, rights, on, differs),
-        Sql.of(rest, valuesOfRightAlone, rights, lefts, on, left(key)));
+        leftJoins,
+        values,
+        lefts,
+        rights,
+        on,
+        differs,
+        valuesOfRightAlone,
+        rights,
+        lefts,
+        on,
+        left(key));
   }
 
   private Optional<Sql> sameKey() {
