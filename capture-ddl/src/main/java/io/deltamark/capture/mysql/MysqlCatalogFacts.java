@@ -8,6 +8,7 @@ import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.capture.CaptureObject;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlRunner;
 import io.deltamark.core.mysql.ForeignKeyCascade;
 import io.deltamark.core.mysql.MysqlDictionary;
 import io.deltamark.core.mysql.MysqlDictionary.ForeignKeyWithCascade;
@@ -163,7 +164,7 @@ final class MysqlCatalogFacts {
         .map(stored -> "it is compressed, so adding a column would copy it");
   }
 
-  private <T> List<T> queryTable(TableName table, String query, Session.RowMapper<T> mapper) {
+  private <T> List<T> queryTable(TableName table, String query, SqlRunner.RowMapper<T> mapper) {
     List<T> rows = new ArrayList<>();
     Session session = context.session();
     if (session != null) {

@@ -77,7 +77,7 @@ public final class InstallPlanner {
       CaptureDefinition definition = ddl.define(toCapture);
       definitions.put(toCapture, definition);
       DriftDetector.Drift drift = detector.detect(toCapture, definition, grantees);
-      List<String> notes = notes(toCapture, definition, drift);
+      List<String> notes = notes(definition, drift);
       if (drift.action() != Plan.Action.NONE) {
         refuseIfManaged(toCapture.tableName(), toCapture.options(), drift.reason());
         pending.add(toCapture);
@@ -199,8 +199,7 @@ public final class InstallPlanner {
     }
   }
 
-  private static List<String> notes(
-      TableToCapture toCapture, CaptureDefinition definition, DriftDetector.Drift drift) {
+  private static List<String> notes(CaptureDefinition definition, DriftDetector.Drift drift) {
     List<String> notes = new ArrayList<>();
     if (!drift.reason().isEmpty()) {
       notes.add(drift.reason());
