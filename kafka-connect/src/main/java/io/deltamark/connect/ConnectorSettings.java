@@ -23,7 +23,6 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 import org.slf4j.LoggerFactory;
@@ -58,111 +57,115 @@ final class ConnectorSettings extends AbstractConfig {
       new ConfigDef()
           .define(
               URL,
-              Type.PASSWORD,
+              ConfigDef.Type.PASSWORD,
               ConfigDef.NO_DEFAULT_VALUE,
               parsedBy(DatabaseUrl::parse),
               Importance.HIGH,
               "A JDBC URL, or a postgresql:// or mysql:// URI. It is hidden, as it may hold a password.")
           .define(
-              USER, Type.STRING, null, Importance.HIGH, "The database user, if the URL names none.")
-          .define(PASSWORD, Type.PASSWORD, null, Importance.HIGH, "That user's password.")
+              USER,
+              ConfigDef.Type.STRING,
+              null,
+              Importance.HIGH,
+              "The database user, if the URL names none.")
+          .define(PASSWORD, ConfigDef.Type.PASSWORD, null, Importance.HIGH, "That user's password.")
           .define(
               PREFIX,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               ConfigDef.NO_DEFAULT_VALUE,
               parsedBy(TopicNames::checkPrefix),
               Importance.HIGH,
               "Topics are named prefix.schema.table. It also names this source in the offsets, so keep it.")
           .define(
               TABLES,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               "*.*",
               parsedBy(TableSelector::of),
               Importance.HIGH,
               "The captured tables to send: a comma list of table, schema.table or globs.")
           .define(
               EXCLUDED,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               null,
               parsedBy(TableSelector::of),
               Importance.MEDIUM,
               "Tables or globs to leave out.")
           .define(
               HOME_SCHEMA,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               null,
               Importance.LOW,
               "The schema of Deltamark's own objects, if the install chose one.")
           .define(
               IDLE_TIMEOUT,
-              Type.LONG,
+              ConfigDef.Type.LONG,
               Database.DEFAULT_IDLE_TIMEOUT.toMillis(),
               Range.between(1_000, 86_400_000),
               Importance.LOW,
               "How long the server waits for a worker that is suspended, and a task for a connection that has gone silent.")
           .define(
               CONSUMER,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               null,
               parsedBy(ConnectorSettings::checkConsumer),
               Importance.MEDIUM,
               "The name under which committed offsets hold purge back in the source. Default: connect- and the connector's name. Empty for none, as on a standby.")
           .define(
               RESET_POLICY,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               "truncate",
               parsedBy(TopicResetPolicy.Policy::parse),
               Importance.MEDIUM,
               "What to do when a table must be sent whole again. truncate: send a truncate event first if the topic has one partition, else fail. resend: send only the rows, so that rows which are gone stay in the topic. fail: always fail.")
           .define(
               ADMIN + BOOTSTRAP,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               null,
               Importance.MEDIUM,
               "The brokers to ask for a topic's partitions before a truncate event. Other settings that start with admin. go to the same client.")
           .define(
               RESYNC,
-              Type.BOOLEAN,
+              ConfigDef.Type.BOOLEAN,
               false,
               Importance.MEDIUM,
               "Where an offset no longer applies, send the table whole under reset.policy instead of failing.")
           .define(
               TEXT_COLUMNS,
-              Type.LIST,
+              ConfigDef.Type.LIST,
               List.of(),
               Importance.LOW,
               "The names of columns to send as strings, for values such as NaN or infinity that their logical type cannot hold.")
           .define(
               POLL_INTERVAL,
-              Type.LONG,
+              ConfigDef.Type.LONG,
               1_000L,
               Range.between(1, Integer.MAX_VALUE),
               Importance.MEDIUM,
               "The time from one pull to the next.")
           .define(
               HEARTBEAT_INTERVAL,
-              Type.LONG,
+              ConfigDef.Type.LONG,
               60_000L,
               Range.between(1, Integer.MAX_VALUE),
               Importance.LOW,
               "How often the offset of a table with no change moves on.")
           .define(
               TABLE_INTERVAL,
-              Type.LONG,
+              ConfigDef.Type.LONG,
               60_000L,
               Range.between(1, Integer.MAX_VALUE),
               Importance.LOW,
               "How often to look for tables that were installed or uninstalled.")
           .define(
               OVERLAP,
-              Type.LONG,
+              ConfigDef.Type.LONG,
               PullRequest.DEFAULT_OVERLAP.toMillis(),
               Range.between(0, Integer.MAX_VALUE),
               Importance.LOW,
               "In clock mode, how long after its timestamp a change may commit.")
           .define(
               CHUNK_ROWS,
-              Type.INT,
+              ConfigDef.Type.INT,
               0,
               Range.atLeast(0),
               Importance.LOW,
