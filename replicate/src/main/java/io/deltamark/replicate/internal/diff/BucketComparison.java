@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
  * sends the rows of the buckets that differ. A key that the sides put in different buckets makes
  * both differ, so it is still compared with itself.
  */
-final class BucketComparison {
+record BucketComparison(TableComparison comparison) {
   /** If more than this share of the buckets differs, fetching all rows is quicker. */
   private static final double MOST_PICKED = 0.25;
 
@@ -34,12 +34,6 @@ final class BucketComparison {
 
   private static final Column NUMBER =
       new Column("n", ColumnType.of(ColumnType.Kind.DECIMAL), "decimal", true, "");
-
-  private final TableComparison comparison;
-
-  BucketComparison(TableComparison comparison) {
-    this.comparison = comparison;
-  }
 
   private record Sum(long rows, String hashes) {
     static Sum of(Row row) {

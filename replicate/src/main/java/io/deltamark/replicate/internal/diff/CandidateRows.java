@@ -61,8 +61,11 @@ final class CandidateRows implements AutoCloseable {
     SortKey key = new SortKey();
     for (int i : columns) {
       ByteBuffer value = values.get(i);
-      byte[] bytes =
-          value == null ? null : Arrays.copyOfRange(value.array(), value.position(), value.limit());
+      byte[] bytes = null;
+      if (value != null) {
+        bytes = new byte[value.remaining()];
+        value.get(value.position(), bytes);
+      }
       key.add(pairs.get(i).form(), bytes == null ? null : pairs.get(i).notation().normalize(bytes));
     }
     return key.toBytes();

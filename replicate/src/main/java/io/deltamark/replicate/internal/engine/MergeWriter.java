@@ -5,6 +5,7 @@ import io.deltamark.core.TableName;
 import io.deltamark.core.internal.catalog.Dictionary;
 import io.deltamark.core.internal.session.Session;
 import io.deltamark.core.internal.sql.Sql;
+import io.deltamark.core.internal.sql.SqlRunner;
 import io.deltamark.replicate.Counts;
 import io.deltamark.replicate.internal.value.RowBatch;
 import java.sql.SQLException;
@@ -132,7 +133,7 @@ public interface MergeWriter extends AutoCloseable {
   record Constraints(Set<String> generated, Set<String> unique, Set<String> insertOnly) {
 
     /** Reads the rows of a database's {@code constraints.sql}, which {@code query} visits. */
-    public static Constraints read(boolean hasInsertOnly, Consumer<Session.RowVisitor> query) {
+    public static Constraints read(boolean hasInsertOnly, Consumer<SqlRunner.RowVisitor> query) {
       Constraints found = new Constraints(new HashSet<>(), new HashSet<>(), new HashSet<>());
       query.accept(
           row -> {

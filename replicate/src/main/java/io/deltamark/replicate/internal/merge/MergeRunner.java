@@ -16,16 +16,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Runs merges inside the session's open transaction. */
-public final class MergeRunner {
-  private final EngineSession db;
-  private final Instant now;
-
-  /** {@code now} is the time for marks and versions. */
-  public MergeRunner(EngineSession db, Instant now) {
-    this.db = db;
-    this.now = now;
-  }
+/**
+ * Runs merges inside the session's open transaction. Marks and versions get the time {@code now}.
+ */
+public record MergeRunner(EngineSession db, Instant now) {
 
   /** The foreign keys that lead to a table or from it. */
   public static List<ForeignKey> foreignKeys(EngineSession db, TableName table) {

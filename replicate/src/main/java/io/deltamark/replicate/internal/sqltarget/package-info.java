@@ -1,6 +1,4 @@
-/**
- * The target store that writes to an SQL database. Not API.
- */
+/** The target store that writes to an SQL database. Not API. */
 @NullMarked
 package io.deltamark.replicate.internal.sqltarget;
 

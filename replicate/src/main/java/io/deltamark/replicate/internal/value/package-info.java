@@ -1,6 +1,4 @@
-/**
- * Checks, converts and compares column values, whatever the store that holds them. Not API.
- */
+/** Checks, converts and compares column values, whatever the store that holds them. Not API. */
 @NullMarked
 package io.deltamark.replicate.internal.value;
 
