@@ -1,4 +1,6 @@
-/** Declares each setting, and looks it up in the flags, the environment and {@code deltamark.yaml}. */
+/**
+ * Declares each setting, and looks it up in the flags, the environment and {@code deltamark.yaml}.
+ */
 @NullMarked
 package io.deltamark.cli.config;
 

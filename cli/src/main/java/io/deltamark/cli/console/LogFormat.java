@@ -1,6 +1,5 @@
 package io.deltamark.cli.console;
 
-
 import io.deltamark.core.EnumChoices;
 import java.util.Locale;
 

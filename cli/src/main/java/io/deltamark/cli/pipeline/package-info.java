@@ -1,4 +1,6 @@
-/** What the command line puts around a pipeline: its output, log, progress bar, metrics and summary. */
+/**
+ * What the command line puts around a pipeline: its output, log, progress bar, metrics and summary.
+ */
 @NullMarked
 package io.deltamark.cli.pipeline;
 
