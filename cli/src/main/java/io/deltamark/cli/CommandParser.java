@@ -95,6 +95,7 @@ final class CommandParser {
     List<Class<?>> named =
         SUBCOMMANDS.stream()
             .filter(command -> command.getAnnotation(Command.class).name().equals(first))
+            .limit(1)
             .toList();
     CommandLine parser = new CommandLine(this);
     (named.isEmpty() ? SUBCOMMANDS : named).forEach(parser::addSubcommand);

@@ -20,7 +20,8 @@ public abstract class DatabaseCommand extends Subcommand {
   @Override
   public final List<Setting<?>> flags() {
     List<Setting<?>> flags = new ArrayList<>(super.flags());
-    if (flags.contains(SettingCatalog.TARGET)) {
+    // Names are compared, because linking a record's equals would slow every start.
+    if (flags.stream().map(Setting::name).anyMatch(SettingCatalog.TARGET.name()::equals)) {
       flags.addAll(List.of(SettingCatalog.TARGET_USER, SettingCatalog.TARGET_PASSWORD_FILE));
     }
     flags.add(0, SettingCatalog.URL);

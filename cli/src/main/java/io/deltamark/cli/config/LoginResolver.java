@@ -59,7 +59,7 @@ public record LoginResolver(
     boolean named =
         Stream.of("PGHOST", "PGPORT", "PGDATABASE", "PGUSER", "PGSERVICE")
             .anyMatch(name -> !environment.getOrDefault(name, "").isEmpty());
-    return named && urlSetting.equals(SettingCatalog.URL)
+    return named && urlSetting.name().equals(SettingCatalog.URL.name())
         ? Optional.of(new Found<>(DatabaseUrl.parse("postgresql://"), Origin.ENVIRONMENT))
         : Optional.empty();
   }
