@@ -4,16 +4,33 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The boundaries between modules, and between databases. */
 class ArchitectureTest {
+  private static final String[] API_PACKAGES = {
+    "io.deltamark.core",
+    "io.deltamark.capture",
+    "io.deltamark.extract",
+    "io.deltamark.extract.files",
+    "io.deltamark.extract.debezium",
+    "io.deltamark.replicate",
+    "io.deltamark.sandbox",
+    "io.deltamark.bench",
+    "io.deltamark.selftest"
+  };
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -36,6 +53,8 @@ class ArchitectureTest {
         .definedBy("io.deltamark.sandbox..")
         .layer("bench")
         .definedBy("io.deltamark.bench..")
+        .layer("selftest")
+        .definedBy("io.deltamark.selftest..")
         .layer("cli")
         .definedBy("io.deltamark.cli..")
         .whereLayer("core")
@@ -48,23 +67,64 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("core")
         .whereLayer("replicate")
         .mayOnlyAccessLayers("core", "extract")
+        .whereLayer("selftest")
+        .mayOnlyAccessLayers("core", "capture", "extract", "sandbox")
         .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
         .check(PRODUCT);
   }
 
   @Test
-  void theCommandsUseOnlyThePublicApiOfCaptureAndExtract() {
+  void theCommandsUseOnlyOtherModulesPublicApi() {
     noClasses()
         .that()
         .resideInAPackage("io.deltamark.cli..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(
-            "io.deltamark.capture.internal..",
-            "io.deltamark.extract.internal..",
-            "io.deltamark.replicate.internal..")
+        .resideInAPackage("io.deltamark..internal..")
         .check(PRODUCT);
+  }
+
+  /**
+   * A released class cannot move, so an API package holds both the entry points, which call the
+   * module's internals, and the values that those take. Only these calls are exempt.
+   */
+  @Test
+  void packagesFormNoCycle() {
+    slices()
+        .matching("io.deltamark.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            resideInAnyPackage(API_PACKAGES),
+            resideInAnyPackage("io.deltamark..internal..", "io.deltamark.bench.report"))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void aPackageThatIsNotApiHoldsAtMostTwentyClasses() {
+    Map<String, Long> sizes =
+        PRODUCT.stream()
+            .filter(
+                type ->
+                    type.isTopLevelClass()
+                        && !type.getName().matches(".*(package-info|jmh_generated.*)"))
+            .filter(not(resideInAnyPackage(API_PACKAGES)))
+            .collect(groupingBy(JavaClass::getPackageName, counting()));
+
+    assertThat(sizes)
+        .isNotEmpty()
+        .allSatisfy((name, size) -> assertThat(size).as(name).isLessThanOrEqualTo(20));
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(
+            PRODUCT.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .doesNotHaveDuplicates();
   }
 
   @ParameterizedTest
@@ -77,7 +137,9 @@ class ArchitectureTest {
                     "io.deltamark.core..",
                     "io.deltamark.capture..",
                     "io.deltamark.extract..",
-                    "io.deltamark.replicate..")
+                    "io.deltamark.replicate..",
+                    "io.deltamark.selftest..",
+                    "io.deltamark.cli..")
                 .and(not(resideInAnyPackage(own))))
         .should()
         .dependOnClassesThat()

@@ -43,11 +43,6 @@ public interface Dialect {
     return Optional.empty();
   }
 
-  /** Whether a login failed on its TLS settings, which no retry can mend. */
-  default boolean isTlsMismatch(SQLException error) {
-    return false;
-  }
-
   /** A type as a person wrote it, in the spelling that the dictionary reader gives it. */
   String normalizeType(String written);
 

@@ -12,15 +12,12 @@ import io.deltamark.core.internal.session.SessionDialect;
 import io.deltamark.core.internal.sql.Sql;
 import io.deltamark.core.internal.url.UrlScheme;
 import io.deltamark.core.text.Printable;
-import java.io.FileNotFoundException;
-import java.io.IOException;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** PostgreSQL 14 and later. */
 public final class PostgresqlDialect implements SessionDialect {
@@ -103,19 +100,12 @@ public final class PostgresqlDialect implements SessionDialect {
     };
   }
 
-  // The driver gives these the SQLSTATEs of a lost connection and of a refused login.
+  // The driver gives this SQLSTATE for a missing password, and for a server that has no TLS.
   @Override
-  public boolean isTlsMismatch(SQLException error) {
-    boolean network =
-        error.getCause() instanceof IOException
-            && !(error.getCause() instanceof FileNotFoundException);
-    return !network
-        && Stream.of(error.getStackTrace())
-            .limit(1)
-            .anyMatch(
-                thrower ->
-                    thrower.getClassName().startsWith("org.postgresql.ssl.")
-                        || thrower.getMethodName().equals("enableSSL"));
+  public Optional<String> adviceOnConnecting(SQLException error) {
+    return "08004".equals(error.getSQLState())
+        ? Optional.of("Check the user and the password, and the URL's TLS mode")
+        : Optional.empty();
   }
 
   @Override

@@ -57,12 +57,14 @@ class OracleStatementsTest {
         .as(
             "SQL that no step of Rehearsal sends; add the step, and what it needs to ScriptedDictionary")
 
-        // Only a database that has no FULL JOIN, or whose foreign keys are off, is sent these.
-        .satisfiesExactly(
+        // Only a database that has no FULL JOIN, whose foreign keys are off, or whose identity
+        // columns refuse an UPDATE is sent these.
+        .satisfiesExactlyInAnyOrder(
             join ->
                 assertThat(join)
                     .startsWith("SingleQueryComparison.java: SELECT %s FROM (%s) l LEFT JOIN"),
-            orphans -> assertThat(orphans).startsWith("ForeignKeyGuard.java: SELECT COUNT(*)"));
+            orphans -> assertThat(orphans).startsWith("ForeignKeyGuard.java: SELECT COUNT(*)"),
+            identity -> assertThat(identity).startsWith("MergeStatements.java: SELECT 1 AS one"));
   }
 
   @Test
@@ -101,7 +103,8 @@ class OracleStatementsTest {
         new ArrayList<>(
             List.of(
                 Files.readString(
-                        Path.of("../cli/src/main/resources/io/deltamark/cli/selftest/oracle.sql"))
+                        Path.of(
+                            "../selftest/src/main/resources/io/deltamark/selftest/internal/oracle.sql"))
                     .replace("{t}", "t")
                     .split(";\\s*")));
     try (Stream<Path> files =

@@ -1,11 +1,14 @@
 package io.deltamark.contract.oracle.grammar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.deltamark.core.CaptureMode;
 import io.deltamark.core.Column;
 import io.deltamark.core.Database;
 import io.deltamark.core.Row;
+import io.deltamark.core.Table;
 import io.deltamark.core.TableName;
 import io.deltamark.core.internal.ReservedNames;
 import io.deltamark.core.internal.TablePattern;
@@ -30,9 +33,15 @@ import io.deltamark.replicate.SyncOptions;
 import io.deltamark.replicate.Target;
 import io.deltamark.replicate.internal.diff.RowHashSql;
 import io.deltamark.replicate.internal.engine.EngineSession;
+import io.deltamark.replicate.internal.merge.MergeRunner;
+import io.deltamark.replicate.internal.merge.MergeTarget;
+import io.deltamark.replicate.internal.merge.StagedChanges;
+import io.deltamark.replicate.internal.merge.StagingTable;
+import io.deltamark.replicate.internal.value.RetentionMode;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -145,6 +154,7 @@ final class ReplicateRehearsal {
     }
     if (sql.contains("FROM all_users")
         || sql.contains("SELECT COUNT(CASE")
+        || sql.matches("(?s).*SELECT COUNT\\(\\*\\) FROM \".* s WHERE .*")
         || sql.contains("SELECT COUNT(*), SUM(")) {
       return List.of(Map.of("one", 1));
     }
@@ -259,6 +269,15 @@ final class ReplicateRehearsal {
     try (EngineSession link = EngineSession.open(database)) {
       RowHashSql.tableChecksum(
           link, link.dialect().table(new TableName(schema, "T")), columns(few));
+      TableName name = show(new TableName(schema, spelling.apply("OWN")), few, true);
+      Table own = link.describe(name).orElseThrow();
+      countUnapplied(link, own, columns(few));
+      PulledTable pulled =
+          new PulledTable(name, CaptureMode.LOG, columns(few), own.key(), Optional.of("new"), 0);
+      try (Target target = Sync.of(database, database).open()) {
+        assertThatThrownBy(() -> target.begin(List.of(pulled)))
+            .hasMessageContaining("its own target");
+      }
     }
   }
 
@@ -327,6 +346,25 @@ final class ReplicateRehearsal {
               new PulledTable(
                   name, CaptureMode.LOG, later, table.key(), Optional.of("changed"), 0)));
     }
+  }
+
+  private static void countUnapplied(EngineSession link, Table table, List<Column> columns) {
+    Sql name = link.table(table.name());
+    MergeTarget target =
+        new MergeTarget(
+            "source",
+            table,
+            name,
+            Set.of(),
+            columns.stream().collect(toMap(Column::name, column -> column)),
+            table.key(),
+            RetentionMode.MIRROR,
+            Set.of(),
+            Map.of(),
+            true);
+    Optional<StagingTable> staged = Optional.of(new StagingTable(name, columns));
+    new MergeRunner(link, Instant.EPOCH)
+        .countUnapplied(new StagedChanges(target, staged, staged, Optional.empty(), false));
   }
 
   private void compare() {

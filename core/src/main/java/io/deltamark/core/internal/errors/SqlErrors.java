@@ -10,6 +10,7 @@ import io.deltamark.core.internal.Dialect;
 import io.deltamark.core.internal.Dialect.ErrorKind;
 import io.deltamark.core.internal.Dialects;
 import io.deltamark.core.internal.url.DeltamarkDataSource;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
@@ -91,21 +92,21 @@ public final class SqlErrors {
         error.getCause() instanceof UnknownHostException ? "unknown host" : firstLine(error);
     String problem = "cannot connect: " + reason;
     String name = displayName(database);
-    Optional<Dialect> dialect = dialectOf(error);
-    if (causes(error).anyMatch(CertificateException.class::isInstance)
-        || dialect.filter(d -> d.isTlsMismatch(error)).isPresent()) {
-      String advice = "Check the URL's TLS mode, its root certificate and the server's certificate";
-      return lasting(name, problem, advice, error);
+    // The drivers report an untrusted certificate or a missing root as a lost connection.
+    if (causes(error)
+        .anyMatch(
+            cause ->
+                cause instanceof CertificateException || cause instanceof FileNotFoundException)) {
+      return lasting(name, problem, "Check the URL's TLS mode and the certificates", error);
     }
+    Optional<String> advice =
+        dialectOf(error).flatMap(dialect -> dialect.adviceOnConnecting(error));
     return switch (kindOf(error)) {
-      case LOGIN -> lasting(name, problem, "Check the user and the password", error);
+      case LOGIN -> lasting(name, problem, advice.orElse("Check the user and the password"), error);
       case FULL -> passing(name, problem, "Try again, or allow it more connections", error);
       case CONNECTION, UNAVAILABLE ->
           passing(name, problem, "Check the URL, and that the server is up", error);
-      default -> {
-        Optional<String> advice = dialect.flatMap(d -> d.adviceOnConnecting(error));
-        yield lasting(name, problem, advice.orElse("Check the URL"), error);
-      }
+      default -> lasting(name, problem, advice.orElse("Check the URL"), error);
     };
   }
 
