@@ -151,7 +151,7 @@ class ArchitectureTest {
   void oneClassTouchesLiquibaseSoThatItLoadsOnlyWhenUsed() {
     noClasses()
         .that()
-        .haveNameNotMatching(".*\\.LiquibaseRun(\\$.*)?")
+        .haveNameNotMatching(".*\\.LiquibaseRunner(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("liquibase..")

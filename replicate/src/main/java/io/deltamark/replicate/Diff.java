@@ -63,8 +63,8 @@ public final class Diff {
   }
 
   /**
-   * Compares only the rows of these keys, each as {@link Row#text} gave its values. With no key, it
-   * compares all rows.
+   * Compares only the rows of these keys, each as {@link io.deltamark.core.Row#text} gave its
+   * values. With no key, it compares all rows.
    */
   public Differences recheck(Iterator<List<@Nullable String>> keys) {
     return compare(

@@ -275,6 +275,7 @@ final class ReplicateRehearsal {
       PulledTable pulled =
           new PulledTable(name, CaptureMode.LOG, columns(few), own.key(), Optional.of("new"), 0);
       try (Target target = Sync.of(database, database).open()) {
+        dictionary.addTable(new TableName(schema, "DELTAMARK_SYNC"));
         assertThatThrownBy(() -> target.begin(List.of(pulled)))
             .hasMessageContaining("its own target");
       }
